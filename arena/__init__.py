@@ -1,0 +1,1 @@
+"""Matches, tournaments, books, records, statistics, and checks of other engines."""

@@ -1,0 +1,1 @@
+"""The `tilefish` command. Its commands parse, call and print."""

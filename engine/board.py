@@ -1,0 +1,129 @@
+"""A game in progress, for Python."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterable
+from typing import Any
+
+from tilefish.engine.errors import IllegalMoveError, MalformedMoveError, quoted
+from tilefish.engine.game import Game, Warn
+from tilefish.engine.games import find_game
+from tilefish.engine.notation import SIDES
+from tilefish.engine.perft import Perft
+from tilefish.engine.text import StrPath
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, stacklevel=2)
+
+
+def _resolve(game: str | Game, roster: StrPath | None) -> Game:
+    if isinstance(game, str):
+        return find_game(game, roster)
+    return game if roster is None else game.with_roster(roster)
+
+
+class Board:
+    """A position and the moves that led to it. Moves are their text."""
+
+    def __init__(
+        self, game: str | Game, fen: str | None = None, *, roster: StrPath | None = None, warn: Warn = _warn
+    ) -> None:
+        self.game = _resolve(game, roster)
+        self.position = self.game.read_fen(self.game.start_fen if fen is None else fen, warn)
+        self.root_fen = self.fen()
+        self._moves: list[str] = []
+
+    @classmethod
+    def from_setups(cls, game: str | Game, white: str, black: str, *, roster: StrPath | None = None) -> Board:
+        rules = _resolve(game, roster)
+        return cls(rules, rules.fen_from_setups(white, black))
+
+    @property
+    def turn(self) -> str:
+        """The player to move: "w" or "b"."""
+        return SIDES[self.position.side]
+
+    @property
+    def legal_moves(self) -> list[str]:
+        """Empty once the game is won, but not after a draw by rule."""
+        return list(map(self.game.write_move, self.position.move_names()))
+
+    @property
+    def moves(self) -> list[str]:
+        """The moves played since `root_fen`."""
+        return self._moves.copy()
+
+    @property
+    def ply(self) -> int:
+        """How many moves have been played since `root_fen`."""
+        return len(self._moves)
+
+    def fen(self) -> str:
+        return self.game.write_fen(self.position)
+
+    def result(self) -> str:
+        """One of "1-0", "0-1", "1/2-1/2" and, while the game goes on, "*"."""
+        return self.position.result()
+
+    def parse_move(self, move: str) -> str:
+        """The canonical text of a legal move."""
+        name = self._name_of(move)
+        if name not in self.position.move_names():
+            raise self._illegal(move)
+        return self.game.write_move(name)
+
+    def push(self, move: str) -> None:
+        name = self._name_of(move)
+        if not self.position.play(name):
+            raise self._illegal(move)
+        self._moves.append(self.game.write_move(name))
+
+    def pop(self) -> str:
+        """Takes the last move back and returns it."""
+        self.position.take_back()
+        return self._moves.pop()
+
+    def extend(self, moves: Iterable[str]) -> None:
+        """Plays all the moves or none. An error names the bad one's ply."""
+        start = self.ply
+        try:
+            for move in moves:
+                self.push(move)
+        except (MalformedMoveError, IllegalMoveError) as error:
+            message = f"ply {self.ply + 1}: {error}"
+            while self.ply > start:
+                self.pop()
+            raise type(error)(message) from None
+
+    def perft(self, depth: int, *, threads: int = 1, hash_mb: int = 0) -> int:
+        """The number of sequences of exactly `depth` legal plies."""
+        return Perft(threads, hash_mb).count(self, depth)
+
+    def copy(self) -> Board:
+        return _replay(self.game, self.root_fen, self._moves)
+
+    __copy__ = copy
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _replay, (self.game, self.root_fen, self._moves)
+
+    def __repr__(self) -> str:
+        return f"Board({self.game.name!r}, {self.fen()!r})"
+
+    def _name_of(self, move: str) -> int:
+        name = self.game.read_move(move.strip().lower()) if move.isascii() else None
+        if name is None:
+            raise MalformedMoveError(f"{quoted(move)} is not a move in {self.game.name}'s notation")
+        return name
+
+    def _illegal(self, move: str) -> IllegalMoveError:
+        reason = f"in {self.fen()}" if self.position.move_names() else "after the end of the game"
+        return IllegalMoveError(f"illegal move {quoted(move)} {reason}")
+
+
+def _replay(game: Game, fen: str, moves: list[str]) -> Board:
+    board = Board(game, fen)
+    board.extend(moves)
+    return board

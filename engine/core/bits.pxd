@@ -1,0 +1,58 @@
+from libc.stdint cimport uint64_t
+
+ctypedef uint64_t Bitboard
+
+cdef extern from "intrinsics.h" nogil:
+    int popcount "__builtin_popcountll"(Bitboard bits)
+    int lowest "__builtin_ctzll"(Bitboard bits)
+    int leading_zeros "__builtin_clzll"(Bitboard bits)
+    Bitboard flip_ranks "__builtin_bswap64"(Bitboard bits)
+    void prefetch "__builtin_prefetch"(const void* address)
+
+    const bint HAS_PEXT "TF_HAS_PEXT"
+    Bitboard pext "tf_pext"(Bitboard bits, Bitboard mask)
+
+    # Declared as an integer so that Cython passes its operators through to C.
+    ctypedef uint64_t Lanes "tf_lanes"
+    Lanes load_lanes "tf_load_lanes"(const Bitboard* source)
+    void store_lanes "tf_store_lanes"(Bitboard* target, Lanes lanes)
+    Lanes lanes_of "tf_lanes_of"(Bitboard a, Bitboard b, Bitboard c, Bitboard d)
+    Bitboard lane "tf_lane"(Lanes lanes, int index)
+
+
+cdef inline Bitboard bit(int square) noexcept nogil:
+    return (<Bitboard>1) << square
+
+
+cdef inline bint has(Bitboard bits, int square) noexcept nogil:
+    return (bits >> square) & 1
+
+
+cdef inline int highest(Bitboard bits) noexcept nogil:
+    return 63 ^ leading_zeros(bits)
+
+
+cdef inline int pop_lowest(Bitboard* bits) noexcept nogil:
+    cdef int square = lowest(bits[0])
+    bits[0] &= bits[0] - 1
+    return square
+
+
+cdef inline Lanes spread(Bitboard bits) noexcept nogil:
+    return lanes_of(bits, bits, bits, bits)
+
+
+cdef inline Bitboard unite(Lanes lanes) noexcept nogil:
+    return lane(lanes, 0) | lane(lanes, 1) | lane(lanes, 2) | lane(lanes, 3)
+
+
+cdef inline int popcount_lanes(Lanes lanes) noexcept nogil:
+    return popcount(lane(lanes, 0)) + popcount(lane(lanes, 1)) + popcount(lane(lanes, 2)) + popcount(lane(lanes, 3))
+
+
+cdef inline uint64_t scramble(uint64_t value) noexcept nogil:
+    """A bijection in which every bit of the input reaches every bit of the output."""
+    value *= 0x9E3779B97F4A7C15ULL
+    value = (value ^ (value >> 32)) * 0xD6E8FEB86659FD93ULL
+    value = (value ^ (value >> 32)) * 0xD6E8FEB86659FD93ULL
+    return value ^ (value >> 32)

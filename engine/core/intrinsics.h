@@ -1,0 +1,38 @@
+/* The instructions that Cython cannot name. Every module is compiled with and without AVX2 and BMI2. */
+#ifndef TILEFISH_INTRINSICS_H
+#define TILEFISH_INTRINSICS_H
+
+#include <stdint.h>
+
+#ifdef __BMI2__
+#include <immintrin.h>
+#define TF_HAS_PEXT 1
+#define tf_pext _pext_u64
+#else
+#define TF_HAS_PEXT 0
+#define tf_pext(bits, mask) 0
+#endif
+
+/* AMD's processors before Zen 3 have PEXT only as slow microcode. */
+static inline int tf_runs_avx2_well(void) {
+#ifdef __x86_64__
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")
+        && !__builtin_cpu_is("amdfam15h") && !__builtin_cpu_is("amdfam17h");
+#else
+    return 0;
+#endif
+}
+
+/* Four bitboards side by side: one AVX2 register, or whatever the compiler has in its place. */
+typedef uint64_t tf_lanes __attribute__((vector_size(32), aligned(8), may_alias));
+#define tf_load_lanes(from) (*(const tf_lanes *)(from))
+#define tf_store_lanes(to, lanes) (*(tf_lanes *)(to) = (lanes))
+#define tf_lanes_of(a, b, c, d) ((tf_lanes){(a), (b), (c), (d)})
+#define tf_lane(lanes, index) ((lanes)[index])
+
+#define tf_load(from) __atomic_load_n(from, __ATOMIC_ACQUIRE)
+#define tf_store(to, value) __atomic_store_n(to, value, __ATOMIC_RELEASE)
+#define tf_add(to, value) __atomic_fetch_add(to, value, __ATOMIC_RELAXED)
+#define tf_swap_if(to, expected, value) __sync_bool_compare_and_swap(to, expected, value)
+
+#endif

@@ -1,0 +1,4 @@
+cdef class Block:
+    cdef void* start
+    cdef void* mapping
+    cdef readonly size_t size

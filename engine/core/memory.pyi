@@ -1,0 +1,3 @@
+class Block:
+    size: int
+    def __init__(self, megabytes: int) -> None: ...

@@ -1,0 +1,117 @@
+# The contract between a game and everything that searches or counts it. Compiled code trusts what it is given.
+
+from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
+
+from tilefish.engine.core.bits cimport scramble
+
+# Bits 0-17 are the move's name: its text alone decides them, and they are never all zero.
+# Bits 0-11 double as its index in the history tables. Bits 18 and 19 are flags, and the rest stay clear.
+ctypedef uint32_t Move
+
+cdef enum:
+    NO_MOVE = 0
+    HISTORY_SLOTS = 1 << 12
+    NAME_MASK = (1 << 18) - 1
+    MINOR = 1 << 18  # seldom best: ordered late and reduced
+    NOISY = 1 << 19  # listed by `list_noisy`
+
+    MAX_MOVES = 512
+    MAX_PLY = 128
+    MAX_PLANES = 64
+    DRAW_CLOCK = 100
+    BLACK_FACT = 0xFFFFFF  # the `fact_key` of Black to move; games number their own facts below it
+
+cdef enum:
+    WHITE = 0
+    BLACK = 1
+    DRAWN = 2
+    UNDECIDED = 3
+
+cdef enum Threat:
+    CALM       # the mover may stand pat
+    FORCED     # the mover must act: check, a threatened goal, a choice to make
+    WINS_NEXT  # the mover has a move that wins at once
+
+# Every game's state is a plain struct that begins with this.
+cdef struct Header:
+    uint64_t key
+    int32_t clock
+    int32_t move_number
+    uint8_t side
+    uint8_t winner   # UNDECIDED, or the player whose win `make` saw; the position then has no moves
+    uint8_t margin   # how clearly the winner won, from 0 to `max_margin`
+    uint8_t dead     # drawn by the game's own rule, though moves remain
+    int32_t history  # how many states back a repetition may lie
+
+
+cdef inline uint64_t fact_key(uint64_t fact, uint64_t salt) noexcept nogil:
+    """The Zobrist key of one numbered fact, such as a piece on a square. `Header.key` uses salt 0."""
+    return scramble((fact + 1) ^ salt)
+
+
+cdef inline void pass_turn(Header* head) noexcept nogil:
+    head.move_number += head.side
+    head.side ^= 1
+    head.key ^= fact_key(BLACK_FACT, 0)
+    head.clock += 1
+    head.history += 1
+
+
+cdef inline void reset_clock(Header* head) noexcept nogil:
+    head.clock = 0
+    head.history = 0
+
+
+cdef class Position:
+    # A stack of states. `make` writes the next one and raises `top`; whoever makes moves reserves room first.
+    cdef Header* top
+    cdef char* stack
+    cdef size_t state_size
+    cdef size_t capacity
+
+    cdef readonly int max_margin    # 0 unless wins differ in worth; at most 24
+    cdef readonly int board_planes  # see `write_features`
+    cdef readonly int fact_planes
+
+    cdef int allocate(self, size_t state_size) except -1
+    cdef int reserve(self, size_t plies) except -1
+    cdef int outcome(self) noexcept nogil
+    cdef int repetitions(self, int* nearest) noexcept nogil
+    cdef int list_moves(self, Move* moves) noexcept nogil
+    cpdef Position clone(self)
+
+    # What a game must supply. The two lists are legal, disjoint and together complete.
+    # Of the methods from here on, only `compute_key` and `unmake` are called once `top.winner` is set.
+    cdef int list_noisy(self, Move* moves) noexcept nogil
+    cdef int list_quiet(self, Move* moves) noexcept nogil
+    cdef void make(self, Move move) noexcept nogil
+    cdef int evaluate(self) noexcept nogil  # for the mover, in hundredths of a pawn or the like
+    cdef uint64_t compute_key(self, uint64_t salt) noexcept nogil  # from scratch; perft's table uses a second salt
+
+    # What a game supplies if it has more than its stack of states.
+    cdef int share_with(self, Position twin) except -1
+    cdef void unmake(self) noexcept nogil
+
+    # Rules with a default.
+    cdef int outcome_without_moves(self) noexcept nogil
+
+    # Faster ways to what the lists say.
+    cdef bint is_legal(self, Move move) noexcept nogil  # asked of any move that was listed anywhere, flags included
+    cdef int count_moves(self) noexcept nogil
+    cdef uint64_t count_two_plies(self) noexcept nogil
+
+    # Hints for the searches.
+    cdef Threat threat(self) noexcept nogil
+    cdef int list_defences(self, Move* moves) noexcept nogil  # if FORCED: all moves that may not lose, or any one
+    cdef void rate_moves(self, const Move* moves, int count, int* ratings) noexcept nogil  # orders moves; MCTS priors
+    cdef int exchange(self, Move move) noexcept nogil  # what a move wins or loses once the recaptures are over
+    cdef bint may_pass(self) noexcept nogil  # whether null-move pruning is sound here
+    cdef void make_null(self) noexcept nogil
+
+    # The network's inputs, as words of 64 bits in pairs, White's word first. The first `board_planes` words are
+    # boards of 8x8, whose ranks are flipped for Black's view; the `fact_planes` after them are not flipped.
+    # The network finds what a move changed by comparing them with the last position's.
+    cdef void write_features(self, uint64_t* planes) noexcept nogil
+
+    cdef inline Header* above(self) noexcept nogil:
+        return <Header*>(<char*>self.top + self.state_size)

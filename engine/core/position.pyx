@@ -1,0 +1,187 @@
+"""The stack of states, the draw rules, defaults for the optional parts of the contract, and Python's way in."""
+
+from libc.stdlib cimport calloc, free, realloc
+from libc.string cimport memcpy
+
+
+cdef class Position:
+    def __dealloc__(self):
+        free(self.stack)
+
+    cdef int allocate(self, size_t state_size) except -1:
+        """Starts the stack with one undecided state, otherwise zero."""
+        self.stack = <char*>calloc(1, state_size)
+        if self.stack == NULL:
+            raise MemoryError()
+        self.state_size = state_size
+        self.capacity = 1
+        self.top = <Header*>self.stack
+        self.top.winner = UNDECIDED
+        return self.reserve(4)
+
+    cdef int reserve(self, size_t plies) except -1:
+        cdef size_t height = (<char*>self.top - self.stack) // self.state_size
+        cdef size_t capacity = 2 * height + plies + 1
+        if height + plies < self.capacity:
+            return 0
+        cdef char* stack = <char*>realloc(self.stack, capacity * self.state_size)
+        if stack == NULL:
+            raise MemoryError()
+        self.stack = stack
+        self.capacity = capacity
+        self.top = <Header*>(stack + height * self.state_size)
+        return 0
+
+    cpdef Position clone(self):
+        """A position for another thread: it knows the repetitions, has room for a search, and cannot go back."""
+        cdef Position twin = type(self).__new__(type(self))
+        cdef size_t history = min(self.top.history, DRAW_CLOCK)
+        twin.allocate(self.state_size)
+        twin.reserve(history + 2 * MAX_PLY)
+        memcpy(twin.stack, <char*>self.top - history * self.state_size, (history + 1) * self.state_size)
+        twin.top = <Header*>(twin.stack + history * self.state_size)
+        twin.top.history = history
+        twin.max_margin = self.max_margin
+        twin.board_planes = self.board_planes
+        twin.fact_planes = self.fact_planes
+        self.share_with(twin)
+        return twin
+
+    cdef int outcome(self) noexcept nogil:
+        cdef int nearest
+        if self.top.winner != UNDECIDED:
+            return self.top.winner
+        if self.count_moves() == 0:
+            return self.outcome_without_moves()
+        if self.top.dead or self.top.clock >= DRAW_CLOCK or self.repetitions(&nearest) >= 2:
+            return DRAWN
+        return UNDECIDED
+
+    cdef int repetitions(self, int* nearest) noexcept nogil:
+        """How often this position stood before, and how many plies ago it last did."""
+        cdef int found = 0
+        cdef int back = min(self.top.history, DRAW_CLOCK) & ~1
+        while back >= 2:
+            if (<Header*>(<char*>self.top - back * self.state_size)).key == self.top.key:
+                found += 1
+                nearest[0] = back
+            back -= 2
+        return found
+
+    cdef int list_moves(self, Move* moves) noexcept nogil:
+        if self.top.winner != UNDECIDED:
+            return 0
+        cdef int count = self.list_noisy(moves)
+        return count + self.list_quiet(moves + count)
+
+    cdef int list_noisy(self, Move* moves) noexcept nogil:
+        return 0
+
+    cdef int list_quiet(self, Move* moves) noexcept nogil:
+        return 0
+
+    cdef void make(self, Move move) noexcept nogil:
+        self.make_null()
+
+    cdef int evaluate(self) noexcept nogil:
+        return 0
+
+    cdef uint64_t compute_key(self, uint64_t salt) noexcept nogil:
+        return 0
+
+    cdef int share_with(self, Position twin) except -1:
+        return 0
+
+    cdef void unmake(self) noexcept nogil:
+        self.top = <Header*>(<char*>self.top - self.state_size)
+
+    cdef int outcome_without_moves(self) noexcept nogil:
+        return DRAWN
+
+    cdef bint is_legal(self, Move move) noexcept nogil:
+        cdef Move moves[MAX_MOVES]
+        cdef int i
+        for i in range(self.list_moves(moves)):
+            if moves[i] == move:
+                return True
+        return False
+
+    cdef int count_moves(self) noexcept nogil:
+        cdef Move moves[MAX_MOVES]
+        return self.list_moves(moves)
+
+    cdef uint64_t count_two_plies(self) noexcept nogil:
+        cdef Move moves[MAX_MOVES]
+        cdef uint64_t total = 0
+        cdef int i
+        for i in range(self.list_moves(moves)):
+            self.make(moves[i])
+            if self.top.winner == UNDECIDED:
+                total += self.count_moves()
+            self.unmake()
+        return total
+
+    cdef Threat threat(self) noexcept nogil:
+        return CALM
+
+    cdef int list_defences(self, Move* moves) noexcept nogil:
+        return self.list_moves(moves)
+
+    cdef void rate_moves(self, const Move* moves, int count, int* ratings) noexcept nogil:
+        cdef int i
+        for i in range(count):
+            ratings[i] = 0
+
+    cdef int exchange(self, Move move) noexcept nogil:
+        return 0
+
+    cdef bint may_pass(self) noexcept nogil:
+        return False
+
+    cdef void make_null(self) noexcept nogil:
+        memcpy(self.above(), self.top, self.state_size)
+        self.top = self.above()
+        pass_turn(self.top)
+        self.top.history = 0
+
+    cdef void write_features(self, uint64_t* planes) noexcept nogil:
+        pass
+
+    @property
+    def side(self):
+        return self.top.side
+
+    @property
+    def key(self):
+        return self.top.key
+
+    def move_names(self):
+        cdef Move moves[MAX_MOVES]
+        cdef int i
+        return [moves[i] & NAME_MASK for i in range(self.list_moves(moves))]
+
+    def play(self, Move name):
+        """Makes the legal move of this name. False if there is none."""
+        cdef Move moves[MAX_MOVES]
+        cdef int i
+        self.reserve(4)
+        for i in range(self.list_moves(moves)):
+            if moves[i] & NAME_MASK == name:
+                self.make(moves[i])
+                return True
+        return False
+
+    def take_back(self):
+        if <char*>self.top == self.stack:
+            raise IndexError("there is no move to take back")
+        self.unmake()
+
+    def result(self):
+        return ("1-0", "0-1", "1/2-1/2", "*")[self.outcome()]
+
+    def times_repeated(self):
+        cdef int nearest
+        return self.repetitions(&nearest)
+
+    def static_score(self):
+        return self.evaluate()

@@ -1,0 +1,124 @@
+"""The descriptor through which every layer above the rules knows a game."""
+
+from __future__ import annotations
+
+import os
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+from tilefish.engine.core.position import Position
+from tilefish.engine.errors import InputError, SetupError
+from tilefish.engine.notation import PLAYERS
+from tilefish.engine.search.tuning import Tuning
+from tilefish.engine.text import StrPath
+
+if TYPE_CHECKING:
+    from random import Random
+
+    from tilefish.engine.board import Board
+
+Warn = Callable[[str], None]
+
+
+class Game(ABC):
+    """Immutable, and shared by all of a game's boards."""
+
+    name: str
+    title: str
+    summary: str
+    default_setups: tuple[str, str] | None = None
+    protocol = "ugi"  # what other engines for this game speak, unless told
+    standard_pgn = False  # records need no Variant tag, and no FEN tag for the start position
+    mate_counts_both_players = False
+    usual_plies = 80  # for sharing out a clock
+    tuning = Tuning()
+
+    @property
+    def start_fen(self) -> str:
+        """A game without setups overrides this."""
+        assert self.default_setups
+        return self.join_setups(*self.default_setups)
+
+    @abstractmethod
+    def read_fen(self, fen: str, warn: Warn) -> Position:
+        """Raises FenError. What is mended rather than refused goes to `warn`."""
+
+    @abstractmethod
+    def write_fen(self, position: Any) -> str: ...
+
+    @abstractmethod
+    def read_move(self, text: str) -> int | None:
+        """The name (see position.pxd) of a move written in lower case, or None if it is malformed."""
+
+    @abstractmethod
+    def write_move(self, name: int) -> str: ...
+
+    def write_record_move(self, board: Board, move: str) -> str:
+        """A legal move as PGN has it."""
+        return move
+
+    def read_record_move(self, board: Board, text: str) -> str:
+        """The legal move that PGN's text stands for. Raises MalformedMoveError or IllegalMoveError."""
+        return board.parse_move(text)
+
+    def ending(self, board: Board) -> str:
+        """Why a finished game is over, such as "threefold repetition". Games add their own wins."""
+        if board.result() != "1/2-1/2":
+            return "the rules"
+        return "threefold repetition" if board.position.times_repeated() >= 2 else "100 plies without progress"
+
+    def check_setup(self, token: str) -> str:
+        """The setup in canonical form. Raises SetupError, which names the broken rule."""
+        raise self._no_setups()
+
+    def join_setups(self, white: str, black: str) -> str:
+        """The FEN that two checked setups make."""
+        raise self._no_setups()
+
+    def random_setup(self, rng: Random) -> str:
+        """Any legal setup."""
+        raise self._no_setups()
+
+    def sensible_setups(self, rng: Random) -> Iterator[str]:
+        """Endless setups that look sound without a search; `go setup` picks among them."""
+        while True:
+            yield self.random_setup(rng)
+
+    def fen_from_setups(self, white: str, black: str) -> str:
+        checked = []
+        for player, token in zip(PLAYERS, (white, black), strict=True):
+            try:
+                checked.append(self.check_setup(token))
+            except SetupError as error:
+                raise SetupError(f"{player}'s setup: {error}") from None
+        return self.join_setups(*checked)
+
+    @property
+    def takes_roster(self) -> bool:
+        return type(self).with_roster is not Game.with_roster
+
+    def with_roster(self, path: StrPath) -> Game:
+        """This game with the pieces of a user's file. The result must pickle."""
+        raise InputError(f"{self.name} has no roster")
+
+    @property
+    def fingerprint(self) -> str:
+        """Names the rules in force, a roster included. A network serves only the fingerprint it was trained on."""
+        return self.name
+
+    def data_file(self, name: str) -> str:
+        """The path of a file in the game's folder."""
+        return os.path.join(os.path.dirname(sys.modules[type(self).__module__].__file__ or ""), name)
+
+    def part(self, name: str) -> ModuleType | None:
+        """An optional module of the game's folder, such as `view`, imported when it is first needed."""
+        if not os.path.exists(self.data_file(f"{name}.py")):
+            return None
+        return import_module(f"{type(self).__module__.rpartition('.')[0]}.{name}")
+
+    def _no_setups(self) -> SetupError:
+        return SetupError(f"{self.name} has no setups")

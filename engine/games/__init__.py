@@ -1,0 +1,40 @@
+"""The registry. A game's module is imported, and its tables are built, when it is first used."""
+
+from functools import cache
+from importlib import import_module
+
+from tilefish.engine.errors import InputError, quoted, suggestion
+from tilefish.engine.game import Game
+from tilefish.engine.text import StrPath
+
+# A game's name, and its descriptor as FOLDER.CLASS; the class is in the folder's game.py.
+REGISTRY = {
+    "iro": "iro.Iro",
+    "linkit": "linkit.LinkIt",
+    "sitrang": "sitrang.Sitrang",
+    "gryphon": "gryphon.Gryphon",
+    "chess": "gryphon.Chess",
+}
+# Cute Chess has an unrelated variant called gryphon, so UCI_Variant needs another name for ours.
+UCI_VARIANTS = {"gryphon": "gryphonchess"}
+GAMES = tuple(REGISTRY)
+
+
+def canonical_name(name: str) -> str:
+    wanted = name.strip().lower()
+    for known in GAMES:
+        if wanted in (known, UCI_VARIANTS.get(known)):
+            return known
+    raise InputError(f"unknown game {quoted(name)} (the games are {', '.join(GAMES)}){suggestion(name, GAMES)}")
+
+
+def find_game(name: str, roster: StrPath | None = None) -> Game:
+    game = _load(canonical_name(name))
+    return game if roster is None else game.with_roster(roster)
+
+
+@cache
+def _load(name: str) -> Game:
+    folder, descriptor = REGISTRY[name].split(".")
+    game: Game = getattr(import_module(f"{__name__}.{folder}.game"), descriptor)()
+    return game

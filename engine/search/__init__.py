@@ -1,0 +1,1 @@
+"""Alpha-beta and MCTS, for any game that keeps the `Position` contract."""

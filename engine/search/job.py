@@ -1,0 +1,39 @@
+"""One request to search: its limits, its clock and its stop flag."""
+
+from typing import NamedTuple
+
+from tilefish.engine.core.control import Control
+
+
+class Limits(NamedTuple):
+    """Times are in milliseconds and the mover's own. With no limit the search goes on until it is stopped or solved."""
+
+    depth: int | None = None
+    nodes: int | None = None
+    movetime: float | None = None
+    mate: int | None = None
+    clock: float | None = None
+    increment: float = 0
+    moves_to_go: int | None = None
+    root_moves: tuple[str, ...] = ()  # legal and canonical; empty for all
+
+    @property
+    def bounded(self) -> bool:
+        return any(limit is not None for limit in (self.depth, self.nodes, self.movetime, self.mate, self.clock))
+
+
+class Job:
+    """Its time runs from its making, or from `ponderhit`. Any thread may call its methods, before or during the work.
+
+    The search returns as soon as it has nothing left to do, even while pondering; holding the answer is the caller's job.
+    """
+
+    def __init__(self, limits: Limits, ponder: bool = False) -> None:
+        self.limits = limits
+        self.control = Control(ponder)
+
+    def stop(self) -> None:
+        self.control.stop()
+
+    def ponderhit(self) -> None:
+        self.control.ponderhit()

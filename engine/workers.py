@@ -1,0 +1,64 @@
+"""Threads for compiled work. It never runs long on the main thread, which must stay free to hear Ctrl-C."""
+
+import threading
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+
+MAX_THREADS = 256
+STACK_BYTES = 16 << 20
+_stack_size_lock = threading.Lock()
+
+
+class Worker(threading.Thread, Generic[T]):
+    """Starts `work` at once, on a stack deep enough for any search."""
+
+    def __init__(self, work: Callable[[], T]) -> None:
+        super().__init__(daemon=True)
+        self._work = work
+        self._error: BaseException | None = None
+        with _stack_size_lock:
+            usual = threading.stack_size(STACK_BYTES)
+            try:
+                self.start()
+            finally:
+                threading.stack_size(usual)
+
+    def run(self) -> None:
+        try:
+            self._value = self._work()
+        except BaseException as error:
+            self._error = error
+
+    def result(self) -> T:
+        self.join()
+        if self._error:
+            raise self._error
+        return self._value
+
+
+def interruptibly(work: Callable[[], T], stop: Callable[[], None]) -> T:
+    """The result of `work`. Ctrl-C calls `stop` and is raised once the work has ended."""
+    if threading.current_thread() is not threading.main_thread():
+        return work()
+    finished = threading.Event()
+
+    def work_and_tell() -> T:
+        try:
+            return work()
+        finally:
+            finished.set()
+
+    worker = None
+    try:
+        worker = Worker(work_and_tell)
+        # A signal may be delivered to another thread, which would not end an endless wait here.
+        while not finished.wait(0.05):
+            pass
+    except BaseException:
+        stop()
+        if worker:
+            worker.join()
+        raise
+    return worker.result()

@@ -1,0 +1,78 @@
+"""Compiles every .pyx under engine/. On x86-64 each is built twice; engine/simd.py picks one build at run time."""
+
+import os
+import platform
+import shutil
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, find_packages, setup
+
+LAYERS = ["arena", "cli", "engine", "protocol", "training", "web"]
+BUILD = Path("build")
+DEBUG = os.environ.get("TILEFISH_DEBUG") == "1"
+X86 = platform.machine().lower() in ("x86_64", "amd64")
+
+FLAGS = ["-O1", "-g", "-UNDEBUG"] if DEBUG else ["-O3", "-g0", "-DCYTHON_WITHOUT_ASSERTIONS"]
+# Without fused multiply-adds both builds round alike, and so search alike.
+FLAGS += ["-ffp-contract=off", "-fno-math-errno", "-fno-strict-aliasing", "-Wno-psabi", "-Wno-unused-function"]
+FLAGS += ["-march=x86-64-v2"] if X86 else []
+AVX2_FLAGS = ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt"]
+
+
+def mirror_declarations() -> str:
+    """Cython finds `cimport tilefish.engine…` by path, so lay the .pxd files out under that name."""
+    root = BUILD / "pxd"
+    shutil.rmtree(root, ignore_errors=True)
+    for source in [*Path("engine").rglob("*.pxd"), *Path("engine").rglob("__init__.py")]:
+        copy = root / "tilefish" / source
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy2(source, copy)
+    return str(root)
+
+
+def portable_extension(source: Path) -> Extension:
+    return Extension(
+        ".".join(["tilefish", *source.with_suffix("").parts]),
+        [str(source)],
+        include_dirs=["engine/core"],
+        depends=[str(header) for header in Path("engine").rglob("*.h")],
+        extra_compile_args=FLAGS,
+    )
+
+
+def avx2_twin(extension: Extension) -> Extension:
+    """The same C under a second name, so that the two object files do not collide."""
+    generated = Path(extension.sources[0])
+    copy = shutil.copy2(generated, generated.with_stem(generated.stem + "_avx2"))
+    return Extension(
+        extension.name + "_avx2",
+        [str(copy)],
+        include_dirs=extension.include_dirs,
+        depends=extension.depends,
+        extra_compile_args=FLAGS + AVX2_FLAGS,
+    )
+
+
+extensions = cythonize(
+    [portable_extension(source) for source in sorted(Path("engine").rglob("*.pyx"))],
+    build_dir=str(BUILD / ("debug" if DEBUG else "release")),
+    include_path=[mirror_declarations()],
+    compiler_directives={
+        "language_level": 3,
+        "boundscheck": DEBUG,
+        "initializedcheck": DEBUG,
+        "wraparound": False,
+        "cdivision": True,
+        "auto_pickle": False,
+        "binding": False,
+    },
+)
+
+setup(
+    packages=[
+        f"tilefish.{package}" for package in find_packages(include=[*LAYERS, *(f"{layer}.*" for layer in LAYERS)])
+    ],
+    ext_modules=extensions + ([avx2_twin(extension) for extension in extensions] if X86 else []),
+    options={"build_ext": {"parallel": os.cpu_count()}},
+)

@@ -1,0 +1,1 @@
+"""The browser board: a small server and its page."""
