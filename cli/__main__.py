@@ -1,0 +1,3 @@
+from tilefish.cli.main import main
+
+main()

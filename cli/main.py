@@ -1,0 +1,88 @@
+"""The `tilefish` program: finds the command, and turns what goes wrong into a line and an exit status."""
+
+import os
+import pkgutil
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any, NoReturn
+
+import click
+
+from tilefish.cli import commands
+from tilefish.cli.output import BAD_INPUT, BROKEN_PIPE, FAILED, INTERRUPTED
+from tilefish.engine.errors import InputError, quoted, suggestion
+from tilefish.engine.version import VERSION
+
+
+class Commands(click.Group):
+    """Each file of `commands` that defines `command` is one, and is imported only when it is wanted."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(module.name for module in pkgutil.iter_modules(commands.__path__) if module.name[0] != "_")
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        return getattr(import_module(f"{commands.__name__}.{cmd_name}"), "command", None)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        command = self.get_command(ctx, args[0].lower())
+        if command is None and not ctx.resilient_parsing:
+            ctx.fail(f"unknown command {quoted(args[0])}{suggestion(args[0], self.list_commands(ctx))}")
+        return args[0].lower(), command, args[1:]
+
+    def invoke(self, ctx: click.Context) -> Any:
+        # click would make both of these exit with 1.
+        try:
+            result = super().invoke(ctx)
+            sys.stdout.flush()
+        except KeyboardInterrupt:
+            ctx.exit(INTERRUPTED)
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(BROKEN_PIPE)
+        return result
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(VERSION, message="Tilefish %(version)s")
+def tilefish() -> None:
+    """An engine, a referee and a board for Iro, LinkIt!, Sitrang, Gryphon Chess and chess.
+
+    \b
+    Example:
+      tilefish match iro
+    """
+
+
+def run(arguments: Sequence[str] | None = None) -> int:
+    """Runs a command line and returns its exit status. A command sets one by `ctx.exit` or `sys.exit`."""
+    try:
+        status = tilefish.main(arguments, prog_name="tilefish", standalone_mode=False)
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+        return 0
+    except click.UsageError as error:
+        hint = f"\nTry '{error.ctx.command_path} --help'." if error.ctx else ""
+        return _complain(error.format_message() + hint, BAD_INPUT)
+    except click.ClickException as error:
+        return _complain(error.format_message(), error.exit_code)
+    except InputError as error:
+        return _complain(str(error), BAD_INPUT)
+    except OSError as error:
+        return _complain(f"{error.filename}: {error.strerror}" if error.filename else str(error), FAILED)
+    except (KeyboardInterrupt, click.Abort):
+        return INTERRUPTED
+    return status if isinstance(status, int) else 0
+
+
+def _complain(message: str, status: int) -> int:
+    click.echo(f"error: {message}", err=True)
+    return status
+
+
+def main() -> NoReturn:
+    sys.exit(run())

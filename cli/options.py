@@ -1,0 +1,60 @@
+"""The arguments and options that commands share."""
+
+import os
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from tilefish.cli.output import warn
+from tilefish.engine.board import Board
+from tilefish.engine.errors import InputError
+from tilefish.engine.game import Game
+from tilefish.engine.games import find_game
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _to_game(ctx: click.Context, parameter: click.Parameter, name: str | None) -> Game | None:
+    return None if name is None else find_game(name)
+
+
+# These pass `game`, a Game with its built-in roster; `roster`, a path or None; and `as_json`.
+game_argument = click.argument("game", callback=_to_game)
+optional_game_argument = click.argument("game", required=False, callback=_to_game)
+roster_option = click.option("--roster", metavar="FILE", help="A TOML file of Gryphon factions, for the built-in ones.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+
+
+def position_options(function: F) -> F:
+    """Passes `fen`, `setups` and `moves`, for `make_board`."""
+    fen = click.option("--fen", metavar="FEN", help="The position, instead of the start position.")
+    setups = click.option("--setups", nargs=2, metavar="WHITE BLACK", help="The position that two setups make.")
+    moves = click.option("--moves", metavar='"MOVE ..."', default="", help="Moves to play from the position.")
+    return fen(setups(moves(function)))
+
+
+def with_roster(game: Game, roster: str | None) -> Game:
+    return game if roster is None else game.with_roster(roster)
+
+
+def make_board(
+    game: Game,
+    fen: str | None = None,
+    setups: tuple[str, str] | None = None,
+    moves: str = "",
+    roster: str | None = None,
+) -> Board:
+    game = with_roster(game, roster)
+    if setups:
+        if fen is not None:
+            raise InputError("give --fen or --setups, not both")
+        fen = game.fen_from_setups(*setups)
+    board = Board(game, None if fen == "startpos" else fen, warn=warn)
+    board.extend(moves.split())
+    return board
+
+
+def usable_cores() -> int:
+    """The cores that this process may run on."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
