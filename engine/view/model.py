@@ -1,0 +1,86 @@
+"""A position as plain data: all that a board for people shows, so that no such board needs the rules."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Ground:
+    """A kind of cell."""
+
+    name: str
+    mark: str = "."  # on a text board
+    shade: int = 180  # on a text board in colour, from xterm's 256
+    help: str = ""
+
+
+@dataclass(frozen=True)
+class Cell:
+    name: str
+    x: int  # an index into the view's columns, from White's left
+    y: int  # an index into its rows, from White's side
+    ground: str  # a key of the view's grounds
+
+
+@dataclass(frozen=True)
+class Piece:
+    place: str  # a cell's name; any other name puts the piece in its owner's reserve
+    side: int
+    letter: str
+    name: str
+    help: str = ""
+    badge: str = ""  # follows the letter on a text board
+    look: dict[str, str | int] = field(default_factory=dict)  # whatever the game's artwork needs
+    diagram: list[tuple[int, int, str]] = field(default_factory=list)  # on an empty board: right, forward, a move's kind
+    sights: list[list[str]] = field(default_factory=list)  # lines of fire, each the cells that it covers
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Something to click that is not on the board, such as the piece that a pawn becomes."""
+
+    label: str
+    piece: Piece | None = None
+    offset: tuple[int, int] | None = None  # where to offer it, from the cell that was clicked before
+
+
+@dataclass(frozen=True)
+class Move:
+    """One way to make a move. No move's clicks are the beginning of another's."""
+
+    text: str
+    clicks: tuple[str, ...]  # cells, places in a reserve and keys of the view's choices
+    kind: str = "move"  # move, capture, shot, swap or place
+    route: tuple[str, ...] = ()  # the cells that it crosses, both ends included, where that is no straight line
+
+
+@dataclass(frozen=True)
+class Effect:
+    """Something to point out: a part of the last move (of that move's kind), a check, a construct."""
+
+    kind: str
+    cells: tuple[str, ...]
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Fact:
+    label: str
+    value: str
+    side: int | None = None
+
+
+@dataclass(frozen=True)
+class View:
+    columns: list[str]
+    rows: list[str]
+    cells: list[Cell]
+    grounds: dict[str, Ground]
+    pieces: list[Piece]
+    moves: list[Move]
+    threats: list[Move] = field(default_factory=list)  # what the waiting player could do if it were their turn
+    choices: dict[str, Choice] = field(default_factory=dict)
+    effects: list[Effect] = field(default_factory=list)
+    facts: list[Fact] = field(default_factory=list)
+    prompt: str = ""  # what the mover must do, where "move" does not say it
+    inks: dict[str, int] = field(default_factory=dict)  # xterm colours for the characters of badges
+    flips: bool = True  # whether each player has a side of the table

@@ -1,0 +1,54 @@
+"""The view of a game that has no view.py: a board read off its FEN, and clicks read off its moves."""
+
+import re
+from collections import Counter
+from string import ascii_lowercase
+
+from tilefish.engine.board import Board
+from tilefish.engine.notation import PLAYERS
+from tilefish.engine.view.grid import CHEQUERS, cell_name, chequer, grid
+from tilefish.engine.view.model import Choice, Fact, Move, Piece, View
+
+
+def describe(board: Board) -> View:
+    fen = board.fen()
+    ranks = _first_board_field(fen)
+    columns, rows, cells = grid(len(ranks[0]) if ranks else 0, len(ranks), chequer)
+    pieces = [
+        Piece(cell_name(x, y), int(letter.islower()), letter.upper(), letter.upper())
+        for y, rank in enumerate(reversed(ranks))
+        for x, letter in enumerate(rank)
+        if letter
+    ]
+    moves, choices = _clicks(board.legal_moves, {cell.name for cell in cells})
+    facts = [] if cells else [Fact("Position", fen)]
+    prompt = "" if cells else f"Choose one of {PLAYERS[board.position.side]}'s moves."
+    return View(columns, rows, cells, CHEQUERS, pieces, moves, choices=choices, facts=facts, prompt=prompt)
+
+
+def _first_board_field(fen: str) -> list[list[str]]:
+    """The ranks, from the top, of the first field that is written as boards are; none if there is no such field."""
+    for text in fen.split():
+        if not re.fullmatch(r"[A-Za-z0-9]+(/[A-Za-z0-9]+)+", text) or re.search(r"\d{3}", text):
+            continue
+        ranks = [
+            [cell for run, letter in re.findall(r"(\d+)|(.)", row) for cell in ([""] * int(run) if run else [letter])]
+            for row in text.split("/")
+        ]
+        if len({len(rank) for rank in ranks}) == 1 and 0 < len(ranks[0]) <= len(ascii_lowercase):
+            return ranks
+    return []
+
+
+def _clicks(legal_moves: list[str], cells: set[str]) -> tuple[list[Move], dict[str, Choice]]:
+    """A move is the cells that it names, and then a button with its text unless those tell it from all others."""
+    named = {text: tuple(name for name in re.findall(r"[a-z]\d+", text) if name in cells) for text in legal_moves}
+    beginnings = Counter(path[:length] for path in named.values() for length in range(len(path) + 1))
+    moves, choices = [], {}
+    for text, path in named.items():
+        kind = "move" if len(path) > 1 else "place"
+        if not path or beginnings[path] > 1:
+            choices[f"={text}"] = Choice(text)
+            path += (f"={text}",)
+        moves.append(Move(text, path, kind))
+    return moves, choices

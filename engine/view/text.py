@@ -1,0 +1,82 @@
+"""A view as lines of text. Without colour they are ASCII, and say all that the colours would."""
+
+from collections.abc import Collection
+
+from tilefish.engine.notation import PLAYERS
+from tilefish.engine.view.model import Cell, Piece, View
+
+# Ink and paper, from xterm's 256 colours.
+SIDE_COLOURS = ((16, 231), (231, 234))
+MARK_INK = 236
+POINTED_SHADE = 228
+RESET = "\x1b[0m"
+
+
+def render(view: View, colour: bool, flipped: bool = False, pointed: Collection[str] = ()) -> str:
+    """The `pointed` cells are lit, or bracketed where there is no colour."""
+    on_board = {cell.name for cell in view.cells}
+    lines = _board(view, colour, flipped and view.flips, pointed) if view.cells else []
+    notes = [_legend(view, colour)]
+    for side, player in enumerate(PLAYERS):
+        reserve = [piece for piece in view.pieces if piece.side == side and piece.place not in on_board]
+        if reserve:
+            notes.append(f"{player}'s reserve: " + " ".join(_piece(view, piece, colour) for piece in reserve))
+        if facts := [f"{fact.label} {fact.value}" for fact in view.facts if fact.side == side]:
+            notes.append(f"{player}: {', '.join(facts)}")
+    notes += [f"{fact.label}: {fact.value}" for fact in view.facts if fact.side is None]
+    notes.append(" ".join(dict.fromkeys(effect.label for effect in view.effects if effect.label)))
+    return "\n".join(line.rstrip() for line in [*lines, *filter(None, notes)])
+
+
+def _board(view: View, colour: bool, flipped: bool, pointed: Collection[str]) -> list[str]:
+    cells = {(cell.x, cell.y): cell for cell in view.cells}
+    pieces = {piece.place: piece for piece in view.pieces}
+    marked = any(ground.mark.isalpha() for ground in view.grounds.values())
+    room = max((len(piece.letter + piece.badge) for piece in view.pieces), default=1)
+    width = room + 2 + 2 * marked
+
+    def draw(cell: Cell | None) -> str:
+        if cell is None:
+            return " " * width
+        ground, piece = view.grounds[cell.ground], pieces.get(cell.name)
+        paper = _paint(MARK_INK, POINTED_SHADE if cell.name in pointed else ground.shade) if colour else ""
+        left, right = "[]" if cell.name in pointed and not colour else "  "
+        if piece:
+            body = _piece(view, piece, colour) + paper + " " * (room - len(piece.letter + piece.badge))
+        else:
+            body = ("" if marked else ground.mark).ljust(room)
+        mark = f"{ground.mark} " if marked else ""
+        if colour and piece and cell.name in pointed and marked:
+            mark = _paint(MARK_INK, ground.shade) + ground.mark + paper + " "
+        return f"{paper}{left}{mark}{body}{right}{RESET if colour else ''}"
+
+    xs, ys = list(range(len(view.columns))), list(reversed(range(len(view.rows))))
+    if flipped:
+        xs, ys = xs[::-1], ys[::-1]
+    margin = max(map(len, view.rows))
+    lines = [f"{view.rows[y]:>{margin}} " + "".join(draw(cells.get((x, y))) for x in xs) for y in ys]
+    return [*lines, " " * (margin + 1) + "".join(view.columns[x].center(width) for x in xs)]
+
+
+def _piece(view: View, piece: Piece, colour: bool) -> str:
+    letter = piece.letter.lower() if piece.side else piece.letter
+    if not colour:
+        return letter + piece.badge
+    ink, paper = SIDE_COLOURS[piece.side]
+    badge = "".join(_paint(16, view.inks[c]) + c if c in view.inks else _paint(ink, paper) + c for c in piece.badge)
+    return f"\x1b[1m{_paint(ink, paper)}{letter}{badge}{RESET}"
+
+
+def _legend(view: View, colour: bool) -> str:
+    shown = {cell.ground for cell in view.cells}
+    return "  ".join(
+        f"{_paint(MARK_INK, ground.shade)} {ground.mark} {RESET} {ground.name}"
+        if colour
+        else f"{ground.mark} {ground.name}"
+        for key, ground in view.grounds.items()
+        if key in shown and ground.mark != "."
+    )
+
+
+def _paint(ink: int, paper: int) -> str:
+    return f"\x1b[38;5;{ink};48;5;{paper}m"
