@@ -1,0 +1,53 @@
+import random
+
+import click
+
+from tilefish.cli import options
+from tilefish.cli.output import print_json
+from tilefish.engine.errors import InputError, SetupError
+from tilefish.engine.game import Game
+from tilefish.engine.search.job import Job, Limits
+from tilefish.engine.search.searcher import Searcher
+from tilefish.engine.search.setups import choose_setup
+from tilefish.engine.workers import interruptibly
+from tilefish.protocol.options import MAX_SEED
+
+SIDES = ("white", "black")
+
+
+@click.command("setup")
+@options.game_argument
+@options.roster_option
+@click.option("--seed", type=click.IntRange(0, MAX_SEED), metavar="N", help="The same seed gives the same setup.")
+@click.option("--side", type=click.Choice(SIDES, case_sensitive=False), default=SIDES[0], help="Whose setup.")
+@click.option("--check", "token", metavar="TOKEN", help="Say which rule this setup breaks, if any.")
+@options.json_option
+def command(game: Game, roster: str | None, seed: int | None, side: str, token: str | None, as_json: bool) -> None:
+    """Propose a setup, or check one.
+
+    A setup is a player's private choice before play, written as one token. A legal one is printed in its
+    canonical form; one that breaks a rule gives exit status 2.
+
+    \b
+    Example:
+      tilefish setup sitrang --seed 7
+      tilefish setup gryphon --check TLBGKINR:G3L2T2
+    """
+    game = options.with_roster(game, roster)
+    if token is not None and seed is not None:
+        raise InputError("give --seed or --check, not both")
+    setup = _propose(game, SIDES.index(side), seed) if token is None else game.check_setup(token)
+    if as_json:
+        print_json({"setup": setup})
+    else:
+        click.echo(setup)
+
+
+def _propose(game: Game, side: int, seed: int | None) -> str:
+    searcher = Searcher()
+    searcher.seed = random.randint(0, MAX_SEED) if seed is None else seed
+    job = Job(Limits())
+    setup = interruptibly(lambda: choose_setup(searcher, game, side, job), job.stop)
+    if setup is None:
+        raise SetupError(f"{game.name} has no setups")
+    return setup

@@ -1,0 +1,78 @@
+"""The options that every dialect offers."""
+
+from typing import NamedTuple
+
+from tilefish.engine.errors import InputError, check_range, quoted, suggestion
+from tilefish.engine.games import GAMES, UCI_VARIANTS, canonical_name
+from tilefish.engine.perft import MAX_HASH_MB
+from tilefish.engine.search.searcher import ALGORITHMS
+from tilefish.engine.workers import MAX_THREADS
+
+EMPTY = "<empty>"
+MAX_MULTIPV = 512
+MAX_SEED = 2**31 - 1  # GUIs keep a spin's range in an int
+MAX_OVERHEAD_MS = 5000
+MAX_DIGITS = 30
+
+Value = bool | int | str
+
+
+class Option(NamedTuple):
+    name: str
+    kind: str  # check, spin, combo or string
+    default: Value
+    least: int = 0
+    most: int = 0
+    choices: tuple[str, ...] = ()
+
+    def parse(self, text: str) -> Value:
+        if self.kind == "string":
+            return "" if text == EMPTY else text
+        if not text:
+            raise InputError(f"{self.name} needs a value")
+        if self.kind == "spin":
+            return check_range(self.name, parse_integer(self.name, text), self.least, self.most)
+        if self in GAME_OPTIONS:
+            return canonical_name(text)
+        choices = self.choices or ("true", "false")
+        if text.lower() not in choices:
+            raise InputError(f"{self.name} is {' or '.join(choices)}, not {quoted(text)}")
+        return text.lower() == "true" if self.kind == "check" else text.lower()
+
+
+GAME_OPTIONS = (
+    Option("Game", "combo", "", choices=GAMES),
+    Option("UCI_Variant", "combo", "", choices=tuple(UCI_VARIANTS.get(name, name) for name in GAMES)),
+)
+OPTIONS = (
+    *GAME_OPTIONS,
+    Option("Search", "combo", ALGORITHMS[0], choices=ALGORITHMS),
+    Option("Threads", "spin", 1, 1, MAX_THREADS),
+    Option("Hash", "spin", 16, 1, MAX_HASH_MB),
+    Option("MultiPV", "spin", 1, 1, MAX_MULTIPV),
+    Option("Ponder", "check", False),
+    Option("Move Overhead", "spin", 10, 0, MAX_OVERHEAD_MS),
+    Option("Seed", "spin", 0, 0, MAX_SEED),
+    Option("Skill Level", "spin", 20, 0, 20),
+    Option("Roster", "string", ""),
+    Option("EvalFile", "string", ""),
+)
+_BY_NAME = {option.name.lower(): option for option in OPTIONS}
+
+
+def find_option(name: str) -> Option:
+    option = _BY_NAME.get(" ".join(name.lower().split()))
+    if option is None:
+        raise InputError(f"unknown option {quoted(name)}{suggestion(name, (known.name for known in OPTIONS))}")
+    return option
+
+
+def is_integer(text: str) -> bool:
+    digits = text[1:] if text.startswith(("-", "+")) else text
+    return digits.isascii() and digits.isdigit() and len(digits) <= MAX_DIGITS
+
+
+def parse_integer(what: str, text: str) -> int:
+    if not is_integer(text):
+        raise InputError(f"{what} needs a whole number, not {quoted(text)}")
+    return int(text)

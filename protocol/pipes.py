@@ -1,0 +1,79 @@
+"""The engine's standard input and output, without Python's buffers: no line waits in one, and none is split."""
+
+import os
+import select
+import stat
+import threading
+from collections.abc import Iterator
+
+STDIN, STDOUT = 0, 1
+MAX_LINE_BYTES = 16 << 20
+LONGEST_MESSAGE = 1000
+_CHUNK_BYTES = 1 << 16
+_writing = threading.Lock()
+
+
+def read_lines() -> Iterator[str | None]:
+    """Each line of the input, or None for one that is too long."""
+    unfinished = bytearray()
+    while chunk := _read():
+        *lines, rest = chunk.split(b"\n")
+        for line in lines:
+            yield _decode(unfinished + line)
+            unfinished.clear()
+        if len(unfinished) <= MAX_LINE_BYTES:
+            unfinished += rest
+    yield _decode(unfinished)
+
+
+def _read() -> bytes:
+    while True:
+        try:
+            return os.read(STDIN, _CHUNK_BYTES)
+        except BlockingIOError:
+            select.select([STDIN], [], [])
+        except OSError:
+            return b""
+
+
+def _decode(line: bytearray) -> str | None:
+    if len(line) > MAX_LINE_BYTES:
+        return None
+    # With surrogateescape, a file's name that is not UTF-8 still opens its file.
+    return line.decode("utf-8", "surrogateescape").lstrip("\ufeff")
+
+
+def write(text: str) -> None:
+    """One or more lines, given without the last line feed. Ends the process if nobody listens any more."""
+    data = (text + "\n").encode("utf-8", "backslashreplace")
+    with _writing:
+        while data:
+            try:
+                data = data[os.write(STDOUT, data) :]
+            except BlockingIOError:
+                select.select([], [STDOUT], [])
+            except OSError:
+                os._exit(0)
+
+
+def one_line(message: str) -> str:
+    """A message that cannot be taken for more than one line, whatever a user's text in it holds."""
+    shown = "".join(character if character.isprintable() else " " for character in message[:LONGEST_MESSAGE])
+    return shown.strip() + ("..." if len(message) > LONGEST_MESSAGE else "")
+
+
+def exit_when_output_closes() -> None:
+    """A long count or search may write nothing for hours, and must not outlive its manager."""
+    try:
+        mode = os.fstat(STDOUT).st_mode
+    except OSError:
+        os._exit(0)
+    if stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode):
+        threading.Thread(target=_watch_output, daemon=True).start()
+
+
+def _watch_output() -> None:
+    poller = select.poll()
+    poller.register(STDOUT, 0)
+    if any(events & (select.POLLERR | select.POLLHUP) for _, events in poller.poll()):
+        os._exit(0)

@@ -1,0 +1,40 @@
+"""The main thread: reads lines, and hands each to the dialect that the first greeting chose."""
+
+import gc
+import os
+from typing import NoReturn, Protocol
+
+from tilefish.protocol import pipes
+from tilefish.protocol.ugi import UgiSession
+
+
+class Session(Protocol):
+    def handle(self, command: str, arguments: str) -> None: ...
+
+    def complain(self, cause: str) -> None: ...
+
+    def finish(self, quit: bool) -> None:
+        """Returns when all is answered. Without `quit`, the input has ended."""
+
+
+def serve(game_name: str | None) -> NoReturn:
+    """Answers commands until `quit` or the end of input, and then ends the process."""
+    pipes.exit_when_output_closes()
+    ugi = UgiSession(game_name)
+    session: Session = ugi
+    # What start-up made lives for ever, so the collector need not walk it in the middle of a move.
+    gc.freeze()
+    gc.enable()
+    command = ""
+    for line in pipes.read_lines():
+        if line is None:
+            session.complain(f"a line is longer than the limit of {pipes.MAX_LINE_BYTES:,} bytes")
+            continue
+        command, arguments = [*line.split(maxsplit=1), "", ""][:2]
+        if command.lower() == "quit":
+            break
+        if command:
+            session.handle(command, arguments)
+    session.finish(quit=command.lower() == "quit")
+    # Nothing is buffered, and tearing the interpreter down would only keep the manager waiting.
+    os._exit(0)

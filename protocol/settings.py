@@ -1,0 +1,69 @@
+"""What the options have set. The reader keeps the rules; the searcher is the worker's, and is changed in turn."""
+
+from tilefish.engine.errors import InputError
+from tilefish.engine.game import Game
+from tilefish.engine.games import GAMES, find_game
+from tilefish.engine.search.searcher import Searcher
+from tilefish.protocol.agenda import Agenda
+from tilefish.protocol.options import OPTIONS, Value
+
+_SEARCHER_ATTRIBUTES = {
+    "Search": "algorithm",
+    "Threads": "threads",
+    "MultiPV": "multipv",
+    "Move Overhead": "move_overhead",
+    "Seed": "seed",
+    "Skill Level": "skill",
+}
+
+
+class Settings:
+    def __init__(self, agenda: Agenda, game_name: str) -> None:
+        self.searcher = Searcher()
+        self.values = {option.name: option.default for option in OPTIONS}
+        self.game_name = game_name
+        self._agenda = agenda
+        self._games_with_roster: dict[str, Game] = {}
+        self._network_unchecked = False
+
+    @property
+    def game(self) -> Game:
+        return self._games_with_roster.get(self.game_name) or find_game(self.game_name)
+
+    def set_game(self, name: str) -> None:
+        if name != self.game_name:
+            self.game_name = name
+            self._rules_changed()
+
+    def set(self, name: str, value: Value) -> None:
+        """Any option but the game. An error that only the worker can find is told in its turn."""
+        if name == "Roster":
+            self._set_roster(str(value))
+        elif name == "Hash":
+            self._agenda.do(lambda: self.searcher.set_hash(int(value)))
+        elif name == "EvalFile":
+            self._agenda.do(lambda: self.searcher.load_network(str(value) or None))
+            self._network_unchecked = True
+        elif name in _SEARCHER_ATTRIBUTES:
+            self._agenda.do(lambda: setattr(self.searcher, _SEARCHER_ATTRIBUTES[name], value))
+        self.values[name] = value
+
+    def check_network(self) -> None:
+        """Called once the options are all set, since the game and its network may be named in either order."""
+        if self._network_unchecked and self.values["EvalFile"]:
+            game = self.game
+            self._agenda.do(lambda: self.searcher.check_network(game))
+        self._network_unchecked = False
+
+    def _set_roster(self, path: str) -> None:
+        games = [game for game in map(find_game, GAMES) if game.takes_roster] if path else []
+        if path and not games:
+            raise InputError("no game takes a roster")
+        with_roster = {game.name: game.with_roster(path) for game in games}
+        if with_roster or self._games_with_roster:
+            self._games_with_roster = with_roster
+            self._rules_changed()
+
+    def _rules_changed(self) -> None:
+        self._network_unchecked = True
+        self._agenda.do(self.searcher.clear)
