@@ -11,6 +11,7 @@ PLAYERS = ("White", "Black")
 SQUARE_NAMES = [f"{file}{rank}" for rank in range(1, 9) for file in FILES]
 SQUARES = {name: square for square, name in enumerate(SQUARE_NAMES)}
 MAX_COUNTER = 1_000_000_000
+MAX_FIELD_LENGTH = 1000
 
 
 def split_fen(fen: str, names: Sequence[str], optional: int = 0) -> list[str]:
@@ -18,6 +19,9 @@ def split_fen(fen: str, names: Sequence[str], optional: int = 0) -> list[str]:
     fields = fen.lstrip("\ufeff").split()
     if not len(names) - optional <= len(fields) <= len(names):
         raise FenError(f"a FEN has the {len(names)} fields '{' '.join(names)}', but this one has {len(fields)}")
+    for name, field in zip(names, fields, strict=False):
+        if len(field) > MAX_FIELD_LENGTH:
+            raise FenError(f"the FEN's {name} field is longer than {MAX_FIELD_LENGTH} characters")
     return fields
 
 
@@ -80,6 +84,8 @@ def format_ranks(board: Mapping[int, str], files: int, ranks: int) -> str:
 
 
 def split_setup(token: str, first: str, second: str) -> tuple[str, str]:
+    if len(token) > MAX_FIELD_LENGTH:
+        raise SetupError(f"the setup is longer than {MAX_FIELD_LENGTH} characters")
     before, colon, after = token.strip().partition(":")
     if not colon:
         raise SetupError(f"a setup is the {first}, a colon and the {second}, but {quoted(token)} has no colon")

@@ -1,1 +1,1 @@
-"""The game iro."""
+"""Iro, by Khanat Sadomwattana: a race on coloured squares."""

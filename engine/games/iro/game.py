@@ -1,0 +1,46 @@
+"""Iro's descriptor."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from tilefish.engine.game import Game, Warn
+from tilefish.engine.games.iro import notation, setups
+from tilefish.engine.games.iro.position import IroPosition
+from tilefish.engine.search.tuning import Tuning
+
+if TYPE_CHECKING:
+    from random import Random
+
+    from tilefish.engine.board import Board
+
+
+class Iro(Game):
+    name = "iro"
+    title = "Iro"
+    summary = "a race on coloured squares, by Khanat Sadomwattana"
+    default_setups = (setups.DEFAULT, setups.DEFAULT)
+    usual_plies = 70
+    tuning = Tuning()
+
+    read_move = staticmethod(notation.parse_move)
+    write_move = staticmethod(notation.format_move)
+    join_setups = staticmethod(setups.join_setups)
+
+    def read_fen(self, fen: str, warn: Warn) -> IroPosition:
+        return IroPosition(notation.parse_fen(fen))
+
+    def write_fen(self, position: IroPosition) -> str:
+        return notation.format_fen(position.layout())
+
+    def ending(self, board: Board) -> str:
+        if board.legal_moves:
+            return super().ending(board)
+        layout = notation.parse_fen(board.fen())
+        return "the back rank reached" if notation.squares_of(layout, layout.side) else "the last piece captured"
+
+    def check_setup(self, token: str) -> str:
+        return str(setups.parse_setup(token))
+
+    def random_setup(self, rng: Random) -> str:
+        return str(setups.random_setup(rng))

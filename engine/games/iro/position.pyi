@@ -1,0 +1,6 @@
+from tilefish.engine.core.position import Position
+from tilefish.engine.games.iro.notation import Layout
+
+class IroPosition(Position):
+    def __init__(self, layout: Layout) -> None: ...
+    def layout(self) -> Layout: ...

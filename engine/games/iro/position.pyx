@@ -1,0 +1,174 @@
+"""Iro behind the `Position` contract."""
+
+from libc.stdint cimport uint64_t
+
+from tilefish.engine.core.bits cimport Bitboard, Lanes, bit, has, lane, pop_lowest, popcount
+from tilefish.engine.core.position cimport (
+    BLACK_FACT, CALM, FORCED, WINS_NEXT, Move, Position, Threat, fact_key,
+)
+from tilefish.engine.games.iro.counting cimport count_moves, count_two_plies
+from tilefish.engine.games.iro.evaluation cimport evaluate, exchange, piece_worth, rate_move
+from tilefish.engine.games.iro.moves cimport (
+    can_take_last_piece, deploy, has_won, is_listed, list_steps, list_swaps, make_move, stopping_squares,
+)
+from tilefish.engine.games.iro.reach cimport Squad, clear_squad, enlist, reach_of_four, survey
+from tilefish.engine.games.iro.state cimport FAR, PIECES, Course, State, goal_of, piece_fact
+
+from tilefish.engine.games.iro.notation import COLOURS, LETTERS, PIECE_COLOURS, Layout
+
+cdef Bitboard ALL_SQUARES = 0x3F3F3F3F3F3F3F3FULL
+
+
+cdef class Colouring:
+    """Immutable, and shared by all positions of one game."""
+
+    cdef Course course
+    cdef dict colours
+
+    def __cinit__(self, dict colours):
+        cdef Bitboard row
+        cdef int square, kind, i
+        self.colours = colours
+        for square, colour in colours.items():
+            self.course.colours[COLOURS.index(colour)] |= bit(square)
+            row = bit(square) | bit(square) << 1 | bit(square) >> 1
+            self.course.ring[square] = (row | row << 8 | row >> 8) ^ bit(square)
+        for kind, letter in enumerate(LETTERS):
+            for i, colour in enumerate(PIECE_COLOURS[letter]):
+                self.course.enterable[kind][i] = self.course.colours[COLOURS.index(colour)]
+            self.measure(kind)
+
+    cdef void measure(self, int kind) noexcept:
+        cdef Bitboard reach[64]
+        cdef Bitboard* within
+        cdef Squad alone
+        cdef Lanes passed
+        cdef int square, side, moves, distance
+        for square in range(64):
+            clear_squad(&alone)
+            enlist(&alone, &self.course, kind, square)
+            reach[square] = lane(reach_of_four(&alone, 0, 0, &passed), 0) & ~bit(square)
+        for side in range(2):
+            within = self.course.within[side][kind]
+            within[0] = goal_of(side)
+            for moves in range(1, FAR):
+                within[moves] = within[moves - 1]
+                for square in range(64):
+                    if reach[square] & within[moves - 1]:
+                        within[moves] |= bit(square)
+            self.course.any_launch[side] |= within[1] & ~goal_of(side)
+            for square in range(64):
+                distance = 0
+                while distance < FAR and not has(within[distance], square):
+                    distance += 1
+                self.course.worth[side][kind][square] = piece_worth(distance, popcount(reach[square]))
+
+
+cdef class IroPosition(Position):
+    cdef Colouring colouring
+    cdef const Course* course
+
+    def __init__(self, layout):
+        self.allocate(sizeof(State))
+        self.colouring = Colouring(layout.colours)
+        self.course = &self.colouring.course
+        cdef State* state = self.state()
+        state.pieces.reserve[0] = state.pieces.reserve[1] = (1 << PIECES) - 1
+        for square, letter in layout.pieces.items():
+            deploy(state, letter.islower(), LETTERS.index(letter.upper()), square)
+        state.head.side = layout.side
+        state.head.clock = layout.clock
+        state.head.move_number = layout.move_number
+        state.head.key = self.compute_key(0)
+        if has_won(&state.pieces, state.head.side ^ 1):
+            state.head.winner = state.head.side ^ 1
+
+    def layout(self):
+        cdef State* state = self.state()
+        cdef Bitboard waiting = state.pieces.occupied[0] | state.pieces.occupied[1]
+        cdef int square
+        pieces = {}
+        while waiting:
+            square = pop_lowest(&waiting)
+            letter = LETTERS[state.pieces.kind_at[square]]
+            pieces[square] = letter.lower() if has(state.pieces.occupied[1], square) else letter
+        return Layout(dict(self.colouring.colours), pieces, state.head.side, state.head.clock, state.head.move_number)
+
+    cdef inline State* state(self) noexcept nogil:
+        return <State*>self.top
+
+    cdef inline State* surveyed(self) noexcept nogil:
+        survey(self.state(), self.course)
+        return self.state()
+
+    cdef int share_with(self, Position twin) except -1:
+        (<IroPosition>twin).colouring = self.colouring
+        (<IroPosition>twin).course = self.course
+        return 0
+
+    cdef uint64_t compute_key(self, uint64_t salt) noexcept nogil:
+        cdef State* state = self.state()
+        cdef uint64_t key = fact_key(BLACK_FACT, salt) if state.head.side else 0
+        cdef Bitboard waiting
+        cdef int side, square, colour
+        for colour in range(4):
+            key ^= fact_key(fact_key(colour, salt) + self.course.colours[colour], salt)
+        for side in range(2):
+            waiting = state.pieces.occupied[side]
+            while waiting:
+                square = pop_lowest(&waiting)
+                key ^= fact_key(piece_fact(side, state.pieces.kind_at[square], square), salt)
+        return key
+
+    cdef int list_noisy(self, Move* moves) noexcept nogil:
+        return list_steps(self.surveyed(), self.course, True, ALL_SQUARES, moves)
+
+    cdef int list_quiet(self, Move* moves) noexcept nogil:
+        cdef int count = list_steps(self.surveyed(), self.course, False, ALL_SQUARES, moves)
+        return count + list_swaps(self.state(), moves + count)
+
+    cdef void make(self, Move move) noexcept nogil:
+        make_move(self.state(), <State*>self.above(), move)
+        self.top = self.above()
+
+    cdef int evaluate(self) noexcept nogil:
+        return evaluate(self.surveyed(), self.course)
+
+    cdef bint is_legal(self, Move move) noexcept nogil:
+        return is_listed(self.surveyed(), self.course, move)
+
+    cdef int count_moves(self) noexcept nogil:
+        return count_moves(self.state(), self.course)
+
+    cdef uint64_t count_two_plies(self) noexcept nogil:
+        return count_two_plies(self.state(), self.course)
+
+    cdef Threat threat(self) noexcept nogil:
+        cdef State* state = self.surveyed()
+        cdef int side = state.head.side
+        if state.survey.once[side] & goal_of(side) or can_take_last_piece(state, side):
+            return WINS_NEXT
+        if state.survey.once[side ^ 1] & goal_of(side ^ 1) or can_take_last_piece(state, side ^ 1):
+            return FORCED
+        return CALM
+
+    cdef int list_defences(self, Move* moves) noexcept nogil:
+        cdef State* state = self.surveyed()
+        if can_take_last_piece(state, state.head.side ^ 1):
+            return self.list_moves(moves)
+        cdef Bitboard squares = stopping_squares(state, self.course)
+        cdef int count = list_steps(state, self.course, True, squares, moves)
+        count += list_steps(state, self.course, False, squares, moves + count)
+        return count or min(list_swaps(state, moves), 1)
+
+    cdef void rate_moves(self, const Move* moves, int count, int* ratings) noexcept nogil:
+        cdef State* state = self.surveyed()
+        cdef int i
+        for i in range(count):
+            ratings[i] = rate_move(state, self.course, moves[i])
+
+    cdef int exchange(self, Move move) noexcept nogil:
+        return exchange(self.surveyed(), self.course, move)
+
+    cdef bint may_pass(self) noexcept nogil:
+        return True  # some swap is nearly always as good as a pass

@@ -1,0 +1,70 @@
+# Iro's six files lie on a board of eight. The two spare files soak up steps that leave the board.
+
+from libc.stdint cimport int16_t, uint8_t, uint16_t
+
+from tilefish.engine.core.bits cimport Bitboard, bit, popcount
+from tilefish.engine.core.position cimport WHITE, Header, Move
+
+cdef enum:
+    FILES = 6
+    PIECES = 16
+    MOST_ON_BOARD = 12
+    FAR = 5  # distances to the goal are capped here
+
+# What follows from the colouring alone.
+cdef struct Course:
+    Bitboard colours[4]
+    Bitboard enterable[PIECES][3]        # the squares of each of a piece's colours
+    Bitboard ring[64]
+    Bitboard within[2][PIECES][FAR]      # the squares at most n moves from the goal, were the board empty
+    Bitboard any_launch[2]               # one move from the goal for some piece
+    int16_t worth[2][PIECES][64]
+
+# Where the pieces can go, own pieces' squares included. A side's pieces are in the order of their squares.
+cdef struct Survey:
+    Bitboard reach[2][MOST_ON_BOARD]
+    Bitboard once[2]
+    Bitboard twice[2]
+
+cdef struct Pieces:
+    Bitboard occupied[2]
+    uint8_t kind_at[64]
+    uint16_t reserve[2]
+
+cdef struct State:
+    Header head
+    Pieces pieces
+    bint surveyed
+    Survey survey
+
+
+cdef inline Bitboard goal_of(int side) noexcept nogil:
+    return 0x3F00000000000000ULL if side == WHITE else 0x3FULL
+
+
+cdef inline int origin_of(Move move) noexcept nogil:
+    return (move >> 6) & 63
+
+
+cdef inline int target_of(Move move) noexcept nogil:
+    return move & 63
+
+
+cdef inline bint is_swap(Move move) noexcept nogil:
+    return origin_of(move) & 7 >= FILES
+
+
+cdef inline int incoming_kind(Move move) noexcept nogil:
+    return (origin_of(move) >> 3) * 2 + (origin_of(move) & 1)
+
+
+cdef inline int reserve_square(int kind) noexcept nogil:
+    return (kind >> 1) * 8 + FILES + (kind & 1)
+
+
+cdef inline int piece_fact(int side, int kind, int square) noexcept nogil:
+    return (side * PIECES + kind) * 64 + square
+
+
+cdef inline Bitboard reach_from(const State* state, int side, int square) noexcept nogil:
+    return state.survey.reach[side][popcount(state.pieces.occupied[side] & (bit(square) - 1))]
