@@ -1,0 +1,43 @@
+"""Sitrang's descriptor."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from tilefish.engine.game import Game, Warn
+from tilefish.engine.games.sitrang import notation, setups
+from tilefish.engine.games.sitrang.position import SitrangPosition
+from tilefish.engine.search.tuning import Tuning
+
+if TYPE_CHECKING:
+    from random import Random
+
+    from tilefish.engine.board import Board
+
+
+class Sitrang(Game):
+    name = "sitrang"
+    title = "Sitrang"
+    summary = "a battle on terrain that the players lay, after Cyvasse"
+    default_setups = (setups.DEFAULT, setups.DEFAULT)
+    usual_plies = 110
+    tuning = Tuning()
+
+    read_move = staticmethod(notation.parse_move)
+    write_move = staticmethod(notation.format_move)
+    join_setups = staticmethod(setups.join_setups)
+
+    def read_fen(self, fen: str, warn: Warn) -> SitrangPosition:
+        return SitrangPosition(notation.parse_fen(fen))
+
+    def write_fen(self, position: SitrangPosition) -> str:
+        return notation.format_fen(position.layout())
+
+    def ending(self, board: Board) -> str:
+        return super().ending(board) if board.legal_moves else "the King captured"
+
+    def check_setup(self, token: str) -> str:
+        return str(setups.parse_setup(token))
+
+    def random_setup(self, rng: Random) -> str:
+        return str(setups.random_setup(rng))

@@ -1,0 +1,6 @@
+from tilefish.engine.core.position import Position
+from tilefish.engine.games.sitrang.notation import Layout
+
+class SitrangPosition(Position):
+    def __init__(self, layout: Layout) -> None: ...
+    def layout(self) -> Layout: ...

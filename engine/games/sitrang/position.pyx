@@ -1,0 +1,162 @@
+"""Sitrang behind the `Position` contract."""
+
+from libc.stdint cimport int64_t, uint64_t
+
+from tilefish.engine.core.bits cimport Bitboard, bit, has, pop_lowest
+from tilefish.engine.core.position cimport (
+    BLACK_FACT, CALM, FORCED, NOISY, WINS_NEXT, Move, Position, Threat, fact_key,
+)
+from tilefish.engine.games.sitrang.counting cimport count_two_plies, count_without_pass
+from tilefish.engine.games.sitrang.evaluation cimport evaluate, exchange, king_of, rate_move
+from tilefish.engine.games.sitrang.moves cimport (
+    can_take_king, free_units, list_moves_of, make_move, saving_squares, survey, targets_of, toggle_unit, victims_of,
+)
+from tilefish.engine.games.sitrang.state cimport (
+    FORTRESS_FACT, KING, PASS, STUCK_FACT, TERRAIN_FACT, Ground, State, origin_of, target_of, unit_fact,
+)
+from tilefish.engine.games.sitrang.terrain cimport Terrain
+
+from tilefish.engine.games.sitrang.notation import Layout
+from tilefish.engine.games.sitrang.units import UNIT_LETTERS
+
+cdef Bitboard EVERYWHERE = ~(<Bitboard>0)
+
+
+cdef list squares_in(Bitboard bits):
+    squares = []
+    while bits:
+        squares.append(pop_lowest(&bits))
+    return squares
+
+
+cdef class SitrangPosition(Position):
+    cdef Terrain terrain
+    cdef const Ground* ground
+
+    def __init__(self, layout):
+        self.allocate(sizeof(State))
+        self.terrain = Terrain(layout.terrain)
+        self.ground = &self.terrain.ground
+        cdef State* state = self.state()
+        cdef int square
+        for square, letter in layout.units.items():
+            state.units.kind_at[square] = UNIT_LETTERS.index(letter.upper())
+            toggle_unit(state, letter.islower(), state.units.kind_at[square], square)
+        state.units.fortresses = sum(bit(square) for square, tile in layout.terrain.items() if tile == "c")
+        state.units.stuck = sum(bit(square) for square in layout.stuck)
+        state.head.side = layout.side
+        state.head.clock = layout.clock
+        state.head.move_number = layout.move_number
+        state.head.key = self.compute_key(0)
+        if not state.units.kinds[<int>KING] & state.units.occupied[state.head.side]:
+            state.head.winner = state.head.side ^ 1
+
+    def layout(self):
+        cdef State* state = self.state()
+        cdef int side, square
+        terrain = self.terrain.tiles | dict.fromkeys(squares_in(self.ground.walls & ~state.units.fortresses), "r")
+        units, stuck = {}, []
+        for side, letters in enumerate((UNIT_LETTERS, UNIT_LETTERS.lower())):
+            for square in squares_in(state.units.occupied[side]):
+                units[square] = letters[state.units.kind_at[square]]
+            stuck += squares_in(state.units.stuck & state.units.occupied[side])
+        return Layout(terrain, units, state.head.side, stuck, state.head.clock, state.head.move_number)
+
+    cdef inline State* state(self) noexcept nogil:
+        return <State*>self.top
+
+    cdef inline State* surveyed(self) noexcept nogil:
+        survey(self.state(), self.ground)
+        return self.state()
+
+    cdef int share_with(self, Position twin) except -1:
+        (<SitrangPosition>twin).terrain = self.terrain
+        (<SitrangPosition>twin).ground = self.ground
+        return 0
+
+    cdef uint64_t compute_key(self, uint64_t salt) noexcept nogil:
+        cdef State* state = self.state()
+        cdef Bitboard[4] tiles = [self.ground.mountains, self.ground.water, self.ground.forests, self.ground.walls]
+        cdef Bitboard waiting = state.units.occupied[0] | state.units.occupied[1] | state.units.fortresses
+        cdef uint64_t key = fact_key(BLACK_FACT, salt) if state.head.side else 0
+        cdef int i, square
+        for i in range(4):
+            key ^= fact_key(fact_key(TERRAIN_FACT + i, salt) + tiles[i], salt)
+        while waiting:
+            square = pop_lowest(&waiting)
+            for i in range(2):
+                if has(state.units.occupied[i], square):
+                    key ^= fact_key(unit_fact(i, state.units.kind_at[square], square), salt)
+            if has(state.units.fortresses, square):
+                key ^= fact_key(FORTRESS_FACT + square, salt)
+            if has(state.units.stuck, square):
+                key ^= fact_key(STUCK_FACT + square, salt)
+        return key
+
+    cdef int list_noisy(self, Move* moves) noexcept nogil:
+        cdef State* state = self.surveyed()
+        if not victims_of(state, state.head.side):
+            return 0
+        return list_moves_of(state, self.ground, free_units(state), EVERYWHERE, True, moves)
+
+    cdef int list_quiet(self, Move* moves) noexcept nogil:
+        cdef State* state = self.surveyed()
+        cdef int count = list_moves_of(state, self.ground, free_units(state), EVERYWHERE, False, moves)
+        if count or victims_of(state, state.head.side):
+            return count
+        moves[0] = PASS
+        return 1
+
+    cdef void make(self, Move move) noexcept nogil:
+        make_move(self.state(), <State*>self.above(), self.ground, move)
+        self.top = self.above()
+
+    cdef int evaluate(self) noexcept nogil:
+        return evaluate(self.surveyed(), self.ground)
+
+    cdef bint is_legal(self, Move move) noexcept nogil:
+        cdef State* state = self.surveyed()
+        if move == PASS:
+            return count_without_pass(state, self.ground) == 0
+        if not has(free_units(state), origin_of(move)):
+            return False
+        return has(targets_of(state, self.ground, origin_of(move), move & NOISY), target_of(move))
+
+    cdef int count_moves(self) noexcept nogil:
+        return max(count_without_pass(self.state(), self.ground), 1)
+
+    cdef uint64_t count_two_plies(self) noexcept nogil:
+        cdef int64_t count = count_two_plies(self.state(), self.ground)
+        return <uint64_t>count if count >= 0 else Position.count_two_plies(self)
+
+    cdef Threat threat(self) noexcept nogil:
+        cdef State* state = self.surveyed()
+        if can_take_king(state, state.head.side):
+            return WINS_NEXT
+        return FORCED if can_take_king(state, state.head.side ^ 1) else CALM
+
+    cdef int list_defences(self, Move* moves) noexcept nogil:
+        cdef State* state = self.surveyed()
+        cdef Bitboard movers = free_units(state), king = movers & state.units.kinds[<int>KING]
+        cdef Bitboard squares = saving_squares(state, self.ground)
+        cdef int count = 0, noisy
+        for noisy in range(2):
+            count += list_moves_of(state, self.ground, king, EVERYWHERE, noisy, moves + count)
+            count += list_moves_of(state, self.ground, movers ^ king, squares, noisy, moves + count)
+        return count or min(self.list_moves(moves), 1)
+
+    cdef void rate_moves(self, const Move* moves, int count, int* ratings) noexcept nogil:
+        cdef State* state = self.surveyed()
+        cdef int enemy_king = king_of(state, state.head.side ^ 1), i
+        for i in range(count):
+            ratings[i] = rate_move(state, self.ground, moves[i], enemy_king)
+
+    cdef int exchange(self, Move move) noexcept nogil:
+        return 0 if move == PASS else exchange(self.surveyed(), move)
+
+    cdef bint may_pass(self) noexcept nogil:
+        return free_units(self.state()) & ~self.state().units.kinds[<int>KING] != 0
+
+    cdef void make_null(self) noexcept nogil:
+        self.make(PASS)
+        self.top.history = 0

@@ -1,0 +1,79 @@
+from libc.stdint cimport uint8_t
+
+from tilefish.engine.core.bits cimport Bitboard
+from tilefish.engine.core.position cimport Header, Move
+from tilefish.engine.core.sliders cimport queen_attacks
+
+cdef enum Kind:
+    RABBLE, SPEARMAN, LIGHT_HORSE, HEAVY_HORSE, ELEPHANT, CROSSBOWMAN, CATAPULT, TREBUCHET, DRAGON, KING, KINDS
+
+cdef enum:
+    PASS = 1 << 12
+    FORTRESS_FACT = 2 * KINDS * 64
+    STUCK_FACT = FORTRESS_FACT + 64
+    TERRAIN_FACT = STUCK_FACT + 64
+
+# What one kind of unit could do from one square if no other unit stood in the way.
+cdef struct Range:
+    Bitboard walks
+    Bitboard strikes
+    Bitboard strikes_dragons
+    Bitboard zone  # all three together
+
+# What follows from the terrain, which changes only where a fortress falls.
+cdef struct Ground:
+    Range ranges[KINDS][64]
+    Bitboard mountains
+    Bitboard water
+    Bitboard forests
+    Bitboard walls  # fortresses and ruins
+
+cdef struct Units:
+    Bitboard occupied[2]
+    Bitboard kinds[KINDS]
+    Bitboard stuck
+    Bitboard fortresses
+    uint8_t kind_at[64]
+
+# The squares that each side bears on, its own units' included. A stuck unit bears on none.
+cdef struct Survey:
+    Bitboard sight[64]  # for each unit: its zone, as far as the first unit on each line
+    Bitboard struck[2]
+    Bitboard struck_twice[2]
+    Bitboard shot[2]
+    Bitboard dragons_struck[2]
+
+cdef struct State:
+    Header head
+    Units units
+    bint surveyed
+    Survey survey
+
+
+cdef inline int origin_of(Move move) noexcept nogil:
+    return (move >> 6) & 63
+
+
+cdef inline int target_of(Move move) noexcept nogil:
+    return move & 63
+
+
+cdef inline bint shoots(int kind) noexcept nogil:
+    return CROSSBOWMAN <= kind <= TREBUCHET
+
+
+cdef inline int unit_fact(int side, int kind, int square) noexcept nogil:
+    return (side * KINDS + kind) * 64 + square
+
+
+cdef inline const Range* range_at(const Units* units, const Ground* ground, int square) noexcept nogil:
+    return &ground.ranges[units.kind_at[square]][square]
+
+
+cdef inline Bitboard sight_of(const Range* span, int square, Bitboard occupied) noexcept nogil:
+    # Units outside the zone change nothing, and leaving them out keeps the lookup in fewer cache lines.
+    return queen_attacks(square, occupied & span.zone) & span.zone
+
+
+cdef inline Bitboard prey_of(const Range* span, Bitboard enemy, Bitboard dragons) noexcept nogil:
+    return enemy & (span.strikes & ~dragons | span.strikes_dragons)

@@ -1,0 +1,65 @@
+"""Bakes a terrain into each unit's range from each square."""
+
+from tilefish.engine.core.bits cimport bit, has
+from tilefish.engine.games.sitrang.state cimport DRAGON, TREBUCHET, Range, shoots
+
+from tilefish.engine.games.sitrang.units import UNITS
+
+DIRECTIONS = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1)]
+
+
+cdef inline int step_from(int square, int file_step, int rank_step) noexcept:
+    """-1 off the board."""
+    cdef int file = square % 8 + file_step, rank = square // 8 + rank_step
+    return 8 * rank + file if 0 <= file < 8 and 0 <= rank < 8 else -1
+
+
+cdef class Terrain:
+    """Immutable, and shared by all positions of one game."""
+
+    def __cinit__(self, dict tiles):
+        cdef int kind, square, file_step, rank_step, steps, shot
+        cdef bint attacks_dragons
+        cdef Range* span
+        self.tiles = tiles
+        for square, tile in tiles.items():
+            self.ground.mountains |= bit(square) if tile == "m" else 0
+            self.ground.water |= bit(square) if tile == "w" else 0
+            self.ground.forests |= bit(square) if tile == "f" else 0
+            self.ground.walls |= bit(square) if tile in "cr" else 0
+
+        for kind, unit in enumerate(UNITS.values()):
+            attacks_dragons = unit.attacks_dragons
+            for file_step, rank_step in DIRECTIONS:
+                diagonal = file_step != 0 and rank_step != 0
+                steps, shot = unit.moves[diagonal], unit.shoots[diagonal] if unit.shoots else 0
+                for square in range(64):
+                    span = &self.ground.ranges[kind][square]
+                    span.walks |= self.walk(kind, square, file_step, rank_step, steps)
+                    span.strikes |= self.fire(kind, square, file_step, rank_step, shot)
+            for square in range(64):
+                span = &self.ground.ranges[kind][square]
+                if not shoots(kind):
+                    span.strikes = span.walks & ~self.ground.forests if kind == DRAGON else span.walks
+                span.strikes_dragons = span.strikes if attacks_dragons else 0
+                span.zone = span.walks | span.strikes
+
+    cdef Bitboard walk(self, int kind, int start, int file_step, int rank_step, int steps) noexcept:
+        cdef Bitboard path = 0
+        cdef int square = step_from(start, file_step, rank_step)
+        while steps > 0 and square >= 0 and (kind == DRAGON or not has(self.ground.mountains, square)):
+            path |= bit(square)
+            steps -= 1
+            if kind != DRAGON:
+                steps = 0 if has(self.ground.water, square) else steps - has(self.ground.forests, square)
+            square = step_from(square, file_step, rank_step)
+        return path
+
+    cdef Bitboard fire(self, int kind, int start, int file_step, int rank_step, int steps) noexcept:
+        cdef Bitboard path = 0
+        cdef int square = step_from(start, file_step, rank_step)
+        while steps > 0 and square >= 0 and not has(self.ground.water, start):
+            path |= bit(square)
+            steps = 0 if kind != TREBUCHET and has(self.ground.mountains, square) else steps - 1
+            square = step_from(square, file_step, rank_step)
+        return path
