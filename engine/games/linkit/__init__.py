@@ -1,1 +1,1 @@
-"""The game linkit."""
+"""LinkIt!, by Tyler Mills: tiles that point, on a table with no edge."""

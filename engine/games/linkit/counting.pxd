@@ -1,0 +1,78 @@
+# Perft's last two plies. A placement that neither takes nor makes a TurnIt only moves the frontier.
+
+from libc.stdint cimport int64_t
+
+from tilefish.engine.core.bits cimport (
+    Bitboard, Lanes, has, pop_lowest, popcount, popcount_lanes, store_lanes, unite,
+)
+from tilefish.engine.games.linkit.patterns cimport filled_at, frontier, taking_any_way, touching, turning
+from tilefish.engine.games.linkit.playing cimport make_move, take_length, turnit_partners, unmake_move
+from tilefish.engine.games.linkit.state cimport ALL_TILES, PLACE, TAKE, State, Table, move_at
+
+
+cdef inline int count_moves(const State* state) noexcept nogil:
+    if state.action == PLACE:
+        return 4 * state.frontier if state.tiles < ALL_TILES else 0
+    return popcount(state.choices) * (1 if state.action == TAKE else 3)
+
+
+cdef inline Lanes unclaimed_at(const Table* table, int y, int dx, int dy) noexcept nogil:
+    return ~(filled_at(table, y, dx, dy) | touching(table, y, dx, dy))
+
+
+cdef inline int cells_opened(const Table* table, int y, Lanes cells) noexcept nogil:
+    """How many cells join the frontier, summed over a tile on each of these cells. Each opens at most three."""
+    cdef Lanes north = cells & unclaimed_at(table, y, 0, 1), south = cells & unclaimed_at(table, y, 0, -1)
+    cdef Lanes east = cells & unclaimed_at(table, y, 1, 0), west = cells & unclaimed_at(table, y, -1, 0)
+    cdef Lanes upright = north ^ south, level = east ^ west
+    return popcount_lanes(upright ^ level) + 2 * popcount_lanes(north & south | east & west | upright & level)
+
+
+cdef inline int replies_to(const State* state, Table* table, int x, int y, int direction) noexcept nogil:
+    cdef State after
+    make_move(state, &after, table, move_at(x, y, direction, PLACE))
+    unmake_move(state, &after, table)
+    return count_moves(&after)
+
+
+cdef inline int replies_on_taking_cell(const State* state, Table* table, int x, int y) noexcept nogil:
+    cdef int total = 0, plain = -1, direction
+    for direction in range(4):
+        if take_length(table, state.head.side, x, y, direction):
+            total += replies_to(state, table, x, y, direction)
+            continue
+        if plain < 0:
+            plain = replies_to(state, table, x, y, direction)
+        total += plain
+    return total
+
+
+cdef inline int replies_on_special_cells(const State* state, Table* table, int y, Lanes cells, Lanes takes) noexcept nogil:
+    cdef Bitboard rows[4]
+    cdef Bitboard take_rows[4]
+    cdef int left = table.left, total = 0, column, i  # a move may shift the table
+    store_lanes(rows, cells)
+    store_lanes(take_rows, takes)
+    for i in range(4):
+        while rows[i]:
+            column = pop_lowest(&rows[i])
+            if has(take_rows[i], column):
+                total += replies_on_taking_cell(state, table, left + column, y + i)
+            else:
+                total += 4 * 3 * (1 + popcount(turnit_partners(table, state.head.side, left + column, y + i)))
+    return total
+
+
+cdef inline int64_t count_after_placements(const State* state, Table* table) noexcept nogil:
+    cdef int side = state.head.side, y
+    cdef int64_t total = 0, frontiers = 0
+    cdef Lanes cells, takes, special
+    for y in range(state.south - 1, state.north + 2, 4):
+        cells = frontier(table, y)
+        takes = taking_any_way(table, y, side)
+        special = cells & (takes | turning(table, y, side))
+        cells ^= special
+        frontiers += popcount_lanes(cells) * (state.frontier - 1) + cells_opened(table, y, cells)
+        if unite(special):
+            total += replies_on_special_cells(state, table, y, special, takes)
+    return total + (4 * 4 * frontiers if state.tiles + 1 < ALL_TILES else 0)

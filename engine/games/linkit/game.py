@@ -1,0 +1,37 @@
+"""LinkIt's descriptor."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from tilefish.engine.game import Game, Warn
+from tilefish.engine.games.linkit import notation
+from tilefish.engine.games.linkit.position import LinkItPosition
+from tilefish.engine.search.tuning import Tuning
+
+if TYPE_CHECKING:
+    from tilefish.engine.board import Board
+
+
+class LinkIt(Game):
+    name = "linkit"
+    title = "LinkIt!"
+    summary = "tiles that point, on a table with no edge, by Tyler Mills"
+    start_fen = notation.START_FEN
+    mate_counts_both_players = True
+    usual_plies = 58
+    tuning = Tuning(win_scale=400, futility=120, aspiration=60, quiescence_plies=6)
+
+    read_move = staticmethod(notation.parse_move)
+    write_move = staticmethod(notation.format_move)
+
+    def read_fen(self, fen: str, warn: Warn) -> LinkItPosition:
+        return LinkItPosition(notation.parse_fen(fen))
+
+    def write_fen(self, position: LinkItPosition) -> str:
+        return notation.format_fen(position.layout())
+
+    def ending(self, board: Board) -> str:
+        white = sum(tile.isupper() for tile in notation.parse_fen(board.fen()).tiles.values())
+        fewer, more = sorted((white, notation.ALL_TILES - white))
+        return f"{more} tiles against {fewer}"

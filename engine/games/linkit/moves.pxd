@@ -1,0 +1,88 @@
+# Listing LinkIt's moves. A placement is noisy if it takes or links; so is a turning; so is every choice of a take.
+
+from libc.stdint cimport uint64_t
+
+from tilefish.engine.core.bits cimport Bitboard, Lanes, has, pop_lowest, store_lanes, unite
+from tilefish.engine.core.position cimport NOISY, Move
+from tilefish.engine.games.linkit.patterns cimport frontier, linking, taking
+from tilefish.engine.games.linkit.playing cimport claimed_row, links, take_length
+from tilefish.engine.games.linkit.state cimport (
+    CENTRE, EAST, NORTH, PLACE, SOUTH, TAKE, TURN, WEST, State, Table, action_of, direction_of, is_empty, move_at,
+    tile_at, x_of, y_of,
+)
+
+
+cdef inline Move flag_of(const State* state, const Table* table, int x, int y, int direction) noexcept nogil:
+    cdef int side = state.head.side
+    return NOISY if links(table, side, x, y, direction) or take_length(table, side, x, y, direction) else 0
+
+
+cdef inline int list_facing(
+    const Table* table, int y, int side, int direction, Lanes cells, bint noisy, Move* moves
+) noexcept nogil:
+    cdef Lanes loud = linking(table, y, side, direction) | taking(table, y, side, direction)
+    cdef Bitboard rows[4]
+    cdef int count = 0, i
+    if noisy:
+        cells &= loud
+        if not unite(cells):
+            return 0
+    else:
+        cells &= ~loud
+    store_lanes(rows, cells)
+    for i in range(4):
+        while rows[i]:
+            moves[count] = move_at(table.left + pop_lowest(&rows[i]), y + i, direction, PLACE) | (NOISY if noisy else 0)
+            count += 1
+    return count
+
+
+cdef inline int list_placements(const State* state, const Table* table, bint noisy, Move* moves) noexcept nogil:
+    cdef int side = state.head.side, count = 0, y
+    cdef Lanes cells
+    if state.tiles == 0:
+        for count in range(0 if noisy else 4):
+            moves[count] = move_at(CENTRE, CENTRE, count, PLACE)
+        return 0 if noisy else 4
+    for y in range(state.south - 1, state.north + 2, 4):
+        cells = frontier(table, y)
+        count += list_facing(table, y, side, NORTH, cells, noisy, moves + count)
+        count += list_facing(table, y, side, EAST, cells, noisy, moves + count)
+        count += list_facing(table, y, side, SOUTH, cells, noisy, moves + count)
+        count += list_facing(table, y, side, WEST, cells, noisy, moves + count)
+    return count
+
+
+cdef inline int list_choices(const State* state, const Table* table, bint noisy, Move* moves) noexcept nogil:
+    cdef uint64_t choices = state.choices
+    cdef int count = 0, tile, direction
+    cdef Move flag
+    while choices:
+        tile = pop_lowest(&choices)
+        if state.action == TAKE:
+            moves[count] = move_at(table.x[tile], table.y[tile], NORTH, TAKE) | NOISY
+            count += noisy
+            continue
+        for direction in range(4):
+            flag = flag_of(state, table, table.x[tile], table.y[tile], direction)
+            moves[count] = move_at(table.x[tile], table.y[tile], direction, TURN) | flag
+            count += direction != table.direction[tile] and (flag != 0) == noisy
+    return count
+
+
+cdef inline bint is_listed(const State* state, const Table* table, Move move) noexcept nogil:
+    cdef int x = x_of(move), y = y_of(move), tile = tile_at(table, x, y)
+    if action_of(move) != state.action or not 0 <= x - table.left < 64:
+        return False
+    if state.tiles == 0:
+        return x == y == CENTRE and not move & NOISY
+    if state.action == PLACE:
+        if not (is_empty(table, x, y) and has(claimed_row(table, y), x - table.left)):
+            return False
+    elif is_empty(table, x, y) or not has(state.choices, tile):
+        return False
+    elif state.action == TAKE:
+        return True
+    elif direction_of(move) == table.direction[tile]:
+        return False
+    return move & NOISY == flag_of(state, table, x, y, direction_of(move))

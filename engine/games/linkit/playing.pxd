@@ -1,0 +1,203 @@
+# Making and unmaking a ply, with the constructs that it sets off.
+
+from libc.stdint cimport uint64_t
+from libc.stdlib cimport abs
+
+from tilefish.engine.core.bits cimport Bitboard, bit, has, lane, lowest, pop_lowest, popcount
+from tilefish.engine.core.position cimport BLACK, BLACK_FACT, WHITE, Move, fact_key
+from tilefish.engine.games.linkit.patterns cimport turning
+from tilefish.engine.games.linkit.state cimport (
+    ALL_TILES, EAST, MARGIN, NORTH, OWED_FACT, PLACE, TAKE, TURN, State, Table, action_of, choice_fact,
+    direction_of, filled_row, is_set, step_x, step_y, tile_at, tile_fact, x_of, y_of,
+)
+
+
+cdef inline void toggle_rows(Table* table, int tile, int side) noexcept nogil:
+    cdef Bitboard column = bit(table.x[tile] - table.left)
+    table.owned[side][table.y[tile] + MARGIN] ^= column
+    table.pointing[side][table.direction[tile]][table.y[tile] + MARGIN] ^= column
+
+
+cdef inline void toggle_tile(State* state, Table* table, int tile, int side) noexcept nogil:
+    toggle_rows(table, tile, side)
+    state.black_tiles ^= (<uint64_t>side) << tile
+    state.head.key ^= fact_key(tile_fact(table, tile, side), 0)
+
+
+cdef inline void make_room(const State* state, Table* table, int x) noexcept nogil:
+    """Centres the tiles and the column x in the words. Being at most 49 wide, they leave 7 bits free at each end."""
+    cdef int west = x, east = x, tile
+    for tile in range(state.tiles):
+        toggle_rows(table, tile, has(state.black_tiles, tile))
+        west = min(west, table.x[tile])
+        east = max(east, table.x[tile])
+    table.left = (west + east + 1) // 2 - 32
+    for tile in range(state.tiles):
+        toggle_rows(table, tile, has(state.black_tiles, tile))
+
+
+cdef inline Bitboard claimed_row(const Table* table, int y) noexcept nogil:
+    """The tiles and the frontier."""
+    cdef Bitboard row = filled_row(table, y)
+    return row | row << 1 | row >> 1 | filled_row(table, y - 1) | filled_row(table, y + 1)
+
+
+cdef inline int place_tile(State* state, Table* table, int x, int y, int direction, int side) noexcept nogil:
+    cdef int tile = state.tiles
+    if not 7 <= x - table.left <= 56:
+        make_room(state, table, x)
+    cdef Bitboard cell = bit(x - table.left)
+    state.frontier += (
+        popcount((cell << 1 | cell >> 1) & ~claimed_row(table, y))
+        + (cell & claimed_row(table, y - 1) == 0) + (cell & claimed_row(table, y + 1) == 0) - 1
+    )
+    state.south = min(state.south, y)
+    state.north = max(state.north, y)
+    state.tiles += 1
+    table.x[tile] = x
+    table.y[tile] = y
+    table.direction[tile] = direction
+    table.tile_at[y & 63][x & 63] = tile
+    toggle_tile(state, table, tile, side)
+    return tile
+
+
+cdef inline int run_length(const Table* table, int side, int x, int y, int dx, int dy) noexcept nogil:
+    """How many of a side's tiles follow the cell, up to six."""
+    cdef int length = 0
+    while length < 6 and is_set(table, table.owned[side], x + (length + 1) * dx, y + (length + 1) * dy):
+        length += 1
+    return length
+
+
+cdef inline int take_length(const Table* table, int side, int x, int y, int direction) noexcept nogil:
+    """How many tiles the TakeIt with this end encloses, or 0 if there is none."""
+    cdef int dx = step_x(direction), dy = step_y(direction), length = run_length(table, side ^ 1, x, y, dx, dy)
+    if not 2 <= length <= 5:
+        return 0
+    return length if is_set(table, table.pointing[side][direction ^ 2], x + (length + 1) * dx, y + (length + 1) * dy) else 0
+
+
+cdef inline bint links(const Table* table, int side, int x, int y, int direction) noexcept nogil:
+    return is_set(table, table.pointing[side][direction ^ 2], x + step_x(direction), y + step_y(direction))
+
+
+cdef inline uint64_t turnit_partners(const Table* table, int side, int x, int y) noexcept nogil:
+    """The other tiles of the TurnIts that a tile on this cell is part of."""
+    cdef uint64_t partners = 0
+    cdef int axis, dx, dy, back, i
+    for axis in range(4):
+        dx = axis != 0
+        dy = axis - 2 if dx else 1
+        back = run_length(table, side, x, y, -dx, -dy)
+        if back + run_length(table, side, x, y, dx, dy) == 3:
+            for i in range(-back, 4 - back):
+                if i:
+                    partners |= bit(tile_at(table, x + i * dx, y + i * dy))
+    return partners
+
+
+cdef inline uint64_t turnits_through(const Table* table, int side, uint64_t tiles) noexcept nogil:
+    cdef uint64_t found = 0
+    cdef int tile
+    while tiles:
+        tile = pop_lowest(&tiles)
+        if has(lane(turning(table, table.y[tile], side), 0), table.x[tile] - table.left):
+            found |= bit(tile) | turnit_partners(table, side, table.x[tile], table.y[tile])
+    return found
+
+
+cdef inline uint64_t take(State* state, Table* table, int end) noexcept nogil:
+    cdef int side = state.head.side, direction = table.direction[end], tile, i
+    cdef uint64_t taken = 0
+    for i in range(1, 1 + take_length(table, side, table.x[end], table.y[end], direction)):
+        tile = tile_at(table, table.x[end] + i * step_x(direction), table.y[end] + i * step_y(direction))
+        toggle_tile(state, table, tile, side ^ 1)
+        toggle_tile(state, table, tile, side)
+        taken |= bit(tile)
+    return taken
+
+
+cdef inline uint64_t judge_step(State* state, const Table* table, uint64_t changed) noexcept nogil:
+    """Notes a new LinkIt, and returns the west or south ends of the new TakeIts. Each has a changed tile at an end."""
+    cdef uint64_t waiting = changed, ends = 0
+    cdef int side = state.head.side, tile, x, y, direction, length
+    while waiting:
+        tile = pop_lowest(&waiting)
+        x, y, direction = table.x[tile], table.y[tile], table.direction[tile]
+        if links(table, side, x, y, direction):
+            state.owed |= not has(changed, tile_at(table, x + step_x(direction), y + step_y(direction)))
+        length = take_length(table, side, x, y, direction)
+        if length and direction != NORTH and direction != EAST:
+            tile = tile_at(table, x + (length + 1) * step_x(direction), y + (length + 1) * step_y(direction))
+        if length:
+            ends |= bit(tile)
+    return ends
+
+
+cdef inline uint64_t pending_key(const State* state, const Table* table, uint64_t salt) noexcept nogil:
+    cdef uint64_t key = fact_key(OWED_FACT, salt) if state.owed else 0, choices = state.choices
+    while choices:
+        key ^= fact_key(choice_fact(table, pop_lowest(&choices), state.action), salt)
+    return key
+
+
+cdef inline void judge_end(State* state) noexcept nogil:
+    cdef int black_lead = 2 * popcount(state.black_tiles) - ALL_TILES
+    if state.tiles == ALL_TILES and state.action == PLACE:
+        state.head.winner = BLACK if black_lead > 0 else WHITE
+        state.head.margin = abs(black_lead) // 2
+
+
+cdef inline void end_turn(State* state) noexcept nogil:
+    if not state.owed or state.tiles == ALL_TILES:
+        state.head.side ^= 1
+        state.head.key ^= fact_key(BLACK_FACT, 0)
+    state.owed = False
+    state.action = PLACE
+    judge_end(state)
+
+
+cdef inline void make_move(const State* before, State* state, Table* table, Move move) noexcept nogil:
+    cdef int side = before.head.side, action = action_of(move), tile = tile_at(table, x_of(move), y_of(move))
+    cdef uint64_t gained = 0, ends
+    state[0] = before[0]
+    state.head.key ^= pending_key(before, table, 0)
+    state.turned = ALL_TILES
+    if action == PLACE:
+        gained = bit(place_tile(state, table, x_of(move), y_of(move), direction_of(move), side))
+        ends = judge_step(state, table, gained)
+    elif action == TURN:
+        state.turned = tile
+        state.turned_from = table.direction[tile]
+        toggle_tile(state, table, tile, side)
+        table.direction[tile] = direction_of(move)
+        toggle_tile(state, table, tile, side)
+        ends = judge_step(state, table, bit(tile))
+    else:
+        ends = bit(tile)
+
+    while popcount(ends) == 1:
+        gained = take(state, table, lowest(ends))
+        ends = judge_step(state, table, gained)
+    state.action = TAKE if ends else TURN
+    state.choices = ends or turnits_through(table, side, gained)
+    if state.choices:
+        state.head.key ^= pending_key(state, table, 0)
+    else:
+        end_turn(state)
+
+
+cdef inline void unmake_move(const State* before, const State* state, Table* table) noexcept nogil:
+    cdef uint64_t taken = (before.black_tiles ^ state.black_tiles) & (bit(before.tiles) - 1)
+    cdef int side = before.head.side, tile
+    while taken:
+        tile = pop_lowest(&taken)
+        toggle_rows(table, tile, side)
+        toggle_rows(table, tile, side ^ 1)
+    if state.tiles != before.tiles:
+        toggle_rows(table, before.tiles, side)
+    elif state.turned != ALL_TILES:
+        toggle_rows(table, state.turned, side)
+        table.direction[state.turned] = state.turned_from
+        toggle_rows(table, state.turned, side)

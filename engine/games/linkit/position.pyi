@@ -1,0 +1,6 @@
+from tilefish.engine.core.position import Position
+from tilefish.engine.games.linkit.notation import Layout
+
+class LinkItPosition(Position):
+    def __init__(self, layout: Layout) -> None: ...
+    def layout(self) -> Layout: ...

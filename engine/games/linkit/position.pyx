@@ -1,0 +1,138 @@
+"""LinkIt behind the `Position` contract."""
+
+from libc.stdint cimport uint64_t
+
+from tilefish.engine.core.bits cimport bit, has, popcount
+from tilefish.engine.core.position cimport BLACK_FACT, CALM, FORCED, NOISY, Move, Position, Threat, fact_key
+from tilefish.engine.games.linkit.counting cimport count_after_placements, count_moves
+from tilefish.engine.games.linkit.evaluation cimport (
+    Tally, Urgency, evaluate, exchange, find_urgency, rate_quiet, take_tally,
+)
+from tilefish.engine.games.linkit.moves cimport is_listed, list_choices, list_placements
+from tilefish.engine.games.linkit.playing cimport (
+    claimed_row, end_turn, judge_end, make_move, pending_key, place_tile, unmake_move,
+)
+from tilefish.engine.games.linkit.state cimport (
+    ALL_TILES, CENTRE, PLACE, State, Table, filled_row, tile_at, tile_fact,
+)
+
+from tilefish.engine.games.linkit.constructs import DIRECTIONS
+from tilefish.engine.games.linkit.notation import SIGNS, Layout
+
+cdef enum:
+    FEWEST_LEFT_TO_PASS = 8  # with fewer, who gets the last tile matters too much
+
+
+cdef class LinkItPosition(Position):
+    cdef Table table
+
+    def __init__(self, layout):
+        self.allocate(sizeof(State))
+        self.max_margin = ALL_TILES // 2
+        self.table.left = CENTRE - 32
+        cdef State* state = self.state()
+        cdef int x, y
+        state.south = state.north = CENTRE
+        for (x, y), letter in layout.tiles.items():
+            place_tile(state, &self.table, x, y, DIRECTIONS.index(letter.upper()), letter.islower())
+        state.frontier = state.tiles == 0
+        for y in range(state.south - 1, state.north + 2):
+            state.frontier += popcount(claimed_row(&self.table, y) ^ filled_row(&self.table, y))
+        for x, y in layout.choices:
+            state.choices |= bit(tile_at(&self.table, x, y))
+        state.action = SIGNS.index(layout.action)
+        state.owed = layout.owed
+        state.head.side = layout.side
+        state.head.key = self.compute_key(0)
+        judge_end(state)
+
+    def layout(self):
+        cdef State* state = self.state()
+        cdef int tile
+        tiles, choices = {}, []
+        for tile in range(state.tiles):
+            cell, letter = (self.table.x[tile], self.table.y[tile]), DIRECTIONS[self.table.direction[tile]]
+            tiles[cell] = letter.lower() if has(state.black_tiles, tile) else letter
+            if has(state.choices, tile):
+                choices.append(cell)
+        return Layout(tiles, state.head.side, SIGNS[state.action], sorted(choices), bool(state.owed))
+
+    cdef inline State* state(self) noexcept nogil:
+        return <State*>self.top
+
+    cdef int share_with(self, Position twin) except -1:
+        (<LinkItPosition>twin).table = self.table
+        return 0
+
+    cdef uint64_t compute_key(self, uint64_t salt) noexcept nogil:
+        cdef State* state = self.state()
+        cdef uint64_t key = pending_key(state, &self.table, salt)
+        cdef int tile
+        for tile in range(state.tiles):
+            key ^= fact_key(tile_fact(&self.table, tile, has(state.black_tiles, tile)), salt)
+        return key ^ fact_key(BLACK_FACT, salt) if state.head.side else key
+
+    cdef int list_noisy(self, Move* moves) noexcept nogil:
+        if self.state().action == PLACE:
+            return list_placements(self.state(), &self.table, True, moves)
+        return list_choices(self.state(), &self.table, True, moves)
+
+    cdef int list_quiet(self, Move* moves) noexcept nogil:
+        if self.state().action == PLACE:
+            return list_placements(self.state(), &self.table, False, moves)
+        return list_choices(self.state(), &self.table, False, moves)
+
+    cdef void make(self, Move move) noexcept nogil:
+        make_move(self.state(), self.state() + 1, &self.table, move)
+        self.top = self.above()
+
+    cdef void unmake(self) noexcept nogil:
+        unmake_move(self.state() - 1, self.state(), &self.table)
+        Position.unmake(self)
+
+    cdef int evaluate(self) noexcept nogil:
+        cdef Tally tallies[2]
+        cdef int side
+        for side in range(2):
+            take_tally(&tallies[side], self.state(), &self.table, side)
+        return evaluate(self.state(), &tallies[self.top.side], &tallies[self.top.side ^ 1])
+
+    cdef bint is_legal(self, Move move) noexcept nogil:
+        return is_listed(self.state(), &self.table, move)
+
+    cdef int count_moves(self) noexcept nogil:
+        return count_moves(self.state())
+
+    cdef uint64_t count_two_plies(self) noexcept nogil:
+        if self.state().action != PLACE or self.state().tiles == 0:
+            return Position.count_two_plies(self)
+        return count_after_placements(self.state(), &self.table)
+
+    cdef Threat threat(self) noexcept nogil:
+        return CALM if self.state().action == PLACE else FORCED
+
+    cdef void rate_moves(self, const Move* moves, int count, int* ratings) noexcept nogil:
+        cdef Urgency urgency
+        cdef bint surveyed = False
+        cdef int i
+        for i in range(count):
+            if moves[i] & NOISY:
+                ratings[i] = exchange(self.state(), &self.table, moves[i])
+                continue
+            if not surveyed and self.state().action == PLACE:
+                find_urgency(&urgency, self.state(), &self.table)
+                surveyed = True
+            ratings[i] = rate_quiet(self.state(), &self.table, &urgency, moves[i])
+
+    cdef int exchange(self, Move move) noexcept nogil:
+        return exchange(self.state(), &self.table, move)
+
+    cdef bint may_pass(self) noexcept nogil:
+        return ALL_TILES - self.state().tiles >= FEWEST_LEFT_TO_PASS
+
+    cdef void make_null(self) noexcept nogil:
+        cdef State* state = self.state() + 1
+        state[0] = self.state()[0]
+        state.turned = ALL_TILES
+        end_turn(state)
+        self.top = self.above()
