@@ -1,0 +1,1 @@
+"""Gryphon Chess, and plain chess as its simplest case."""

@@ -1,0 +1,159 @@
+# Who attacks what, and the checks and pins that follow.
+
+from tilefish.engine.core.bits cimport Bitboard, bit, has, pop_lowest
+from tilefish.engine.core.sliders cimport bishop_attacks, queen_attacks, rook_attacks, sliders
+from tilefish.engine.games.gryphon.geometry cimport (
+    EVERYWHERE, flight_attacks, flight_origins, geometry, pawn_attacks, several,
+)
+from tilefish.engine.games.gryphon.state cimport (
+    State, diagonal_sliders, fairies, occupancy, piece_on, straight_sliders,
+)
+from tilefish.engine.games.gryphon.tables cimport ELUSIVE, KING, KNIGHT, PAWN, Approach, Piece, Reach, Rules
+
+
+cdef inline Bitboard open_lines(const Piece* piece, int square, Bitboard occupied) noexcept nogil:
+    """The squares with a clear path from this one, for a `Reach` to choose from."""
+    if piece.flies:
+        return queen_attacks(square, occupied) | flight_attacks(square, occupied)
+    return queen_attacks(square, occupied)
+
+
+cdef inline Bitboard attacks_of(const Piece* piece, int square, Bitboard occupied) noexcept nogil:
+    return open_lines(piece, square, occupied) & piece.reach[square].slides | piece.reach[square].leaps
+
+
+cdef inline Bitboard moves_of(const Piece* piece, int square, Bitboard occupied, Bitboard prey) noexcept nogil:
+    cdef const Reach* reach = &piece.reach[square]
+    cdef Bitboard lines = open_lines(piece, square, occupied)
+    return (lines & reach.slides | reach.leaps) & prey | (lines & reach.quiet_slides | reach.quiet_leaps) & ~occupied
+
+
+cdef inline Bitboard out_of_reach(const State* state, int square, bint fairy) noexcept nogil:
+    """The elusive pieces that nothing on this square can capture."""
+    return state.groups[ELUSIVE] & ~geometry.near[square] if fairy else 0
+
+
+cdef inline Bitboard origins_of(const Piece* piece, int square, Bitboard occupied) noexcept nogil:
+    """Where a piece would attack this square from."""
+    cdef Bitboard lines = queen_attacks(square, occupied)
+    if piece.flies:
+        lines |= flight_origins(square, occupied)
+    return lines & piece.approach[square].slides | piece.approach[square].leaps
+
+
+cdef inline Bitboard attackers(
+    const Rules* rules, const State* state, int square, Bitboard among, Bitboard occupied, bint fairy
+) noexcept nogil:
+    cdef Bitboard found = among & (
+        (geometry.pawn[0][square] & state.sides[1] | geometry.pawn[1][square] & state.sides[0]) & state.groups[PAWN]
+        | geometry.knight[square] & state.groups[KNIGHT]
+        | sliders.ring[square] & state.groups[KING]
+        | rook_attacks(square, occupied) & straight_sliders(state)
+        | bishop_attacks(square, occupied) & diagonal_sliders(state)
+    )
+    cdef Bitboard others = among & fairies(state) if fairy else 0
+    cdef const Reach* reach
+    cdef int origin
+    while others:
+        origin = pop_lowest(&others)
+        reach = &piece_on(rules, state, origin).reach[origin]
+        found |= <Bitboard>(
+            has(reach.leaps, square) | has(reach.slides, square) & (geometry.path[square][origin] & occupied == 0)
+        ) << origin
+    return found
+
+
+cdef inline Bitboard guarded(
+    const Rules* rules, const State* state, int side, Bitboard zone, Bitboard occupied, bint fairy
+) noexcept nogil:
+    """The part of the zone that this side attacks."""
+    cdef Bitboard army = state.sides[side]
+    cdef Bitboard found = pawn_attacks(side, army & state.groups[PAWN]) | sliders.ring[state.king[side]]
+    cdef Bitboard pieces = army & state.groups[KNIGHT]
+    cdef const Piece* piece
+    cdef int square
+    while pieces:
+        found |= geometry.knight[pop_lowest(&pieces)]
+    pieces = army & diagonal_sliders(state)
+    while pieces:
+        found |= bishop_attacks(pop_lowest(&pieces), occupied)
+    pieces = army & straight_sliders(state)
+    while pieces:
+        found |= rook_attacks(pop_lowest(&pieces), occupied)
+    pieces = army & fairies(state) if fairy else 0
+    while pieces:
+        square = pop_lowest(&pieces)
+        piece = piece_on(rules, state, square)
+        found |= piece.reach[square].leaps
+        if piece.reach[square].slides & zone:
+            found |= attacks_of(piece, square, occupied)
+    return found & zone
+
+
+cdef inline Bitboard find_snipers(
+    const Rules* rules, const State* state, int side, Bitboard* leapers, bint fairy
+) noexcept nogil:
+    """The pieces that would check this side's King on an empty board: sliders, and apart from them leapers."""
+    cdef int square, king = state.king[side]
+    cdef Bitboard enemies = state.sides[side ^ 1]
+    cdef Bitboard snipers = enemies & (
+        geometry.straight[king] & straight_sliders(state) | geometry.diagonal[king] & diagonal_sliders(state))
+    cdef Bitboard checkers = enemies & (
+        geometry.knight[king] & state.groups[KNIGHT] | geometry.pawn[side][king] & state.groups[PAWN])
+    cdef Bitboard others = enemies & fairies(state) if fairy else 0
+    cdef const Approach* approach
+    while others:
+        square = pop_lowest(&others)
+        approach = &piece_on(rules, state, square).approach[king]
+        checkers |= approach.leaps & bit(square)
+        snipers |= approach.slides & bit(square)
+    leapers[0] = checkers
+    return snipers & ~checkers
+
+
+cdef inline void find_restraints(const Rules* rules, State* state, int side, bint fairy) noexcept nogil:
+    """A bent line may share squares with a straight one, so one move can block two checks."""
+    cdef Bitboard checkers, path, blockers, pinned = 0, pinners = 0
+    cdef Bitboard snipers = find_snipers(rules, state, side, &checkers, fairy)
+    cdef Bitboard evasions = EVERYWHERE if not checkers else 0 if several(checkers) else checkers
+    cdef int square
+    while snipers:
+        square = pop_lowest(&snipers)
+        path = geometry.path[state.king[side]][square]
+        blockers = path & occupancy(state)
+        if not blockers:
+            checkers |= bit(square)
+            evasions &= path | bit(square)
+        elif not several(blockers) and blockers & state.sides[side]:
+            pinned |= blockers
+            pinners |= bit(square)
+    state.checkers = checkers
+    state.evasions = evasions
+    state.pinned = pinned
+    state.pinners = pinners
+
+
+cdef inline Bitboard leash(const State* state, int side, int square) noexcept nogil:
+    """Where checks and pins let the piece on this square go. It may be pinned by two lines at once."""
+    cdef Bitboard path, allowed = state.evasions, pinners = state.pinners
+    cdef int pinner
+    if not has(state.pinned, square):
+        return allowed
+    while pinners:
+        pinner = pop_lowest(&pinners)
+        path = geometry.path[state.king[side]][pinner]
+        if has(path, square):
+            allowed &= path | bit(pinner)
+    return allowed
+
+
+cdef inline Bitboard en_passant_takers(const Rules* rules, const State* state, int side, int target) noexcept nogil:
+    """Two pawns leave their squares at once, which no pin describes, so each capture is looked at afresh."""
+    cdef Bitboard victim = bit(target ^ 8), takers = 0, taker
+    cdef Bitboard pawns = geometry.pawn[side ^ 1][target] & state.sides[side] & state.groups[PAWN]
+    while pawns:
+        taker = bit(pop_lowest(&pawns))
+        if not attackers(rules, state, state.king[side], state.sides[side ^ 1] ^ victim,
+                         occupancy(state) ^ taker ^ victim ^ bit(target), True):
+            takers |= taker
+    return takers

@@ -1,0 +1,84 @@
+"""The Betza notation of the rules page, read into the offsets that a piece of White's can reach."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from tilefish.engine.errors import InputError, quoted
+
+Offset = tuple[int, int]  # files to the right, ranks ahead
+
+LONGEST_SLIDE = 7
+LEAPS = {"W": [(1, 0)], "F": [(1, 1)], "K": [(1, 0), (1, 1)], "D": [(2, 0)], "A": [(2, 2)], "N": [(2, 1)]}
+SLIDES = {"R": [(1, 0)], "B": [(1, 1)], "Q": [(1, 0), (1, 1)]}
+FLIGHT = "G"
+
+
+class Atom(NamedTuple):
+    """One letter, with its prefixes and its digit."""
+
+    letter: str
+    quiet: bool
+    forward: bool
+    limit: int | None
+
+    @property
+    def offsets(self) -> set[Offset]:
+        distances = range(1, (self.limit or LONGEST_SLIDE) + 1)
+        if self.letter in LEAPS:
+            shapes = LEAPS[self.letter]
+        elif self.letter in SLIDES:
+            shapes = [(long * far, short * far) for long, short in SLIDES[self.letter] for far in distances]
+        else:
+            shapes = [(far, 1) for far in distances]
+        turned = shapes + [(short, long) for long, short in shapes]
+        ahead = {(sign * files, ranks) for files, ranks in turned for sign in (1, -1)}
+        if self.forward:
+            return {offset for offset in ahead if offset[1] > 0}
+        return ahead | {(files, -ranks) for files, ranks in ahead}
+
+
+class Reach(NamedTuple):
+    """A slide needs a clear path, which its offset alone decides. The quiet sets hold the capturing ones."""
+
+    slides: frozenset[Offset]
+    leaps: frozenset[Offset]
+    quiet_slides: frozenset[Offset]
+    quiet_leaps: frozenset[Offset]
+
+    def destinations(self) -> list[int]:
+        """How many squares can be reached from each square of an empty board."""
+        pattern = sum(1 << 16 * (ranks + 7) + files + 7 for files, ranks in self.quiet_slides | self.quiet_leaps)
+        board = sum(0xFF << 16 * rank for rank in range(8))
+        return [(pattern >> 16 * (7 - square // 8) + 7 - square % 8 & board).bit_count() for square in range(64)]
+
+
+def parse_betza(text: str) -> list[Atom]:
+    if not text:
+        raise InputError("a piece needs at least one move")
+    return [_parse_atom(*match.groups()) for match in re.finditer(r"(?=.)([a-z]*)(.?)([0-9]*)", text, re.DOTALL)]
+
+
+def _parse_atom(prefixes: str, letter: str, digits: str) -> Atom:
+    if not letter:
+        raise InputError(f"no capital letter follows {quoted(prefixes)}")
+    if letter not in (*LEAPS, *SLIDES, FLIGHT):
+        raise InputError(f"{quoted(letter)} is not one of the letters {' '.join([*LEAPS, *SLIDES, FLIGHT])}")
+    if prefixes not in ("", "m", "f", "mf", "fm"):
+        raise InputError(f"the prefixes are m and f, once each, not {quoted(prefixes)}")
+    if digits and letter not in SLIDES:
+        raise InputError(f"only R, B and Q take a digit, not {letter}")
+    if digits and (len(digits) > 1 or not 1 <= int(digits) <= LONGEST_SLIDE):
+        raise InputError(f"a slide is 1 to {LONGEST_SLIDE} squares long, not {quoted(digits)}")
+    return Atom(letter, "m" in prefixes, "f" in prefixes, int(digits) if digits else None)
+
+
+@lru_cache(maxsize=256)
+def reach_of(text: str) -> Reach:
+    slides, leaps, quiet_slides, quiet_leaps = sets = [set[Offset]() for _ in Reach._fields]
+    for atom in parse_betza(text):
+        offsets = atom.offsets
+        (quiet_leaps if atom.letter in LEAPS else quiet_slides).update(offsets)
+        if not atom.quiet:
+            (leaps if atom.letter in LEAPS else slides).update(offsets)
+    return Reach(*map(frozenset, sets))

@@ -1,0 +1,140 @@
+"""The descriptors of chess and of Gryphon Chess."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, cast
+
+from tilefish.engine.errors import FenError, IllegalMoveError, quoted
+from tilefish.engine.game import Game, Warn
+from tilefish.engine.games.gryphon import notation, san, setups
+from tilefish.engine.games.gryphon.position import GryphonPosition
+from tilefish.engine.games.gryphon.roster import NO_FACTIONS, Roster
+from tilefish.engine.games.gryphon.rulebook import rulebook_for
+from tilefish.engine.notation import PLAYERS
+from tilefish.engine.search.tuning import Tuning
+from tilefish.engine.text import StrPath
+
+if TYPE_CHECKING:
+    from random import Random
+
+    from tilefish.engine.board import Board
+
+
+def position_of(board: Board) -> GryphonPosition:
+    return cast(GryphonPosition, board.position)
+
+
+class ChessFamily(Game):
+    """What the two games share."""
+
+    roster: Roster
+
+    def build_position(self, layout: notation.Layout, warn: Warn) -> GryphonPosition:
+        layout = notation.check_layout(layout, self.roster, warn)
+        rulebook = rulebook_for(self.roster, notation.format_levels(layout.levels), layout.checks is not None)
+        position = GryphonPosition(rulebook, layout)
+        if position.attacks_king():
+            raise FenError(f"{PLAYERS[1 - layout.side]} is in check, but {PLAYERS[layout.side]} is to move")
+        return position
+
+    def write_fen(self, position: GryphonPosition) -> str:
+        return notation.format_fen(position.layout())
+
+    def read_move(self, text: str) -> int | None:
+        return notation.parse_move(text)
+
+    def write_move(self, name: int) -> str:
+        return notation.format_move(name)
+
+    def ending(self, board: Board) -> str:
+        position = position_of(board)
+        if win := notation.extra_win(position.layout(), 1 - position.side):
+            return win
+        if not position.move_names():
+            return "checkmate" if position.in_check() else "stalemate"
+        return "insufficient material" if position.is_dead() else super().ending(board)
+
+
+class Chess(ChessFamily):
+    name = "chess"
+    title = "Chess"
+    summary = "Plain chess: Gryphon's standard set without its extra wins"
+    protocol = "uci"
+    standard_pgn = True
+    usual_plies = 120
+    tuning = Tuning(win_scale=170, aspiration=18, futility=75)
+    roster = NO_FACTIONS
+
+    @property
+    def start_fen(self) -> str:
+        return "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
+
+    def read_fen(self, fen: str, warn: Warn) -> GryphonPosition:
+        return self.build_position(notation.parse_fen(fen, self.roster.letters, chess=True), warn)
+
+    def write_record_move(self, board: Board, move: str) -> str:
+        return san.write_san(position_of(board), board.parse_move(move))
+
+    def read_record_move(self, board: Board, text: str) -> str:
+        move = san.read_san(position_of(board), text)
+        if move is None:
+            raise IllegalMoveError(f"illegal move {quoted(text)} in {board.fen()}")
+        return move
+
+
+class Gryphon(ChessFamily):
+    name = "gryphon"
+    title = "Gryphon Chess"
+    summary = "Chess with factions, pieces that upgrade, custom sets and three more ways to win"
+    usual_plies = 70
+    tuning = Tuning(win_scale=280, aspiration=30, futility=120)
+
+    def __init__(self, roster: Roster | None = None) -> None:
+        self.roster = roster or _load_roster(self.data_file("roster.toml"))
+        white, black = (self.roster.factions * 2)[:2]
+        self.default_setups = setups.full_set(white).token, setups.full_set(black).token
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Gryphon, (self.roster,)
+
+    def with_roster(self, path: StrPath) -> Gryphon:
+        return Gryphon(_load_roster(path))
+
+    @property
+    def fingerprint(self) -> str:
+        return f"{self.name}-{self.roster.digest()}"
+
+    def read_fen(self, fen: str, warn: Warn) -> GryphonPosition:
+        layout = notation.parse_fen(fen, self.roster.letters)
+        checks = layout.checks or (notation.SIEGE_CHECKS, notation.SIEGE_CHECKS)
+        return self.build_position(layout._replace(checks=checks), warn)
+
+    def check_setup(self, token: str) -> str:
+        return setups.check_set(setups.parse_set(token), self.roster).token
+
+    def join_setups(self, white: str, black: str) -> str:
+        return setups.join_sets(setups.parse_set(white), setups.parse_set(black))
+
+    def random_setup(self, rng: Random) -> str:
+        return setups.random_set(self.roster, rng).token
+
+    def sensible_setups(self, rng: Random) -> Iterator[str]:
+        while True:
+            yield rng.choice(self._valuable_sets).token
+
+    def balance_sides(self) -> dict[str, str]:
+        full_sets = {faction.name: setups.full_set(faction).token for faction in self.roster.factions}
+        return {"Standard": setups.STANDARD_RANK} | full_sets
+
+    @cached_property
+    def _valuable_sets(self) -> list[setups.Set]:
+        return setups.valuable_sets(self.roster)
+
+
+def _load_roster(path: StrPath) -> Roster:
+    """Chess starts sooner without a TOML reader."""
+    from tilefish.engine.games.gryphon.roster_file import load_roster
+
+    return load_roster(path)

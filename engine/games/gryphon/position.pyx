@@ -1,0 +1,184 @@
+"""Gryphon and chess behind the Position contract. Each kernel is compiled with and without the faction pieces."""
+
+from libc.stdint cimport uint64_t
+
+from tilefish.engine.core.bits cimport Bitboard, bit, pop_lowest, scramble
+from tilefish.engine.core.position cimport (
+    BLACK_FACT, CALM, DRAWN, FORCED, MAX_MOVES, NOISY, UNDECIDED, WINS_NEXT, Move, Position, Threat, fact_key,
+)
+from tilefish.engine.games.gryphon.attacks cimport attackers, en_passant_takers, find_restraints
+from tilefish.engine.games.gryphon.evaluation cimport evaluate_state
+from tilefish.engine.games.gryphon.features cimport FACT_PLANES, count_board_planes, write_planes
+from tilefish.engine.games.gryphon.geometry cimport EVERYWHERE
+from tilefish.engine.games.gryphon.hints cimport rate, settle_exchange, wins_next
+from tilefish.engine.games.gryphon.listing cimport list_legal
+from tilefish.engine.games.gryphon.making cimport has_extra_win, lacks_material, make_move, set_en_passant
+from tilefish.engine.games.gryphon.moves cimport count_legal
+from tilefish.engine.games.gryphon.state cimport (
+    CASTLING_FACT, CHECKS_FACT, EN_PASSANT_FACT, State, fairies, occupancy, origin_of, toggle,
+)
+from tilefish.engine.games.gryphon.tables cimport KING, PAWN, Rulebook, Rules
+
+from tilefish.engine.games.gryphon.notation import CORNERS, SIEGE_CHECKS, Layout
+
+
+cdef int list_noisy_from(const Rules* rules, const State* state, Bitboard origins, Move* moves) noexcept nogil:
+    if fairies(state):
+        return list_legal(rules, state, origins, moves, True, True)
+    return list_legal(rules, state, origins, moves, True, False)
+
+
+cdef int list_quiet_from(const Rules* rules, const State* state, Bitboard origins, Move* moves) noexcept nogil:
+    if fairies(state):
+        return list_legal(rules, state, origins, moves, False, True)
+    return list_legal(rules, state, origins, moves, False, False)
+
+
+cdef class GryphonPosition(Position):
+    cdef Rulebook rulebook  # keeps `rules` alive
+    cdef const Rules* rules
+
+    def __init__(self, Rulebook rulebook not None, layout):
+        self.rulebook = rulebook
+        self.rules = &rulebook.rules
+        self.board_planes = count_board_planes(self.rules)
+        self.fact_planes = FACT_PLANES
+        self.allocate(sizeof(State))
+        cdef State* state = self.state()
+        cdef int code, square, side = layout.side
+        for square, letter in layout.board.items():
+            code = rulebook.letters.index(letter)
+            toggle(self.rules, state, code, square, 1, True)
+            if code >> 1 == KING:
+                state.king[code & 1] = square
+        state.head.side = side
+        state.head.clock = layout.clock
+        state.head.move_number = layout.move_number
+        state.checks_left[0], state.checks_left[1] = layout.checks or (SIEGE_CHECKS, SIEGE_CHECKS)
+        state.castling = sum([1 << i for i, right in enumerate(CORNERS) if right in layout.castling])
+        find_restraints(self.rules, state, side, True)
+        if not self.rules.extra_wins:
+            state.head.dead = lacks_material(state)
+        elif has_extra_win(state, side ^ 1):
+            state.head.winner = side ^ 1
+        square = layout.en_passant or 0
+        if square and state.head.winner == UNDECIDED and en_passant_takers(self.rules, state, side, square):
+            state.en_passant = square
+        state.head.key = self.compute_key(0)
+
+    def layout(self):
+        cdef const State* state = self.state()
+        return Layout(
+            {square: self.letter_on(square) for square in range(64) if state.board[square]},
+            state.head.side,
+            "".join([right for i, right in enumerate(CORNERS) if state.castling >> i & 1]),
+            state.en_passant or None,
+            (state.checks_left[0], state.checks_left[1]) if self.rules.extra_wins else None,
+            state.head.clock,
+            state.head.move_number,
+            dict(self.rulebook.levels),
+        )
+
+    def letter_on(self, int square):
+        return self.rulebook.letters[self.state().board[square & 63]].strip()
+
+    def in_check(self):
+        return self.state().checkers != 0
+
+    def attacks_king(self):
+        """Whether the side to move could take the King, as it can in no legal position."""
+        cdef const State* state = self.state()
+        cdef int side = state.head.side
+        return attackers(self.rules, state, state.king[side ^ 1], state.sides[side], occupancy(state), True) != 0
+
+    def is_dead(self):
+        return self.top.dead != 0
+
+    cdef inline State* state(self) noexcept nogil:
+        return <State*>self.top
+
+    cdef int share_with(self, Position twin) except -1:
+        (<GryphonPosition>twin).rulebook = self.rulebook
+        (<GryphonPosition>twin).rules = self.rules
+        return 0
+
+    cdef int list_noisy(self, Move* moves) noexcept nogil:
+        return list_noisy_from(self.rules, self.state(), EVERYWHERE, moves)
+
+    cdef int list_quiet(self, Move* moves) noexcept nogil:
+        return list_quiet_from(self.rules, self.state(), EVERYWHERE, moves)
+
+    cdef bint is_legal(self, Move move) noexcept nogil:
+        cdef Move moves[MAX_MOVES]
+        cdef Bitboard origin = bit(origin_of(move)) & self.state().sides[self.top.side]
+        cdef int i, count
+        if not origin:
+            return False
+        if move & NOISY:
+            count = list_noisy_from(self.rules, self.state(), origin, moves)
+        else:
+            count = list_quiet_from(self.rules, self.state(), origin, moves)
+        for i in range(count):
+            if moves[i] == move:
+                return True
+        return False
+
+    cdef void make(self, Move move) noexcept nogil:
+        cdef State* state = self.state()
+        self.top = &state[1].head
+        if fairies(state):
+            make_move(self.rules, state, state + 1, state.head.side, move, True, True)
+        else:
+            make_move(self.rules, state, state + 1, state.head.side, move, False, True)
+
+    cdef void make_null(self) noexcept nogil:
+        Position.make_null(self)
+        if self.state().en_passant:
+            set_en_passant(self.state(), 0)
+        find_restraints(self.rules, self.state(), self.top.side, True)
+
+    cdef int count_moves(self) noexcept nogil:
+        if fairies(self.state()):
+            return count_legal(self.rules, self.state(), self.top.side, True)
+        return count_legal(self.rules, self.state(), self.top.side, False)
+
+    cdef int outcome_without_moves(self) noexcept nogil:
+        return self.top.side ^ 1 if self.state().checkers else DRAWN
+
+    cdef uint64_t compute_key(self, uint64_t salt) noexcept nogil:
+        cdef const State* state = self.state()
+        cdef uint64_t key = scramble(self.rules.identity ^ salt) ^ fact_key(CASTLING_FACT + state.castling, salt)
+        cdef Bitboard pieces = occupancy(state)
+        cdef int square, side
+        while pieces:
+            square = pop_lowest(&pieces)
+            key ^= fact_key(64 * state.board[square] + square, salt)
+        for side in range(2):
+            key ^= fact_key(CHECKS_FACT + 4 * side + state.checks_left[side], salt)
+        if state.en_passant:
+            key ^= fact_key(EN_PASSANT_FACT + state.en_passant, salt)
+        return key ^ fact_key(BLACK_FACT, salt) if state.head.side else key
+
+    cdef int evaluate(self) noexcept nogil:
+        return evaluate_state(self.rules, self.state())
+
+    cdef Threat threat(self) noexcept nogil:
+        if self.rules.extra_wins and wins_next(self.rules, self.state(), True):
+            return WINS_NEXT
+        return FORCED if self.state().checkers else CALM
+
+    cdef void rate_moves(self, const Move* moves, int count, int* ratings) noexcept nogil:
+        rate(self.rules, self.state(), moves, count, ratings)
+
+    cdef int exchange(self, Move move) noexcept nogil:
+        if fairies(self.state()):
+            return settle_exchange(self.rules, self.state(), move, True)
+        return settle_exchange(self.rules, self.state(), move, False)
+
+    cdef bint may_pass(self) noexcept nogil:
+        """Not with pawns alone, where having to move is often what loses."""
+        cdef const State* state = self.state()
+        return not state.checkers and state.sides[state.head.side] & ~(state.groups[PAWN] | state.groups[KING]) != 0
+
+    cdef void write_features(self, uint64_t* planes) noexcept nogil:
+        write_planes(self.rules, self.state(), planes)
