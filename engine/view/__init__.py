@@ -5,7 +5,7 @@ A game's folder may hold a view.py with any of these; plain.py stands in for wha
     describe(board) -> View
     effects(before, move, after) -> list[Effect]    what a move did, if its clicks do not show it
     setup_kit(game) -> dict                         what the game's setup editor offers, as JSON
-    PRIMER                                          a few sentences that get a newcomer playing
+    primer(game) -> Sequence[str]                   a few sentences that get a newcomer playing
 """
 
 from dataclasses import replace
@@ -40,7 +40,7 @@ def draw_text(board: Board, colour: bool = False, flipped: bool = False) -> str:
 
 
 def primer_of(game: Game) -> list[str]:
-    return list(getattr(game.part("view"), "PRIMER", [game.summary]))
+    return list(getattr(game.part("view"), "primer", plain.primer)(game))
 
 
 def _describe(board: Board) -> View:

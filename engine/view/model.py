@@ -30,7 +30,9 @@ class Piece:
     help: str = ""
     badge: str = ""  # follows the letter on a text board
     look: dict[str, str | int] = field(default_factory=dict)  # whatever the game's artwork needs
-    diagram: list[tuple[int, int, str]] = field(default_factory=list)  # on an empty board: right, forward, a move's kind
+    diagram: list[tuple[int, int, str]] = field(
+        default_factory=list
+    )  # on an empty board: right, forward, a move's kind
     sights: list[list[str]] = field(default_factory=list)  # lines of fire, each the cells that it covers
 
 
@@ -84,3 +86,15 @@ class View:
     prompt: str = ""  # what the mover must do, where "move" does not say it
     inks: dict[str, int] = field(default_factory=dict)  # xterm colours for the characters of badges
     flips: bool = True  # whether each player has a side of the table
+
+
+@dataclass(frozen=True)
+class Prize:
+    """Something that a game's collection.py lets a player win, and how much of it they have."""
+
+    item: str
+    group: str
+    piece: Piece
+    held: int
+    offer: str  # what the next win can do for it; empty when it is complete
+    needs: int  # the least level of the engine that must be beaten for that

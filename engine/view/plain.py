@@ -5,9 +5,14 @@ from collections import Counter
 from string import ascii_lowercase
 
 from tilefish.engine.board import Board
+from tilefish.engine.game import Game
 from tilefish.engine.notation import PLAYERS
 from tilefish.engine.view.grid import CHEQUERS, cell_name, chequer, grid
 from tilefish.engine.view.model import Choice, Fact, Move, Piece, View
+
+
+def primer(game: Game) -> list[str]:
+    return [f"{game.title}: {game.summary}.", "Choose a piece to see where it can go."]
 
 
 def describe(board: Board) -> View:

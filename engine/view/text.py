@@ -31,9 +31,11 @@ def render(view: View, colour: bool, flipped: bool = False, pointed: Collection[
 def _board(view: View, colour: bool, flipped: bool, pointed: Collection[str]) -> list[str]:
     cells = {(cell.x, cell.y): cell for cell in view.cells}
     pieces = {piece.place: piece for piece in view.pieces}
-    marked = any(ground.mark.isalpha() for ground in view.grounds.values())
+    # Where the ground matters, it is marked beside each piece too; a letter needs a gap to be told from the piece's.
+    marks = {ground.mark for ground in view.grounds.values()}
+    lead = 0 if len(marks) <= 2 else 2 if any(map(str.isalpha, marks)) else 1
     room = max((len(piece.letter + piece.badge) for piece in view.pieces), default=1)
-    width = room + 2 + 2 * marked
+    width = lead + room + 2
 
     def draw(cell: Cell | None) -> str:
         if cell is None:
@@ -44,10 +46,8 @@ def _board(view: View, colour: bool, flipped: bool, pointed: Collection[str]) ->
         if piece:
             body = _piece(view, piece, colour) + paper + " " * (room - len(piece.letter + piece.badge))
         else:
-            body = ("" if marked else ground.mark).ljust(room)
-        mark = f"{ground.mark} " if marked else ""
-        if colour and piece and cell.name in pointed and marked:
-            mark = _paint(MARK_INK, ground.shade) + ground.mark + paper + " "
+            body = ("" if lead else ground.mark).ljust(room)
+        mark = (" " if piece and ground.mark == "." else ground.mark).ljust(lead)[:lead]
         return f"{paper}{left}{mark}{body}{right}{RESET if colour else ''}"
 
     xs, ys = list(range(len(view.columns))), list(reversed(range(len(view.rows))))
@@ -69,12 +69,10 @@ def _piece(view: View, piece: Piece, colour: bool) -> str:
 
 def _legend(view: View, colour: bool) -> str:
     shown = {cell.ground for cell in view.cells}
+    grounds = {ground.mark: ground for key, ground in view.grounds.items() if key in shown and ground.mark != "."}
     return "  ".join(
-        f"{_paint(MARK_INK, ground.shade)} {ground.mark} {RESET} {ground.name}"
-        if colour
-        else f"{ground.mark} {ground.name}"
-        for key, ground in view.grounds.items()
-        if key in shown and ground.mark != "."
+        f"{_paint(MARK_INK, ground.shade)} {mark} {RESET} {ground.name}" if colour else f"{mark} {ground.name}"
+        for mark, ground in grounds.items()
     )
 
 

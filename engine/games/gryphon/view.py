@@ -1,0 +1,95 @@
+"""Gryphon Chess and chess as people see them."""
+
+from dataclasses import replace
+from typing import Any, cast
+
+from tilefish.engine.board import Board
+from tilefish.engine.game import Game
+from tilefish.engine.games.gryphon.game import ChessFamily, position_of
+from tilefish.engine.games.gryphon.notation import HILL, Layout, parse_fen
+from tilefish.engine.games.gryphon.portraits import portray
+from tilefish.engine.games.gryphon.roster import Roster
+from tilefish.engine.games.gryphon.setups import STANDARD_RANK
+from tilefish.engine.notation import SQUARE_NAMES, SQUARES
+from tilefish.engine.view.grid import CHEQUERS, chequer, grid, waiting_moves
+from tilefish.engine.view.model import Choice, Effect, Fact, Ground, Move, View
+
+CHESS_PRIMER = (
+    "Win by checkmate: attack the enemy King so that it has no escape.",
+    "A piece captures by moving onto an enemy. You may never leave your own King under attack.",
+    "To castle, move the King two squares towards a Rook.",
+)
+GRYPHON_PRIMER = (
+    "This is chess, and checkmate wins, but each faction's pieces move in their own way.",
+    "Hill: you also win by bringing your King to one of the four centre squares.",
+    "Siege: your third check wins. Rout: so does leaving the enemy a bare King.",
+    "Stars mark upgraded pieces. At its top level a piece gains its faction's ability.",
+)
+ON_HILL = "A King that ends its move here wins at once."
+GROUNDS = {
+    **CHEQUERS,
+    "dark-hill": Ground("The Hill", "^", 107, ON_HILL),
+    "light-hill": Ground("The Hill", "^", 150, ON_HILL),
+}
+PROMOTIONS = "qrbn"
+
+
+def primer(game: Game) -> tuple[str, ...]:
+    return GRYPHON_PRIMER if game.default_setups else CHESS_PRIMER
+
+
+def roster_of(game: Game) -> Roster:
+    return cast(ChessFamily, game).roster
+
+
+def describe(board: Board) -> View:
+    layout, roster = parse_fen(board.fen()), roster_of(board.game)
+    hill = HILL if layout.checks else ()
+    pieces = [
+        replace(portray(roster, letter, layout.levels.get(letter, 1)), place=SQUARE_NAMES[square])
+        for square, letter in layout.board.items()
+    ]
+    promoted = {letter: portray(roster, letter if layout.side else letter.upper()) for letter in PROMOTIONS}
+    kings = [piece.place for piece in pieces if piece.letter == "K" and piece.side == layout.side]
+    return View(
+        *grid(8, 8, lambda x, y: chequer(x, y) + "-hill" * (8 * y + x in hill)),
+        GROUNDS,
+        pieces,
+        [_move(layout, text) for text in sorted(board.legal_moves, key=lambda text: PROMOTIONS.find(text[4:]))],
+        [_move(layout, text) for text in waiting_moves(board, 1, cleared_fields=[3])],
+        choices={f"={letter}": Choice(f"Promote to a {piece.name}", piece) for letter, piece in promoted.items()},
+        effects=[Effect("check", tuple(kings), "Check!")] if position_of(board).in_check() else [],
+        facts=[Fact("checks left", str(left), side) for side, left in enumerate(layout.checks or ())],
+    )
+
+
+def setup_kit(game: Game) -> dict[str, Any]:
+    roster = roster_of(game)
+    factions = [
+        {
+            "name": faction.name,
+            "pieces": [
+                {"role": piece.role, "levels": [portray(roster, piece.letter, n + 1) for n in range(piece.top_level)]}
+                for piece in faction.pieces
+            ],
+        }
+        for faction in roster.factions
+    ]
+    standard = {letter: portray(roster, letter) for letter in STANDARD_RANK + "P"}
+    return {
+        "grounds": GROUNDS,
+        "rank": STANDARD_RANK,
+        "standard": standard,
+        "factions": factions,
+        "budget": roster.budget,
+    }
+
+
+def _move(layout: Layout, text: str) -> Move:
+    origin, target, promotion = text[:2], text[2:4], text[4:]
+    mover, victim = layout.board[SQUARES[origin]], layout.board.get(SQUARES[target])
+    if victim:
+        kind = "swap" if victim.islower() == mover.islower() else "capture"
+    else:
+        kind = "capture" if mover in "Pp" and origin[0] != target[0] else "move"
+    return Move(text, (origin, target, f"={promotion}") if promotion else (origin, target), kind)

@@ -1,0 +1,103 @@
+"""Iro as people see it."""
+
+from typing import Any
+
+from tilefish.engine.board import Board
+from tilefish.engine.game import Game
+from tilefish.engine.games.iro import notation, setups
+from tilefish.engine.notation import SIDES, SQUARE_NAMES, SQUARES
+from tilefish.engine.view.grid import DIRECTIONS, grid, waiting_moves
+from tilefish.engine.view.model import Ground, Move, Piece, View
+
+PRIMER = (
+    "Win by ending a move on your opponent's back rank.",
+    "A piece takes up to three steps, in any directions. Each step spends one of its three colours, "
+    "which must be the colour of the square that it enters.",
+    "It may pass through your own pieces. A step onto an enemy captures it and ends the move.",
+    "Instead of moving, you may swap a piece on the board for one from your reserve.",
+)
+GROUNDS = {
+    "b": Ground("blue", "b", 74),
+    "g": Ground("green", "g", 71),
+    "r": Ground("red", "r", 167),
+    "y": Ground("yellow", "y", 221),
+}
+INKS = {"b": 39, "g": 40, "r": 203, "y": 226}
+
+
+def primer(game: Game) -> tuple[str, ...]:
+    return PRIMER
+
+
+def describe(board: Board) -> View:
+    layout = notation.parse_fen(board.fen())
+    places = {letter: SQUARE_NAMES[square] for square, letter in layout.pieces.items()}
+    pieces = [
+        _piece(letter, side, places.get(letter.lower() if side else letter) or _slot(letter, side))
+        for side in (0, 1)
+        for letter in notation.LETTERS
+    ]
+    return View(
+        *grid(notation.FILES, notation.RANKS, lambda x, y: layout.colours[8 * y + x]),
+        GROUNDS,
+        pieces,
+        _moves(layout, layout.side, board.legal_moves),
+        _moves(layout, 1 - layout.side, [move for move in waiting_moves(board, 2) if "@" not in move]),
+        prompt="Move a piece, or swap it with one from your reserve.",
+        inks=INKS,
+    )
+
+
+def setup_kit(game: Game) -> dict[str, Any]:
+    return {
+        "files": notation.FILES,
+        "ranks": notation.RANKS,
+        "grounds": GROUNDS,
+        "pieces": [_piece(letter, 0, letter) for letter in notation.LETTERS],
+        "tiles": [[SQUARE_NAMES[corner + step] for step in setups.CLOCKWISE] for corner in setups.TILE_CORNERS],
+    }
+
+
+def _slot(letter: str, side: int) -> str:
+    return f"{SIDES[side]}-{letter}"
+
+
+def _piece(letter: str, side: int, place: str) -> Piece:
+    colours = notation.PIECE_COLOURS[letter]
+    first, second, third = (GROUNDS[colour].name for colour in colours)
+    words = f"Takes up to three steps, onto {first}, {second} and {third}, in any order and any directions."
+    if place not in SQUARES:
+        words += " It is in the reserve, and can be swapped for any piece of its side."
+    return Piece(
+        place, side, letter, f"{letter} ({first}, {second}, {third})", words, f":{colours}", {"colours": colours}
+    )
+
+
+def _moves(layout: notation.Layout, side: int, texts: list[str]) -> list[Move]:
+    routes = {square: _routes(layout, square) for square in notation.squares_of(layout, side)}
+    moves = []
+    for text in texts:
+        origin, target = text[:2], text[2:]
+        if "@" in origin:
+            slot = _slot(origin[0], side)
+            moves += [Move(text, (slot, target), "swap"), Move(text, (target, slot), "swap")]
+        else:
+            kind = "capture" if SQUARES[target] in layout.pieces else "move"
+            route = tuple(SQUARE_NAMES[square] for square in routes[SQUARES[origin]][SQUARES[target]])
+            moves.append(Move(text, (origin, target), kind, route))
+    return moves
+
+
+def _routes(layout: notation.Layout, start: int) -> dict[int, list[int]]:
+    """A shortest path to each square that the piece can enter, to show why it can."""
+    letter = layout.pieces[start]
+    routes: dict[int, list[int]] = {}
+    paths = [([start], notation.PIECE_COLOURS[letter.upper()])]
+    for path, unspent in paths:
+        # The two files beside the board have no colour, so a step cannot wrap round its edge.
+        for square in (path[-1] + 8 * up + right for right, up in DIRECTIONS):
+            if (colour := layout.colours.get(square)) and colour in unspent:
+                routes.setdefault(square, [*path, square])
+                if layout.pieces.get(square, letter).islower() == letter.islower():
+                    paths.append(([*path, square], unspent.replace(colour, "", 1)))
+    return routes

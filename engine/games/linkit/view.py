@@ -1,0 +1,138 @@
+"""LinkIt as people see it."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from tilefish.engine.board import Board
+from tilefish.engine.game import Game
+from tilefish.engine.games.linkit import constructs, notation
+from tilefish.engine.games.linkit.constructs import STEPS, Tiles
+from tilefish.engine.games.linkit.notation import PLACE, TAKE, TURN, format_cell
+from tilefish.engine.view.model import Cell, Choice, Effect, Fact, Ground, Move, Piece, View
+
+PRIMER = (
+    "Take turns to lay a tile beside another, pointing any way. After 49 tiles, whoever owns more wins.",
+    "TakeIt: two of yours that point at each other, with 2 to 5 enemy tiles between them, take those tiles.",
+    "LinkIt: two of yours side by side that point at each other earn you another turn.",
+    "TurnIt: exactly four of yours in a line, diagonals too, make you turn one of the four.",
+)
+GROUNDS = {"table": Ground("", shade=65)}
+HEADINGS = {"N": "north", "E": "east", "S": "south", "W": "west"}
+ARROWS = dict(zip("NESW", "^>v<", strict=True))
+PROMPTS = {
+    PLACE: "Lay a tile: choose a free cell, then the way that it points.",
+    TURN: "Turn one of the marked tiles to point another way.",
+    TAKE: "You have made more than one TakeIt: choose the tiles to take.",
+}
+LEAST_RADIUS = 3  # of the part of the table that is shown
+
+
+def primer(game: Game) -> tuple[str, ...]:
+    return PRIMER
+
+
+def describe(board: Board) -> View:
+    layout = notation.parse_fen(board.fen())
+    tiles, side = layout.tiles, layout.side
+    beside = {(x + right, y + up) for x, y in tiles for right, up in STEPS.values()} or {notation.CENTRE}
+    shown = sorted({*tiles, *beside} if len(tiles) < notation.ALL_TILES else tiles)
+    xs, ys = (
+        range(min(*values, middle - LEAST_RADIUS), max(*values, middle + LEAST_RADIUS) + 1)
+        for values, middle in zip(zip(*shown, strict=True), notation.CENTRE, strict=True)
+    )
+    owned = Counter(letter.islower() for letter in tiles.values())
+    return View(
+        list(map(str, xs)),
+        list(map(str, ys)),
+        [Cell(format_cell((x, y)), x - xs[0], y - ys[0], "table") for x, y in shown],
+        GROUNDS,
+        [_tile(format_cell(cell), letter.islower(), letter.upper()) for cell, letter in tiles.items()],
+        _takes(layout) if layout.action == TAKE else [_pointing(text) for text in board.legal_moves],
+        choices={f"={way}": Choice(f"Point {HEADINGS[way]}", _tile("", side, way), STEPS[way]) for way in STEPS},
+        effects=_pending(layout),
+        facts=[
+            Fact("tiles", str(owned[False]), 0),
+            Fact("tiles", str(owned[True]), 1),
+            Fact("Tiles left", str(notation.ALL_TILES - len(tiles))),
+        ],
+        prompt=PROMPTS[layout.action] + (" Another turn follows." if layout.owed else ""),
+        flips=False,
+    )
+
+
+def effects(before: Board, move: str, after: Board) -> list[Effect]:
+    """Goes through the ply's steps again. Which takes happened is read from the position that they led to."""
+    start, end = notation.parse_fen(before.fen()), notation.parse_fen(after.fen())
+    side, tiles = start.side, dict(start.tiles)
+    cell = notation.parse_cell(move[1:] if start.action == TAKE else move[2:])
+    assert cell
+    found: list[Effect] = []
+
+    def step(changes: Tiles) -> None:
+        standing = _links(tiles, side)
+        tiles.update({place: letter.lower() if side else letter.upper() for place, letter in changes.items()})
+        new = (link for link in _links(tiles, side) - standing if not changes.keys() >= set(link))
+        found.extend(_effect("link", link, "LinkIt!") for link in sorted(new))
+
+    old_takes = constructs.takeits(tiles, side)
+    if start.action == TAKE:
+        take = old_takes[cell]
+    else:
+        found.append(_effect("place", [cell]))
+        step({cell: move[0]})
+        take = _new_take(old_takes, tiles, side, end.tiles)
+    while take:
+        found.append(_effect("take", take, "TakeIt!"))
+        old_takes = constructs.takeits(tiles, side)
+        step({place: tiles[place] for place in take[1:-1]})
+        take = _new_take(old_takes, tiles, side, end.tiles)
+    return found
+
+
+def _new_take(old: Iterable[constructs.Cell], tiles: Tiles, side: int, final: Tiles) -> list[constructs.Cell]:
+    new = [cells for end, cells in constructs.takeits(tiles, side).items() if end not in old]
+    return new[0] if len(new) == 1 and tiles != final else []
+
+
+def _links(tiles: Tiles, side: int) -> set[tuple[constructs.Cell, constructs.Cell]]:
+    facing = {"n": "s", "e": "w"} if side else {"N": "S", "E": "W"}
+    return {
+        ((x, y), other)
+        for (x, y), letter in tiles.items()
+        if letter in facing
+        and tiles.get(other := (x + STEPS[letter.upper()][0], y + STEPS[letter.upper()][1])) == facing[letter]
+    }
+
+
+def _pending(layout: notation.Layout) -> list[Effect]:
+    """The constructs that wait for the mover's choice."""
+    if layout.action == TAKE:
+        takes = constructs.takeits(layout.tiles, layout.side)
+        return [_effect("offer", takes[end], "Which TakeIt?") for end in layout.choices]
+    runs = constructs.turnits(layout.tiles, layout.side)
+    return [_effect("turn", run, "TurnIt!") for run in runs if set(layout.choices).issuperset(run)]
+
+
+def _takes(layout: notation.Layout) -> list[Move]:
+    """A take is chosen by any tile that no other take on offer shares; its west or south end always is its own."""
+    takes = constructs.takeits(layout.tiles, layout.side)
+    uses = Counter(cell for end in layout.choices for cell in takes[end])
+    return [
+        Move(f"{TAKE}{format_cell(end)}", (format_cell(cell),), "capture")
+        for end in layout.choices
+        for cell in takes[end]
+        if uses[cell] == 1 or cell == end
+    ]
+
+
+def _pointing(text: str) -> Move:
+    return Move(text, (text[2:], f"={text[0]}"), "place")
+
+
+def _tile(place: str, side: int, way: str) -> Piece:
+    words = f"It points {HEADINGS[way]}. Tiles never move, but they can be taken or turned."
+    return Piece(place, int(side), way, f"tile, pointing {HEADINGS[way]}", words, ARROWS[way])
+
+
+def _effect(kind: str, cells: Iterable[constructs.Cell], label: str = "") -> Effect:
+    return Effect(kind, tuple(map(format_cell, cells)), label)

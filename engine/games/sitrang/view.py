@@ -1,0 +1,126 @@
+"""Sitrang as people see it."""
+
+from typing import Any
+
+from tilefish.engine.board import Board
+from tilefish.engine.game import Game
+from tilefish.engine.games.sitrang.notation import Layout, parse_fen
+from tilefish.engine.games.sitrang.units import TILES, UNITS, Unit
+from tilefish.engine.notation import SQUARE_NAMES, SQUARES
+from tilefish.engine.view.grid import DIRECTIONS, grid, waiting_moves
+from tilefish.engine.view.model import Choice, Effect, Fact, Ground, Move, Piece, View
+
+PRIMER = (
+    "Capture the enemy King. Nobody warns you: there is no check.",
+    "Units move in straight lines. Crossbowmen, Catapults and Trebuchets shoot from where they stand; "
+    "the rest capture by moving onto an enemy.",
+    "Mountains block, forests slow, water holds a unit for a turn, and a fortress saves its occupant once.",
+    "The Dragon flies over any terrain. Only shooters, a King or a Dragon can attack it.",
+)
+GROUNDS = {
+    "grass": Ground("Grass", ".", 150, "Open ground."),
+    "mountain": Ground(
+        "Mountain", "^", 245, "Only a Dragon enters or crosses it. It stops all shots but a Trebuchet's."
+    ),
+    "water": Ground("Water", "~", 74, "A unit that enters it stops, and misses its next turn. Nobody shoots from it."),
+    "forest": Ground("Forest", "%", 71, "Entering it shortens a move by one. A Dragon cannot attack a unit in it."),
+    "fortress": Ground("Fortress", "#", 179, "It saves its occupant from one attack, and is then a ruin."),
+    "ruin": Ground("Ruin", ":", 144, "Once a fortress, now as grass."),
+}
+
+
+def primer(game: Game) -> tuple[str, ...]:
+    return PRIMER
+
+
+def describe(board: Board) -> View:
+    layout = parse_fen(board.fen())
+    legal_moves = board.legal_moves
+    pieces = [
+        _piece(letter.upper(), letter.islower(), SQUARE_NAMES[square], square in layout.stuck, _sights(layout, square))
+        for square, letter in layout.units.items()
+    ]
+    return View(
+        *grid(8, 8, lambda x, y: TILES[layout.terrain[8 * y + x]].name if 8 * y + x in layout.terrain else "grass"),
+        GROUNDS,
+        pieces,
+        [_move(layout, text) for text in legal_moves],
+        [_move(layout, text) for text in waiting_moves(board, 2) if text != "pass"],
+        choices={"=pass": Choice("Pass")},
+        facts=[Fact("stuck", SQUARE_NAMES[square], int(layout.units[square].islower())) for square in layout.stuck],
+        prompt="No unit can move, so you must pass." if legal_moves == ["pass"] else "Move, charge or shoot.",
+    )
+
+
+def effects(before: Board, move: str, after: Board) -> list[Effect]:
+    if move == "pass":
+        return []
+    start, end = parse_fen(before.fen()), parse_fen(after.fen())
+    origin, target = move[:2], move[2:]
+    kind = _move(start, move).kind
+    if start.terrain == end.terrain:
+        return [Effect(kind, (origin, target))]
+    halt = [SQUARE_NAMES[square] for square in end.units.keys() - start.units.keys()]
+    attack = Effect("move", (origin, *halt)) if halt else Effect("shot", (origin, target))
+    return [attack, Effect("ruin", (target,), "The fortress falls!")]
+
+
+def setup_kit(game: Game) -> dict[str, Any]:
+    return {
+        "grounds": GROUNDS,
+        "tiles": [{"letter": key, "ground": tile.name, "count": tile.homeland} for key, tile in TILES.items()],
+        "units": [{"piece": _piece(letter, 0, letter, False, []), "count": UNITS[letter].army} for letter in UNITS],
+    }
+
+
+def _move(layout: Layout, text: str) -> Move:
+    if text == "pass":
+        return Move(text, ("=pass",))
+    origin, target = text[:2], text[2:]
+    attack = "shot" if UNITS[layout.units[SQUARES[origin]].upper()].shoots else "capture"
+    return Move(text, (origin, target), attack if SQUARES[target] in layout.units else "move")
+
+
+def _piece(letter: str, side: int, place: str, stuck: bool, sights: list[list[str]]) -> Piece:
+    unit = UNITS[letter]
+    marks = [(x, y, "shot") for line in _lines(unit.shoots or (0, 0)) for x, y in line]
+    marks += [(x, y, "move" if unit.shoots else "capture") for line in _lines(unit.moves) for x, y in line]
+    words = ("Stuck in water: it misses a turn. " if stuck else "") + _explain(letter, unit)
+    return Piece(place, int(side), letter, unit.name, words, "*" * stuck, {"stuck": stuck}, marks, sights)
+
+
+def _explain(letter: str, unit: Unit) -> str:
+    def ranges(straight: int, diagonal: int) -> str:
+        if straight == diagonal:
+            return f"{straight} in any direction"
+        return " or ".join(f"{far} {how}" for far, how in ((straight, "straight"), (diagonal, "diagonally")) if far)
+
+    attack = f"Shoots up to {ranges(*unit.shoots)}" if unit.shoots else "Captures by moving onto an enemy"
+    special = {"T": ", over mountains too", "D": ", and flies over any terrain", "K": ". Lose it and you lose"}
+    dragons = "" if unit.attacks_dragons else " It cannot attack a Dragon."
+    return f"Moves up to {ranges(*unit.moves)}. {attack}{special.get(letter, '')}.{dragons}"
+
+
+def _lines(ranges: tuple[int, int]) -> list[list[tuple[int, int]]]:
+    return [[(x * far, y * far) for far in range(1, ranges[bool(x and y)] + 1)] for x, y in DIRECTIONS]
+
+
+def _sights(layout: Layout, square: int) -> list[list[str]]:
+    """A shooter's lines of fire, each from its own tile up to the first unit or obstacle."""
+    letter = layout.units[square].upper()
+    ranges = UNITS[letter].shoots
+    if not ranges or layout.terrain.get(square) == "w":
+        return []
+    sights = []
+    for line in _lines(ranges):
+        covered = [square]
+        for ahead in (square + 8 * y + x for x, y in line if 0 <= square % 8 + x < 8 and 0 <= square // 8 + y < 8):
+            if ahead in layout.units:
+                covered += [ahead] * (layout.units[ahead].islower() != layout.units[square].islower())
+                break
+            if layout.terrain.get(ahead) == "m" and letter != "T":
+                break
+            covered.append(ahead)
+        if len(covered) > 1:
+            sights.append([SQUARE_NAMES[tile] for tile in covered])
+    return sights
