@@ -7,6 +7,7 @@ from tilefish.engine.core.position cimport (
     BLACK_FACT, CALM, DRAWN, FORCED, MAX_MOVES, NOISY, UNDECIDED, WINS_NEXT, Move, Position, Threat, fact_key,
 )
 from tilefish.engine.games.gryphon.attacks cimport attackers, en_passant_takers, find_restraints
+from tilefish.engine.games.gryphon.counting cimport count_last_two_plies
 from tilefish.engine.games.gryphon.evaluation cimport evaluate_state
 from tilefish.engine.games.gryphon.features cimport FACT_PLANES, count_board_planes, write_planes
 from tilefish.engine.games.gryphon.geometry cimport EVERYWHERE
@@ -141,6 +142,9 @@ cdef class GryphonPosition(Position):
         if fairies(self.state()):
             return count_legal(self.rules, self.state(), self.top.side, True)
         return count_legal(self.rules, self.state(), self.top.side, False)
+
+    cdef uint64_t count_two_plies(self) noexcept nogil:
+        return count_last_two_plies(self.rules, self.state())
 
     cdef int outcome_without_moves(self) noexcept nogil:
         return self.top.side ^ 1 if self.state().checkers else DRAWN
