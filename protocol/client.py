@@ -21,7 +21,7 @@ from tilefish.engine.games import UCI_VARIANTS
 from tilefish.engine.search.results import Score
 from tilefish.protocol.process import EngineCrashed, EngineError, EngineSilent, Log, Process
 
-__all__ = ["Answer", "Client", "EngineCrashed", "EngineError", "EngineSilent", "Info", "own_command", "parse_info"]
+__all__ = ["Answer", "Client", "EngineCrashed", "EngineError", "EngineSilent", "Info", "own_command"]
 
 PROTOCOLS = ("ugi", "uci")
 GAME_OPTIONS = ("game", "uci_variant")
@@ -30,6 +30,9 @@ MAX_OPTIONS = 10_000
 ERROR_PREFIX = "info string error"
 OPTION = re.compile(r"option name (.+?) type (\w+)(.*)")
 INTEGER = re.compile(r"[-+]?[0-9]{1,20}")
+SCORE = re.compile(rf" score\s+(cp|mate)\s+({INTEGER.pattern})\b")
+DEPTH = re.compile(rf" depth\s+({INTEGER.pattern})\b")
+COUNTS = re.compile(rf" (nodes|nps|time|multipv) ({INTEGER.pattern})\b")
 
 
 def own_command() -> list[str]:
@@ -64,17 +67,17 @@ class Answer(NamedTuple):
 
 
 def parse_info(line: str) -> Info:
-    words = line.partition(" string ")[0].split()
-    after = dict(zip(words, words[1:], strict=False))
+    head, _, pv = " ".join(line.partition(" string ")[0].split()).partition(" pv ")
+    numbers = {key: int(number) for key, number in COUNTS.findall(head)}
+    nodes, nps, time = map(numbers.get, ("nodes", "nps", "time"))
+    return Info(*score_and_depth(head), nodes, nps, time, numbers.get("multipv", 1), tuple(pv.split()))
 
-    def number(key: str) -> int | None:
-        word = after.get(key, "")
-        return int(word) if INTEGER.fullmatch(word) else None
 
-    cp, mate = number("cp"), number("mate")
-    score = Score(mate=mate) if mate is not None else None if cp is None else Score(cp=cp)
-    pv = tuple(words[words.index("pv") + 1 :]) if "pv" in after else ()
-    return Info(score, number("depth"), number("nodes"), number("nps"), number("time"), number("multipv") or 1, pv)
+def score_and_depth(line: str) -> tuple[Score | None, int | None]:
+    """All that a match keeps of an `info` line, for a fraction of the cost of `parse_info`."""
+    found, depth = SCORE.search(line), DEPTH.search(line)
+    score = (Score(int(found[2])) if found[1] == "cp" else Score(None, int(found[2]))) if found else None
+    return score, int(depth[1]) if depth else None
 
 
 def parse_option(line: str) -> Option | None:
@@ -101,6 +104,7 @@ class Client:
         self.process = Process(command, folder, log)
         self.send = self.process.send
         self.kill = self.process.kill
+        self._told_to_quit = False
 
     def __enter__(self) -> Self:
         return self
@@ -214,11 +218,16 @@ class Client:
         """Makes a running `go` answer now."""
         self.send("stop")
 
+    def quit(self) -> None:
+        """Asks the engine to end, without waiting for it."""
+        if self.process.alive and not self._told_to_quit:
+            self._told_to_quit = True
+            self.send("quit")
+
     def close(self) -> None:
-        """Asks the engine to quit; after a second, kills it and its children."""
+        """Asks the engine to end; after a second, kills it and its children."""
         try:
-            if self.process.alive:
-                self.send("quit")
+            self.quit()
         finally:
             self.process.close()
 

@@ -1,0 +1,1 @@
+"""Where games start: books that people bring, and openings that we generate."""

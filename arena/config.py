@@ -1,0 +1,55 @@
+"""A run's settings from TOML. Keys are the flags' names, and values are what the flags would be given."""
+
+import shlex
+import tomllib
+from collections.abc import Collection
+from typing import Any
+
+from tilefish.engine.errors import InputError, quoted, suggestion
+from tilefish.engine.text import read_text
+
+MAX_BYTES = 1 << 20
+LISTS = {"engine": "engine", "engines": "engine", "each": "each"}
+
+
+def read_config(path: str, flags: Collection[str]) -> dict[str, str | list[str]]:
+    """Each flag's text, by its name without dashes in front; `engine` and `each` get lists of descriptions."""
+    text = read_text(path, MAX_BYTES).replace("\xa0", " ").strip("\ufeff\x1a")
+    try:
+        settings: dict[str, str | list[str]] = {}
+        for written, value in tomllib.loads(text).items():
+            key = written.strip().lower().replace("_", "-")
+            key = LISTS.get(key, key)
+            if key not in flags:
+                raise InputError(f"unknown setting {quoted(written)}{suggestion(key, flags)}")
+            if key in settings:
+                raise InputError(f"{key} is set twice")
+            if key in LISTS:
+                settings[key] = [_description(entry) for entry in (value if isinstance(value, list) else [value])]
+            else:
+                settings[key] = ",".join(_text(key, item) for item in (value if isinstance(value, list) else [value]))
+    except ValueError as error:
+        raise InputError(f"{path}: {error}") from None
+    except RecursionError:
+        raise InputError(f"{path} is nested too deeply") from None
+    return settings
+
+
+def _description(entry: Any) -> str:
+    if not isinstance(entry, dict):
+        return _text("engine", entry)
+    words = []
+    for key, value in entry.items():
+        if key.lower() in ("option", "options") and isinstance(value, dict):
+            words += [f"option.{name}={_text(name, setting)}" for name, setting in value.items()]
+        elif key.lower() in ("cmd", "args") and isinstance(value, list):
+            words.append(f"{key}={shlex.join(_text(key, item) for item in value)}")
+        else:
+            words.append(f"{key}={_text(key, value)}")
+    return shlex.join(words)
+
+
+def _text(key: str, value: Any) -> str:
+    if not isinstance(value, str | int | float) or "\0" in str(value):
+        raise InputError(f"{quoted(key)} must be a number or text")
+    return str(value).lower() if isinstance(value, bool) else str(value)

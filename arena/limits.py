@@ -1,0 +1,93 @@
+"""What a player may spend on a move, and the clock that keeps count."""
+
+import re
+from typing import NamedTuple
+
+from tilefish.engine.errors import InputError, quoted
+
+MAX_SECONDS = 10_000_000
+_SECONDS = r"(\d{1,9}(?:\.\d{0,9})?|\.\d{1,9})"
+_TIME_CONTROL = re.compile(rf"(?:(\d{{1,6}})/)?(?:(\d{{1,6}}):)?{_SECONDS}(?:\+{_SECONDS})?", re.ASCII)
+
+
+class TimeControl(NamedTuple):
+    seconds: float
+    increment: float = 0
+    moves: int | None = None  # the player's plies, after which `seconds` are added again
+
+    @classmethod
+    def parse(cls, text: str) -> "TimeControl":
+        found = _TIME_CONTROL.fullmatch("".join(text.split()))
+        if not found:
+            raise InputError(f"a time control is [MOVES/]SECONDS[+INC], such as 2+0.02 or 40/60, not {quoted(text)}")
+        moves, minutes, seconds, increment = found.groups()
+        control = cls(60 * int(minutes or 0) + float(seconds), float(increment or 0), int(moves) if moves else None)
+        if control.moves == 0 or not 0.001 <= control.seconds + control.increment <= MAX_SECONDS:
+            raise InputError(
+                f"the time control {quoted(text)} must give from 0.001 to {MAX_SECONDS:,} s for 1 move or more"
+            )
+        return control
+
+    def __str__(self) -> str:
+        period = f"{self.moves}/" if self.moves else ""
+        return f"{period}{self.seconds:.12g}" + (f"+{self.increment:.12g}" if self.increment else "")
+
+
+class MoveLimits(NamedTuple):
+    tc: TimeControl | None = None
+    movetime: int | None = None  # milliseconds
+    nodes: int | None = None
+    depth: int | None = None
+
+    def overridden_by(self, own: "MoveLimits") -> "MoveLimits":
+        """A clock and a time for each move replace one another; the other limits add up."""
+        timed = own if own.tc or own.movetime else self
+        return MoveLimits(timed.tc, timed.movetime, own.nodes or self.nodes, own.depth or self.depth)
+
+    def __str__(self) -> str:
+        return " ".join(f"{name}={value}" for name, value in self._asdict().items() if value)
+
+
+class Clock:
+    """One player's time in one game."""
+
+    def __init__(self, limits: MoveLimits) -> None:
+        self._control = limits.tc
+        self._movetime = limits.movetime
+        self._left = (limits.tc.seconds or limits.tc.increment) if limits.tc else 0.0
+        self._moves_to_go = limits.tc.moves if limits.tc else None
+        self._fixed_words = " ".join(
+            f"{name} {value}" for name, value in limits._asdict().items() if name != "tc" and value
+        )
+
+    @property
+    def allowance(self) -> float | None:
+        """The seconds that the next move may take, or None if time does not limit it."""
+        if self._control:
+            return self._left
+        return self._movetime / 1000 if self._movetime else None
+
+    def charge(self, seconds: float) -> None:
+        if not self._control:
+            return
+        self._left = max(self._left - seconds, 0) + self._control.increment
+        if self._moves_to_go:
+            self._moves_to_go -= 1
+            if not self._moves_to_go:
+                self._moves_to_go = self._control.moves
+                self._left += self._control.seconds
+
+    def go_words(self, side: int, other: "Clock", protocol: str) -> str:
+        """What follows `go`. An opponent without a clock is shown with ours, since engines expect both."""
+        if not self._control:
+            return self._fixed_words
+        clocks = [other if other._control else self] * 2
+        clocks[side] = self
+        times, increments = [], []
+        for player, clock in zip(("p1", "p2") if protocol == "ugi" else "wb", clocks, strict=True):
+            assert clock._control
+            # Never 0, which some engines take for no clock at all.
+            times.append(f"{player}time {max(int(clock._left * 1000), 1)}")
+            increments.append(f"{player}inc {round(clock._control.increment * 1000)}")
+        to_go = [f"movestogo {self._moves_to_go}"] if self._moves_to_go else []
+        return " ".join([*times, *increments, *to_go, self._fixed_words]).rstrip()

@@ -1,0 +1,142 @@
+"""Reads PGN in two steps: a quick one that only finds where games end, and a full one for the games that are wanted."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from tilefish.engine.errors import InputError, quoted
+
+LONGEST_GAME = 16 << 20
+RESULTS = {"1-0": "1-0", "0-1": "0-1", "1/2-1/2": "1/2-1/2", "½-½": "1/2-1/2", "1/2": "1/2-1/2", "*": "*"}
+NULL_MOVES = ("--", "z0", "0000", "@@@@")
+
+_TAG = r'\[\s*+(?P<name>\w++)\s*+"(?P<value>(?:[^"\\\n]|\\.|"(?!\s*\]))*+\\?)"\s*\]'
+# A value that ends in a backslash, as a Windows path may, does not fit the first form.
+_TAG = rf'{_TAG}|\[\s*+(?P<plain_name>\w++)\s*+"(?P<plain_value>[^"\n]*+)"\s*\]'
+_RESULT = r"(?<![\w/-])(?:1-0|0-1|1/2-1/2|½-½|1/2)(?![\w/-])|\*"
+_LANDMARK = re.compile(rf"(?=[][{{;()*01½])(?:(?P<tag>{_TAG})|(?P<mark>[\[{{;()])|(?P<result>{_RESULT}))")
+_TOKEN = re.compile(
+    rf"(?P<tag>{_TAG})|(?P<skip>\{{[^}}]*+\}}|;.*|\$\d+|\d*+\s?[.…]++|[!?]++|e\.p\.|[-+=/±∓⩲⩱∞]++(?<!--)(?!\S))"
+    rf"|(?P<open>\()|(?P<close>\))|(?P<result>{_RESULT})|(?P<move>[^\s{{}}();$!?*\[]++|\S)"
+)
+_FIRST_MOVE = re.compile(r"1\s?\.(?!\s?\.)")
+_START = re.compile(r"[\[{]|\d+\s?\.")
+
+
+class PgnGame(NamedTuple):
+    tags: dict[str, str]  # by name in lower case
+    moves: list[tuple[int, str]]  # the main line as written, each with its line
+    result: str
+    line: int
+
+
+def looks_like_pgn(line: str) -> bool:
+    return bool(_START.match(line))
+
+
+def split_games(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """Each game's first line and text, in which blank lines keep their places."""
+    splitter = _Splitter()
+    for number, line in lines:
+        yield from splitter.feed(number, line)
+    if splitter.comment_line:
+        raise InputError(f"line {splitter.comment_line}: a comment opens with '{{' and never closes")
+    yield from splitter.finish()
+
+
+class _Splitter:
+    def __init__(self) -> None:
+        self.comment_line = 0  # where the comment that is open began
+        self._parts: list[str] = []
+        self._tags: set[str] = set()
+        self._first = self._last = self._size = self._depth = 0
+        self._has_moves = False
+
+    def feed(self, number: int, line: str) -> list[tuple[int, str]]:
+        """The games that this line ends."""
+        ended: list[tuple[int, str]] = []
+        start = position = 0
+        if not self.comment_line:
+            if line[0] in "%#":
+                return ended
+            if self._has_moves and not self._depth and _FIRST_MOVE.match(line):
+                ended += self.finish()
+        while True:
+            if self.comment_line:
+                position = line.find("}", position) + 1
+                if not position:
+                    break
+                self.comment_line = 0
+            found = _LANDMARK.search(line, position)
+            if not self._has_moves and line[position : found.start() if found else None].strip():
+                self._has_moves = True
+            if not found or found[0] == ";":
+                break
+            position = found.end()
+            if found["tag"]:
+                name = found["name"] or found["plain_name"]
+                if self._has_moves or name in self._tags:
+                    self._add(number, line[start : found.start()])
+                    ended += self.finish()
+                    start = found.start()
+                self._tags.add(name)
+            elif found["result"] and not self._depth:
+                self._has_moves = True
+                self._add(number, line[start:position])
+                ended += self.finish()
+                start = position
+            elif found[0] == "[":
+                raise InputError(f'line {number}: a tag is written [Name "value"], not {quoted(line[found.start() :])}')
+            elif found[0] == "{":
+                self.comment_line = number
+            else:
+                self._depth = max(self._depth + (found[0] == "(") - (found[0] == ")"), 0)
+        self._add(number, line[start:])
+        return ended
+
+    def finish(self) -> list[tuple[int, str]]:
+        games = [(self._first, "".join(self._parts))] if self._tags or self._has_moves else []
+        self._parts, self._tags, self._size, self._depth, self._has_moves = [], set(), 0, 0, False
+        return games
+
+    def _add(self, number: int, text: str) -> None:
+        if not text:
+            return
+        if not self._parts:
+            self._first = self._last = number
+        self._parts.append("\n" * (number - self._last) + text)
+        self._last = number
+        self._size += len(self._parts[-1])
+        if self._size > LONGEST_GAME:
+            raise InputError(f"line {self._first}: the game is longer than the limit of {LONGEST_GAME:,} characters")
+
+
+def parse_game(first_line: int, text: str) -> PgnGame:
+    """Comments, variations, numbers and annotations are left out. Whether the moves are legal is not checked."""
+    tags, moves, result = {}, [], "*"
+    variations: list[int] = []  # where each open one began
+    line, counted = first_line, 0
+    for token in _TOKEN.finditer(text):
+        if token["skip"]:
+            continue
+        line += text.count("\n", counted, token.start())
+        counted = token.start()
+        if token["tag"]:
+            value = re.sub(r'\\(["\\])', r"\1", token["value"]) if token["name"] else token["plain_value"]
+            tags[(token["name"] or token["plain_name"]).lower()] = value.strip()
+        elif token["open"]:
+            variations.append(line)
+        elif token["close"]:
+            if not variations:
+                raise InputError(f"line {line}: ')' closes no variation")
+            variations.pop()
+        elif variations:
+            continue
+        elif token["result"]:
+            result = RESULTS[token[0]]
+        elif not token[0].isdigit() or token[0] in NULL_MOVES:  # a move number may lack its dot
+            moves.append((line, token[0]))
+    if variations:
+        raise InputError(f"line {variations[0]}: a variation opens with '(' and never closes")
+    stated = RESULTS.get("".join(tags.get("result", "*").split()), "*")
+    return PgnGame(tags, moves, result if stated == "*" else stated, first_line)

@@ -1,0 +1,159 @@
+"""Starts the players' engines, and keeps a bounded number of idle ones for their next games."""
+
+import os
+import threading
+from collections.abc import Callable
+from typing import Self
+
+from tilefish.arena.errors import RunError
+from tilefish.arena.players import Player, printable
+from tilefish.arena.settings import Settings
+from tilefish.engine.errors import InputError
+from tilefish.engine.game import Game
+from tilefish.protocol.client import GAME_OPTIONS, Client, EngineError
+from tilefish.protocol.process import Log
+
+SHORTEST_START_TIMEOUT = 5.0  # a short timeout is meant for moves
+START_ATTEMPTS = 3
+SPARE_ENGINES = 6
+
+
+def start_engine(
+    player: Player,
+    game: Game,
+    roster: str | None,
+    timeout: float,
+    log: Log | None = None,
+    on_launch: Callable[[Client], None] = lambda engine: None,
+) -> Client:
+    """An engine that has greeted, taken its options and is ready. Else an InputError that says why not."""
+    timeout = max(timeout, SHORTEST_START_TIMEOUT)
+    try:
+        engine = Client(player.command(), player.protocol or game.protocol, player.folder, log)
+    except (InputError, EngineError) as error:
+        raise InputError(f"engine {player.name!r}: {error}") from None
+    try:
+        on_launch(engine)
+        engine.greet(timeout)
+        if not player.sets(*GAME_OPTIONS):
+            engine.choose_game(game.name)
+        if roster is not None and "roster" in engine.options and not player.sets("roster"):
+            engine.set_option("Roster", os.path.abspath(roster))
+        for name, value in player.options:
+            engine.set_option(name, value)
+        if complaint := engine.synchronise(timeout):
+            raise EngineError(f"refused its settings: {complaint}")
+    except BaseException as error:
+        engine.kill()
+        engine.close()
+        if not isinstance(error, EngineError):
+            raise
+        message = f"engine {player.name!r} {error}{engine.process.error_output()}"
+        raise InputError("\n".join(map(printable, message.split("\n")))) from None
+    return engine
+
+
+class Pool:
+    """Shared by the threads that play. At most two engines for each game run, and `SPARE_ENGINES` more."""
+
+    def __init__(self, settings: Settings, concurrency: int, log_for: Callable[[str], Log] | None = None) -> None:
+        self.settings = settings
+        self._capacity = 2 * concurrency + SPARE_ENGINES
+        self._log_for = log_for
+        self._lock = threading.Lock()
+        self._idle: list[tuple[int, Client]] = []  # with each one's player; the longest idle first
+        self._running: set[Client] = set()
+        self._starting = 0
+        self._aborted = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def check(self, player: int) -> None:
+        """Raises InputError unless the player's engine starts."""
+        self.give_back(player, self._start(player))
+
+    def take(self, player: int) -> Client:
+        while engine := self._take_idle(player):
+            if engine.process.alive:
+                return engine
+            self.discard(engine)
+        for _ in range(START_ATTEMPTS):
+            try:
+                return self._start(player)
+            except InputError as error:
+                failure = error
+        raise RunError(f"after {START_ATTEMPTS} attempts to start it, {failure}")
+
+    def give_back(self, player: int, engine: Client) -> None:
+        if self.settings.players[player].restart:
+            self._end(engine)
+            return
+        with self._lock:
+            self._idle.append((player, engine))
+
+    def discard(self, engine: Client) -> None:
+        engine.kill()
+        self._end(engine)
+
+    def abort(self) -> None:
+        """Kills the engines that are in use, so that the threads that wait for them return."""
+        with self._lock:
+            self._aborted = True
+            for engine in self._running - {engine for _, engine in self._idle}:
+                engine.kill()
+
+    def close(self) -> None:
+        self.abort()
+        with self._lock:
+            idle, self._idle = self._idle, []
+            running = list(self._running)
+        for _, engine in idle:
+            engine.quit()
+        for engine in running:
+            self._end(engine)
+
+    def _take_idle(self, player: int) -> Client | None:
+        with self._lock:
+            if self._aborted:
+                raise RunError("the run was stopped")
+            for index, (owner, _) in enumerate(self._idle):
+                if owner == player:
+                    return self._idle.pop(index)[1]
+        return None
+
+    def _start(self, index: int) -> Client:
+        with self._lock:
+            self._starting += 1
+            is_full = len(self._running) + self._starting > self._capacity
+            surplus = self._idle.pop(0)[1] if is_full and self._idle else None
+        if surplus:
+            self._end(surplus)
+        launched: list[Client] = []
+
+        def enlist(engine: Client) -> None:
+            with self._lock:
+                launched.append(engine)
+                self._running.add(engine)
+                if self._aborted:
+                    engine.kill()
+
+        settings, player = self.settings, self.settings.players[index]
+        log = self._log_for(player.name) if self._log_for else None
+        try:
+            return start_engine(player, settings.game, settings.roster, settings.timeout, log, enlist)
+        except BaseException:
+            with self._lock:
+                self._running.difference_update(launched)
+            raise
+        finally:
+            with self._lock:
+                self._starting -= 1
+
+    def _end(self, engine: Client) -> None:
+        engine.close()
+        with self._lock:
+            self._running.discard(engine)

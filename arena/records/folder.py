@@ -1,0 +1,183 @@
+"""A run's folder. The journal is the truth; the PGN, the standings and the report are made from it."""
+
+import fcntl
+import json
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing
+from itertools import chain
+from typing import Any, Self
+
+from tilefish.arena.records import identity
+from tilefish.arena.records.journal import (
+    Appender,
+    cannot_write,
+    is_record,
+    mend_last_line,
+    read_journal,
+    replace_file,
+    stored_lines,
+)
+from tilefish.arena.records.pgn import count_whole_games, write_game
+from tilefish.arena.records.record import GameRecord
+from tilefish.arena.records.report import render_report, render_standings
+from tilefish.arena.settings import MAX_PLAYERS, Settings
+from tilefish.arena.statistics.standings import Standings
+from tilefish.engine.board import Board
+from tilefish.engine.errors import InputError
+from tilefish.engine.text import read_text
+from tilefish.engine.version import VERSION
+
+FORMAT_VERSION = 1
+RUN, JOURNAL, OPENINGS = "run.json", "games.jsonl", "openings.epd"
+PGN, STANDINGS, REPORT = "games.pgn", "standings.csv", "report.html"
+MAX_RUN_BYTES = 16 << 20
+SUMMARY_SECONDS = 30
+CHANGES_SHOWN = 4
+
+
+def read_run(folder: str) -> dict[str, Any]:
+    """What run.json holds, checked as far as its readers rely on it."""
+    path = os.path.join(folder, RUN)
+    text = read_text(path, MAX_RUN_BYTES)
+    try:
+        run = json.loads(text)
+    except (ValueError, RecursionError):
+        run = None
+    match run:
+        case {"version": int(version)} if version > FORMAT_VERSION:
+            raise InputError(f"{path} has format version {version}, but this Tilefish reads only {FORMAT_VERSION}")
+        case {"version": 1, "files": dict(), "settings": {"engines": list(engines)}}:
+            names = [engine.get("name") if isinstance(engine, dict) else None for engine in engines]
+            are_text = all(isinstance(name, str) and name.isprintable() for name in names)
+            if are_text and 2 <= len(set(names)) == len(names) <= MAX_PLAYERS:
+                return dict(run)
+    raise InputError(f"{path} is damaged, or is not the settings of a Tilefish run")
+
+
+class Folder:
+    """Entering it takes the lock and checks the settings. Nothing is written before `begin`."""
+
+    def __init__(self, path: str, settings: Settings) -> None:
+        self._path = path
+        self._settings = settings
+        self._names = [player.name for player in settings.players]
+        self._stack = ExitStack()
+        self._is_new = True
+        self._last_summary = time.monotonic()
+
+    def __enter__(self) -> Self:
+        with ExitStack() as stack:
+            stack.callback(os.close, self._lock())
+            self._files = identity.digests(self._settings)
+            self._is_new = not os.path.exists(self._file(RUN))
+            if self._is_new:
+                self._refuse_to_overwrite()
+            else:
+                self._refuse_changes()
+            self._stack = stack.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    def earlier_games(self) -> Iterator[GameRecord]:
+        return read_journal(self._file(JOURNAL), self._names)
+
+    def begin(self, standings: Standings) -> None:
+        """Call it once the engines have started."""
+        if self._is_new:
+            # A file that starting the engines has changed is their output, not their input.
+            now = identity.digests(self._settings)
+            self._files = {label: digest for label, digest in self._files.items() if now.get(label) == digest}
+        run = {
+            "version": FORMAT_VERSION,
+            "tilefish": VERSION,
+            "settings": identity.describe(self._settings),
+            "files": self._files,
+        }
+        replace_file(self._file(RUN), [json.dumps(run, indent=2), "\n"])
+        mend_last_line(self._file(JOURNAL), is_record)
+        if count_whole_games(self._file(PGN)) != standings.games:
+            replace_file(self._file(PGN), map(self._as_pgn, self.earlier_games()))
+        self._journal, self._pgn = self._appender(JOURNAL), self._appender(PGN)
+
+    def stored_openings(self, generate: Callable[[list[str]], Iterator[str]]) -> Iterator[str]:
+        """The openings of earlier sittings, then new ones, each stored before it is played."""
+        path, known = self._file(OPENINGS), []
+        for number, line, is_whole in stored_lines(path):
+            try:
+                known += [Board(self._settings.game, line).root_fen] if is_whole else []
+            except InputError as error:
+                raise InputError(f"{path}, line {number}: {error}") from None
+
+        def fresh() -> Iterator[str]:
+            mend_last_line(path, lambda line: False)
+            store = self._appender(OPENINGS)
+            for fen in generate(known):
+                store.append(fen + "\n")
+                yield fen
+
+        return chain(known, fresh())
+
+    def add(self, game: GameRecord) -> None:
+        self._journal.append(game.to_line())
+
+    def publish(self, game: GameRecord, standings: Standings) -> None:
+        """Brings the PGN up to date with an added game, and now and then the rest."""
+        self._pgn.append(self._as_pgn(game))
+        if time.monotonic() - self._last_summary > SUMMARY_SECONDS:
+            self.summarise(standings)
+
+    def summarise(self, standings: Standings) -> None:
+        self._journal.sync()
+        replace_file(self._file(STANDINGS), [render_standings(standings)])
+        replace_file(self._file(REPORT), [render_report(self._settings, standings)])
+        self._last_summary = time.monotonic()
+
+    def _file(self, name: str) -> str:
+        return os.path.join(self._path, name)
+
+    def _appender(self, name: str) -> Appender:
+        return self._stack.enter_context(closing(Appender(self._file(name))))
+
+    def _as_pgn(self, game: GameRecord) -> str:
+        try:
+            return write_game(self._settings, game)
+        except InputError as error:
+            raise InputError(f"{self._file(JOURNAL)}, game {game.number}: {error}") from None
+
+    def _lock(self) -> int:
+        """The system drops the lock when we end, however we do."""
+        try:
+            os.makedirs(self._path, exist_ok=True)
+            descriptor = os.open(self._path, os.O_RDONLY)
+        except (FileExistsError, NotADirectoryError, FileNotFoundError):
+            raise InputError(f"--out {self._path!r} is not a folder") from None
+        except OSError as error:
+            raise cannot_write(self._path, error) from None
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            os.close(descriptor)
+            raise InputError(f"{self._path} is in use by another run") from None
+        return descriptor
+
+    def _refuse_to_overwrite(self) -> None:
+        for name in (JOURNAL, OPENINGS, PGN, STANDINGS, REPORT):
+            if name == OPENINGS and self._settings.book is not None:
+                continue
+            if os.path.isfile(self._file(name)) and os.path.getsize(self._file(name)):
+                raise InputError(f"{self._path} holds a {name} but no {RUN}; choose another --out")
+
+    def _refuse_changes(self) -> None:
+        run = read_run(self._path)
+        changes = identity.differences(run["settings"], identity.describe(self._settings))
+        changes = changes or [
+            f"{label} has changed" for label, digest in run["files"].items() if self._files.get(label) != digest
+        ]
+        if changes:
+            listed = "; ".join(changes[:CHANGES_SHOWN])
+            raise InputError(f"cannot carry on the run in {self._path}: {listed}. Undo that, or choose another --out")
+        self._files = run["files"]

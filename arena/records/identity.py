@@ -1,0 +1,111 @@
+"""What must stay the same for a run to be carried on: its settings, and the files that its games depend on."""
+
+import hashlib
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import tilefish.engine
+from tilefish.arena.players import Player
+from tilefish.arena.settings import Settings
+from tilefish.engine.errors import InputError
+
+OWN_ENGINE = "Tilefish's own engine"
+OWN_SUFFIXES = (".py", ".so", ".tfnet", ".toml")
+
+
+def describe(settings: Settings) -> dict[str, Any]:
+    """The settings under the names of their flags. A file's path is left out: what counts is what it holds."""
+    sprt = settings.sprt
+    return {
+        "game": settings.game.name,
+        "format": settings.format,
+        "games": settings.games,
+        "roster": settings.roster is not None,
+        "book": settings.book is not None,
+        "book-plies": settings.book_plies,
+        "setup-mode": settings.setup_mode,
+        "random-plies": settings.random_plies,
+        "seed": settings.seed,
+        "timeout": settings.timeout,
+        "sprt": sprt and [float(sprt.elo0), float(sprt.elo1)],
+        "sprt-model": sprt and sprt.model,
+        "alpha": sprt and sprt.alpha,
+        "beta": sprt and sprt.beta,
+        **{key.replace("_", "-"): value for key, value in settings.adjudication._asdict().items()},
+        "engines": [_describe_player(player) for player in settings.players],
+    }
+
+
+def _describe_player(player: Player) -> dict[str, Any]:
+    return {
+        "cmd": player.cmd,
+        "args": list(player.arguments),
+        "dir": player.folder,
+        "proto": player.protocol,
+        **{f"option.{name}": value for name, value in player.options},
+        **player.limits._asdict(),
+        "tc": player.limits.tc and str(player.limits.tc),
+        "time-margin": player.time_margin,
+        "setup": player.setup,
+        "restart": player.restart,
+        "name": player.name,
+    }
+
+
+def differences(stored: dict[str, Any], wanted: dict[str, Any]) -> list[str]:
+    """Each change in words. More games are no change."""
+    found = []
+    for key, value in wanted.items():
+        before = stored.get(key)
+        is_extension = key == "games" and (value is None or (isinstance(before, int) and value >= before))
+        if key != "engines" and before != value and not is_extension:
+            found.append(f"{'the game' if key == 'game' else '--' + key} {_change(before, value)}")
+    if len(stored["engines"]) != len(wanted["engines"]):
+        return [*found, f"the number of engines {_change(len(stored['engines']), len(wanted['engines']))}"]
+    for before, now in zip(stored["engines"], wanted["engines"], strict=True):
+        changed = [key for key in before | now if before.get(key) != now.get(key)]
+        found += [f"{key} of engine {before['name']!r} {_change(before.get(key), now.get(key))}" for key in changed]
+    return found
+
+
+def _change(before: Any, now: Any) -> str:
+    words = {"None": "not set", "False": "not set", "True": "set"}
+    return f"was {words.get(repr(before), repr(before))} and is now {words.get(repr(now), repr(now))}"
+
+
+def digests(settings: Settings) -> dict[str, str]:
+    """A digest of each file that the games depend on, under the words that a message would use for it."""
+    found = {}
+    for flag, path in (("book", settings.book), ("roster", settings.roster)):
+        if path is not None and (digest := _digest(path)):
+            found[f"the {flag}"] = digest
+    for player in settings.players:
+        try:
+            program, *arguments = player.command()
+        except InputError:  # on a cluster, only the workers need have it
+            continue
+        beside_us = os.path.dirname(program) == os.path.dirname(sys.executable)
+        if OWN_ENGINE not in found and (player.cmd is None or (beside_us and "tilefish" in player.cmd)):
+            found[OWN_ENGINE] = _own_digest()
+        if player.cmd is not None and (digest := _digest(program)):
+            found[f"the program of engine {player.name!r}"] = digest
+        # A script, a network or a configuration may be named by any argument or option; logs are bound to change.
+        values = [value for name, value in player.options if "log" not in name.lower()]
+        for word in (*arguments, *(argument.partition("=")[2] for argument in arguments), *values):
+            if not word.lower().endswith(".log") and (digest := _digest(os.path.join(player.folder or "", word))):
+                found[f"the file {word!r} of engine {player.name!r}"] = digest
+    return found
+
+
+def _digest(path: str | Path) -> str | None:
+    if not os.path.isfile(path) or not os.path.getsize(path) or not os.access(path, os.R_OK):
+        return None
+    with open(path, "rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _own_digest() -> str:
+    paths = sorted(path for path in Path(tilefish.engine.__file__).parent.rglob("*") if path.suffix in OWN_SUFFIXES)
+    return hashlib.sha256(repr([_digest(path) for path in paths]).encode()).hexdigest()

@@ -1,0 +1,117 @@
+"""A finished game, and its line in the journal."""
+
+import json
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from tilefish.engine.errors import InputError
+from tilefish.engine.search.results import Score
+
+FORFEITS = ("time", "illegal", "crash", "hang")
+TERMINATIONS = ("rules", "adjudication", *FORFEITS)
+WHITE_POINTS = {"0-1": 0, "1/2-1/2": 1, "1-0": 2}  # in halves
+LATEST_TIME = 10**11
+
+
+def pair_of(number: int) -> int:
+    """Games 2n - 1 and 2n make pair n."""
+    return (number + 1) // 2
+
+
+class Note(NamedTuple):
+    """What is known of an engine's move. The score is the mover's."""
+
+    score: Score | None
+    depth: int | None
+    seconds: float
+
+
+class Outline(NamedTuple):
+    """As much of a game as the standings need."""
+
+    number: int
+    white: str
+    black: str
+    result: str
+    termination: str
+    plies: int
+    course: int  # the same for games with the same players, start and moves
+
+
+class GameRecord(NamedTuple):
+    number: int
+    white: str
+    black: str
+    fen: str
+    moves: Sequence[str]  # the opening's first
+    result: str
+    termination: str
+    reason: str = ""
+    notes: Sequence[Note] = ()  # for the last so many moves: those that engines played
+    setups: Sequence[str] = ()
+    started: float = 0
+
+    @property
+    def is_forfeit(self) -> bool:
+        return self.termination in FORFEITS
+
+    def outline(self) -> Outline:
+        course = hash((self.white, self.black, self.fen, *self.moves))
+        return Outline(self.number, self.white, self.black, self.result, self.termination, len(self.moves), course)
+
+    def to_line(self) -> str:
+        fields = self._asdict()
+        fields["notes"] = [(note.score and note.score.as_json(), note.depth, note.seconds) for note in self.notes]
+        fields["started"] = int(self.started)
+        return json.dumps(fields, separators=(",", ":")) + "\n"
+
+    @classmethod
+    def from_line(cls, line: str) -> "GameRecord":
+        try:
+            fields = json.loads(line)
+        except (ValueError, RecursionError):
+            fields = None
+        if not isinstance(fields, dict):
+            raise InputError("it is not a JSON object")
+        fields = cls._field_defaults | fields
+        for key, is_sound in _CHECKS.items():
+            if not is_sound(fields.get(key)):
+                raise InputError(f"{key!r} is missing or damaged")
+        if len(fields["notes"]) > len(fields["moves"]) or fields["white"] == fields["black"]:
+            raise InputError("its fields contradict each other")
+        fields["notes"] = [Note(score and Score(**score), depth, seconds) for score, depth, seconds in fields["notes"]]
+        return cls(*(fields[key] for key in cls._fields))
+
+
+def _is_text(value: Any) -> bool:
+    return isinstance(value, str) and value.isprintable()
+
+
+def _is_texts(value: Any) -> bool:
+    return isinstance(value, list | tuple) and all(map(_is_text, value))
+
+
+def _is_time(value: Any) -> bool:
+    return isinstance(value, int | float) and 0 <= value < LATEST_TIME
+
+
+def _is_note(value: Any) -> bool:
+    match value:
+        case [None | {"cp": int()} | {"mate": int()} as score, None | int(), seconds]:
+            return _is_time(seconds) and (score is None or (len(score) == 1 and abs(*score.values()) < 10**20))
+    return False
+
+
+_CHECKS: dict[str, Any] = {
+    "number": lambda value: type(value) is int and value > 0,
+    "white": _is_text,
+    "black": _is_text,
+    "fen": _is_text,
+    "moves": _is_texts,
+    "result": lambda value: _is_text(value) and value in WHITE_POINTS,
+    "termination": lambda value: value in TERMINATIONS,
+    "reason": _is_text,
+    "notes": lambda value: isinstance(value, list | tuple) and all(map(_is_note, value)),
+    "setups": _is_texts,
+    "started": _is_time,
+}

@@ -1,0 +1,86 @@
+"""report.html, which needs no other file and no script, and standings.csv."""
+
+import csv
+import io
+import math
+import os
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from tilefish.arena.records import figures
+from tilefish.arena.settings import Settings
+from tilefish.arena.statistics.standings import Standings
+from tilefish.engine.version import VERSION
+
+if TYPE_CHECKING:
+    from jinja2 import Template
+
+FORMULA_MARKS = ("=", "+", "-", "@")
+
+
+class Axis(NamedTuple):
+    low: float
+    high: float
+
+    def share(self, value: float) -> float:
+        """How far along the axis a value lies, in percent."""
+        return round(100 * (value - self.low) / (self.high - self.low), 2)
+
+    def ticks(self, least_step: float = 0) -> list[float]:
+        rough = max((self.high - self.low) / 7, least_step)
+        unit = math.pow(10, math.floor(math.log10(rough)))
+        step = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor >= rough)
+        return [step * index for index in range(math.ceil(self.low / step), math.floor(self.high / step) + 1)]
+
+    @classmethod
+    def around(cls, values: list[float]) -> "Axis":
+        margin = (max(values) - min(values)) / 12 or 1
+        return cls(min(values) - margin, max(values) + margin)
+
+
+def render_standings(standings: Standings) -> str:
+    text = io.StringIO()
+    table = csv.writer(text)
+    table.writerow(["rank", "name", "games", "wins", "draws", "losses", "score", "rating", "rating_error"])
+    for rank, (place, rating) in enumerate(standings.ranking(), 1):
+        name, total = standings.names[place], standings.total(place)
+        as_text = "'" + name if name.startswith(FORMULA_MARKS) else name  # else a spreadsheet would run it
+        numbers = [
+            "" if value is None else round(value, digits) + 0.0
+            for value, digits in ((total.score, 4), (rating.elo, 1), (rating.error, 1))
+        ]
+        table.writerow([rank, as_text, total.games, total.wins, total.draws, total.losses, *numbers])
+    return text.getvalue()
+
+
+def render_report(settings: Settings, standings: Standings) -> str:
+    ranking = standings.ranking()
+    reach = [(rating.elo or 0) + sign * (rating.error or 0) for _, rating in ranking for sign in (-1, 1)]
+    path = standings.llr_path() if settings.sprt else []
+    return _template().render(
+        settings=settings,
+        standings=standings,
+        figures=figures,
+        is_match=len(settings.players) == 2,
+        ranking=ranking,
+        rating_axis=Axis.around(reach),
+        path=path,
+        games_axis=Axis(0, max(standings.games, 1)),
+        llr_axis=settings.sprt and Axis.around([*settings.sprt.bounds, *(llr for _, llr in path)]),
+        version=VERSION,
+    )
+
+
+@cache
+def _template() -> "Template":
+    import jinja2  # slow to import, and only runs with a folder need it
+
+    folder = os.path.join(os.path.dirname(os.path.dirname(__file__)), "templates")
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(folder),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    return environment.get_template("report.html")

@@ -1,0 +1,107 @@
+"""Standings from what was kept: a run's folder, a journal, or anyone's PGN."""
+
+import os
+from collections.abc import Iterable, Iterator
+
+from tilefish.arena.lines import in_file, numbered_lines
+from tilefish.arena.pgn_reader import PgnGame, parse_game, split_games
+from tilefish.arena.players import MAX_NAME_LENGTH, printable
+from tilefish.arena.records import folder
+from tilefish.arena.records.journal import read_journal
+from tilefish.arena.records.pgn import TERMINATION_TAGS
+from tilefish.arena.records.record import GameRecord, Outline, pair_of
+from tilefish.arena.settings import MAX_PLAYERS
+from tilefish.arena.statistics.sprt import Sprt
+from tilefish.arena.statistics.standings import Standings
+from tilefish.engine.errors import InputError
+from tilefish.engine.game import Warn
+
+MAX_PGN_BYTES = 4 << 30
+MAX_PGN_LINES = 100_000_000
+LEAST_PAIRED_SHARE = 0.9  # below it, figures from pairs would leave too many games out
+TERMINATIONS = {tag: reason for reason, tag in TERMINATION_TAGS.items()} | {"rules infraction": "illegal"}
+
+
+def read_standings(path: str, sprt: Sprt | None, warn: Warn) -> Standings:
+    """A run's own SPRT applies unless another is given."""
+    if os.path.basename(path) in (folder.RUN, folder.JOURNAL):
+        beside = os.path.dirname(path) or "."
+        path = beside if os.path.exists(path) and os.path.exists(os.path.join(beside, folder.RUN)) else path
+    games: Iterable[Outline]
+    if os.path.isdir(path):
+        settings = folder.read_run(path)["settings"]
+        names = [engine["name"] for engine in settings["engines"]]
+        games, sprt = _outlines(os.path.join(path, folder.JOURNAL), names), sprt or _stored_sprt(settings)
+    else:
+        is_journal = path.lower().endswith(".jsonl") and os.path.isfile(path)
+        games = sorted(_outlines(path)) if is_journal else _read_pgn(path, warn)
+        names = list(dict.fromkeys(name for game in games for name in (game.white, game.black)))
+        if not names:
+            raise InputError(f"{path} holds no finished game between two named players")
+        if len(names) > MAX_PLAYERS:
+            raise InputError(f"{path} has {len(names):,} players, and the limit is {MAX_PLAYERS:,}")
+    if sprt and len(names) != 2:
+        raise InputError(f"--sprt compares two players, but {path} has {len(names)}")
+    standings = Standings(names, sprt)
+    for game in games:
+        standings.add(game)
+    return standings
+
+
+def _outlines(path: str, names: list[str] | None = None) -> Iterator[Outline]:
+    return (game.outline() for game in read_journal(path, names))
+
+
+def _stored_sprt(settings: object) -> Sprt | None:
+    match settings:
+        case {"sprt": [float(elo0), float(elo1)], "sprt-model": str(model), "alpha": float(a), "beta": float(b)}:
+            return Sprt(elo0, elo1, model, a, b)
+    return None
+
+
+def _read_pgn(path: str, warn: Warn) -> list[Outline]:
+    entries, left_out = [], 0
+    for game in _pgn_games(path):
+        white, black = (printable(game.tags.get(side, ""))[:MAX_NAME_LENGTH] for side in ("white", "black"))
+        if game.result == "*" or white == black or {white, black} & {"", "?"}:
+            left_out += 1
+            continue
+        fen, stated = game.tags.get("fen", ""), game.tags.get("gamenumber", "")
+        termination = TERMINATIONS.get(game.tags.get("termination", "").lower(), "rules")
+        moves = [move for _, move in game.moves]
+        record = GameRecord(0, white, black, fen if moves else str(game.line), moves, game.result, termination)
+        if stated.isascii() and stated.isdigit() and len(stated) < 20:
+            entries.append((int(stated), f"pair {pair_of(int(stated))}", record.outline()))
+        else:
+            # fastchess gives both games of a pair one Round; other managers only give them one opening.
+            entries.append(
+                (0, fen or f"round {game.tags.get('round', '?').strip('?-') or game.line}", record.outline())
+            )
+    if left_out and entries:
+        warn(f"{path}: {left_out:,} games are left out, for want of a result or of two named players")
+    entries.sort(key=lambda entry: entry[0])
+    return _numbered([(bond, record) for _, bond, record in entries])
+
+
+def _pgn_games(path: str) -> Iterator[PgnGame]:
+    try:
+        for line, text in split_games(numbered_lines(path, MAX_PGN_BYTES, MAX_PGN_LINES)):
+            yield parse_game(line, text)
+    except InputError as error:
+        raise in_file(path, error) from None
+
+
+def _numbered(entries: list[tuple[str, Outline]]) -> list[Outline]:
+    """Two games with one bond and the colours reversed get the numbers of a pair."""
+    waiting: dict[tuple[str, str, str], list[int]] = {}
+    numbers = []
+    for index, (bond, game) in enumerate(entries):
+        if partners := waiting.get((bond, game.black, game.white)):
+            numbers.append(partners.pop() + 1)
+        else:
+            numbers.append(2 * index + 1)
+            waiting.setdefault((bond, game.white, game.black), []).append(numbers[-1])
+    unpaired = sum(map(len, waiting.values()))
+    if unpaired > max((1 - LEAST_PAIRED_SHARE) * len(entries), 1):
+        numbers = [2 * index + 1 for index in range(len(entries))]
+    return [game._replace(number=number) for number, (_, game) in zip(numbers, entries, strict=True)]

@@ -1,0 +1,165 @@
+"""A match or tournament from start to end.
+
+players = (parse_player("name=new option.EvalFile=new.tfnet"), parse_player("name=old"))
+standings = Run(Settings(find_game("iro"), players, games=200, limits=MoveLimits(nodes=5000))).play()
+standings.estimate.score, standings.estimate.score_error
+"""
+
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import repeat
+
+from tilefish.arena.books.book import Book, Opening
+from tilefish.arena.books.generator import level_openings
+from tilefish.arena.errors import RunError
+from tilefish.arena.pool import Pool
+from tilefish.arena.records.folder import Folder
+from tilefish.arena.records.record import GameRecord
+from tilefish.arena.schedule import Schedule
+from tilefish.arena.settings import Settings
+from tilefish.arena.statistics.standings import Standings
+from tilefish.arena.traffic import TrafficLog
+from tilefish.arena.venues import Local, Venue
+from tilefish.engine.errors import InputError
+from tilefish.engine.game import Warn
+
+POLL_SECONDS = 0.1
+MAX_CONCURRENCY = 1024
+
+
+class Run:
+    """`standings` holds the games that are finished, also after `play` has raised."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        *,
+        concurrency: int | None = None,
+        out: str | None = None,
+        scheduler: str | None = None,
+        log: str | None = None,
+        warn: Warn = lambda message: None,
+    ) -> None:
+        if log is not None and scheduler is not None:
+            raise InputError("--log needs the engines on this machine, so it does not go with --scheduler")
+        self.settings = settings.checked(warn)
+        self.standings = Standings([player.name for player in self.settings.players], settings.sprt)
+        self.resumed_games = 0
+        self._concurrency, self._out, self._scheduler = concurrency, out, scheduler
+        self._log_path, self._warn = log, warn
+        self._folder: Folder | None = None
+        self._log: TrafficLog | None = None
+
+    def play(self, on_game: Callable[[GameRecord], None] = lambda game: None) -> Standings:
+        """Raises InputError before the first game, and RunError after it."""
+        settings = self.settings
+        with ExitStack() as stack:
+            played: set[int] = set()
+            if self._out is not None:
+                self._folder = stack.enter_context(Folder(self._out, settings))
+                for game in self._folder.earlier_games():
+                    played.add(game.number)
+                    self.standings.add(game.outline())
+                self.resumed_games = len(played)
+            schedule = Schedule(settings, self._openings(), played)
+            if self._log_path is not None:
+                self._log = TrafficLog(self._log_path)
+                stack.callback(self._log.close)
+            venue = self._open_venue()
+            try:
+                venue.check_engines()
+                if self._folder:
+                    self._folder.begin(self.standings)
+            except BaseException:
+                venue.close()
+                raise
+            with _signals_put_off() as signals:
+                try:
+                    self._play_schedule(schedule, venue, signals, on_game)
+                except BaseException:
+                    with suppress(RunError, InputError):
+                        self._wind_up(venue)
+                    raise
+                self._wind_up(venue)
+        return self.standings
+
+    def _openings(self) -> Iterator[Opening | None]:
+        settings = self.settings
+        if settings.book is not None:
+            book = Book(settings.book, settings.game, settings.book_plies, self._warn)
+            return book.openings(settings.seed, settings.rounds)
+        if settings.setup_mode == "engines":
+            return repeat(None)
+
+        def generate(known: list[str]) -> Iterator[str]:
+            random_setups = settings.setup_mode == "random"
+            return level_openings(settings.game, settings.seed, random_setups, settings.random_plies, known=known)
+
+        return map(Opening, self._folder.stored_openings(generate) if self._folder else generate([]))
+
+    def _open_venue(self) -> Venue:
+        if self._scheduler is not None:
+            from tilefish.arena.cluster import Cluster
+
+            return Cluster(self.settings, self._scheduler, self._concurrency, self._warn)
+        concurrency = self._concurrency or 1
+        return Local(Pool(self.settings, concurrency, self._log.for_process if self._log else None), concurrency)
+
+    def _play_schedule(
+        self, schedule: Schedule, venue: Venue, signals: list[int], on_game: Callable[[GameRecord], None]
+    ) -> None:
+        """Pairs under way when the SPRT decides are finished and counted. If they undo the verdict, play goes on."""
+        under_way = 0
+        while not signals:
+            while under_way < venue.capacity and (pair := schedule.next_pair(self.standings.verdict is not None)):
+                venue.submit(pair)
+                under_way += len(pair)
+            if not under_way:
+                return
+            for game in venue.collect(POLL_SECONDS):
+                under_way -= 1
+                self._record(game)
+                on_game(game)
+            if self._log:
+                self._log.check()
+
+    def _record(self, game: GameRecord) -> None:
+        if self._folder:
+            self._folder.add(game)
+        self.standings.add(game.outline())
+        if self._folder:
+            self._folder.publish(game, self.standings)
+
+    def _wind_up(self, venue: Venue) -> None:
+        venue.close()
+        while games := venue.collect(0):
+            for game in games:
+                self._record(game)
+        if self._folder:
+            self._folder.summarise(self.standings)
+
+
+@contextmanager
+def _signals_put_off() -> Iterator[list[int]]:
+    """Lists the signals that ask us to stop, and acts on the first afterwards, so that no record is left half made."""
+    received: list[int] = []
+    usual = {}
+
+    def note(number: int, _: object) -> None:
+        received.append(number)
+        signal.signal(number, usual[number])  # whoever asks twice does not want to wait
+
+    if threading.current_thread() is threading.main_thread():
+        for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            if signal.getsignal(stop) not in (signal.SIG_IGN, None):
+                usual[int(stop)] = signal.getsignal(stop)
+                signal.signal(stop, note)
+    try:
+        yield received
+    finally:
+        for number, handler in usual.items():
+            signal.signal(number, handler)
+    if received:
+        signal.raise_signal(received[0])

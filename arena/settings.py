@@ -1,0 +1,92 @@
+"""Everything that decides which games a run plays, and how they go."""
+
+from dataclasses import dataclass, field, replace
+from itertools import combinations
+
+from tilefish.arena.adjudication import Adjudication
+from tilefish.arena.limits import MoveLimits
+from tilefish.arena.players import Player, named_apart
+from tilefish.arena.statistics.sprt import Sprt
+from tilefish.engine.errors import InputError, check_range, quoted
+from tilefish.engine.game import Game, Warn
+
+FORMATS = ("round-robin", "gauntlet")
+SETUP_MODES = ("default", "random", "engines")
+RANDOM_SETUP = "random"
+MAX_PLAYERS = 1000
+DEFAULT_MOVETIME = 100
+
+
+@dataclass(frozen=True)
+class Settings:
+    game: Game  # with its roster
+    players: tuple[Player, ...]
+    games: int | None = None  # for each pairing; None until the SPRT decides
+    limits: MoveLimits = field(default_factory=MoveLimits)  # under each player's own
+    format: str = "round-robin"
+    time_margin: int = 100  # milliseconds
+    timeout: float = 30
+    roster: str | None = None  # the path that engines are given
+    book: str | None = None
+    book_plies: int = 16
+    setup_mode: str = "default"
+    random_plies: int | None = None  # None for the setup mode's usual number
+    seed: int = 0
+    sprt: Sprt | None = None
+    adjudication: Adjudication = field(default_factory=Adjudication)
+
+    @property
+    def pairings(self) -> list[tuple[int, int]]:
+        if self.format == "gauntlet":
+            return [(0, other) for other in range(1, len(self.players))]
+        return list(combinations(range(len(self.players)), 2))
+
+    @property
+    def rounds(self) -> int | None:
+        """A round gives every pairing one opening, with both colours."""
+        return None if self.games is None else (self.games + 1) // 2
+
+    @property
+    def total_games(self) -> int | None:
+        return None if self.rounds is None else 2 * self.rounds * len(self.pairings)
+
+    def checked(self, warn: Warn) -> "Settings":
+        """With nothing left open: each player has its limits, its margin and a name of its own."""
+        check_range("the number of engines", len(self.players), 2, MAX_PLAYERS)
+        if self.limits.tc and self.limits.movetime:
+            raise InputError("give --tc or --movetime, not both")
+        if self.sprt and len(self.players) != 2:
+            raise InputError("--sprt compares two engines, and no more")
+        if self.games is None and not self.sprt:
+            raise InputError("give --games or --sprt")
+        if self.book is not None and (self.setup_mode != "default" or self.random_plies is not None):
+            raise InputError("a --book holds whole openings, so it goes with neither --setup-mode nor --random-plies")
+        if self.games and self.games % 2:
+            warn(f"games come in pairs, so each pairing plays {self.games + 1}")
+        setup_mode = self.setup_mode
+        if setup_mode != "default" and not self.game.default_setups:
+            warn(f"{self.game.name} has no setups, so games start a few random plies from the start position")
+            setup_mode = "default"
+        players = tuple(map(self._completed, named_apart(self.players)))
+        return replace(self, players=players, setup_mode=setup_mode)
+
+    def _completed(self, player: Player) -> Player:
+        limits = self.limits.overridden_by(player.limits)
+        return replace(
+            player,
+            limits=limits if any(limits) else MoveLimits(movetime=DEFAULT_MOVETIME),
+            protocol=player.protocol or self.game.protocol,
+            time_margin=self.time_margin if player.time_margin is None else player.time_margin,
+            setup=self._checked_setup(player),
+        )
+
+    def _checked_setup(self, player: Player) -> str | None:
+        if player.setup is None:
+            return None
+        try:
+            token = RANDOM_SETUP if player.setup.lower() == RANDOM_SETUP else self.game.check_setup(player.setup)
+            if self.setup_mode != "engines" or not self.game.default_setups:
+                raise InputError("setup= needs --setup-mode engines, and a game with setups")
+        except InputError as error:
+            raise InputError(f"{quoted(player.name)}: {error}") from None
+        return token

@@ -1,0 +1,1 @@
+"""Elo, the SPRT, ratings, and the standings that feed them."""

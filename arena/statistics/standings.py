@@ -1,0 +1,177 @@
+"""The running count of a match or tournament. Adding a game takes constant time, and a few bytes."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from tilefish.arena.records.record import FORFEITS, TERMINATIONS, WHITE_POINTS, Outline, pair_of
+from tilefish.arena.statistics.elo import Estimate, estimate
+from tilefish.arena.statistics.sprt import Sprt
+
+if TYPE_CHECKING:
+    from tilefish.arena.statistics.ratings import Rating
+
+PATH_POINTS = 400
+
+
+class Tally(NamedTuple):
+    losses: int
+    draws: int
+    wins: int
+
+    @property
+    def games(self) -> int:
+        return sum(self)
+
+    @property
+    def score(self) -> float | None:
+        return (self.wins + self.draws / 2) / self.games if self.games else None
+
+    def as_json(self) -> dict[str, int]:
+        return {"wins": self.wins, "draws": self.draws, "losses": self.losses}
+
+
+class Pairing:
+    """For the one of the two players who was named first."""
+
+    def __init__(self) -> None:
+        self.games = [0] * 3
+        self.pairs = [0] * 5
+        self.unpaired = [0] * 3
+
+
+class Standings:
+    def __init__(self, names: Sequence[str], sprt: Sprt | None = None) -> None:
+        self.names = list(names)
+        self.sprt = sprt
+        self.games = self.plies = 0
+        self.terminations: Counter[str] = Counter()
+        self.forfeits: Counter[tuple[str, str]] = Counter()  # by player and termination
+        self._white = [0] * 3
+        self._places = {name: place for place, name in enumerate(names)}
+        self._pairings: defaultdict[tuple[int, int], Pairing] = defaultdict(Pairing)
+        self._waiting: dict[int, tuple[tuple[int, int], int]] = {}  # the halves of unfinished pairs
+        self._distinct: set[int] = set()
+        self._path: list[tuple[int, tuple[int, ...]]] = []
+        self._path_stride = 1
+        self._llr: tuple[list[int], float] = ([], 0.0)
+
+    def add(self, game: Outline) -> None:
+        """A pair is counted once both its games are in, in whichever order they come."""
+        white, black, points = self._places[game.white], self._places[game.black], WHITE_POINTS[game.result]
+        self.games += 1
+        self.plies += game.plies
+        self._white[points] += 1
+        self.terminations[game.termination] += 1
+        if game.termination in FORFEITS:
+            self.forfeits[game.black if points else game.white, game.termination] += 1
+        self._distinct.add(game.course)
+        key, points = ((white, black), points) if white < black else ((black, white), 2 - points)
+        pairing = self._pairings[key]
+        pairing.games[points] += 1
+        partner = self._waiting.pop(pair_of(game.number), None)
+        if partner and partner[0] == key:
+            pairing.unpaired[partner[1]] -= 1
+            pairing.pairs[partner[1] + points] += 1
+        else:
+            pairing.unpaired[points] += 1
+            self._waiting[pair_of(game.number)] = key, points
+        if self.sprt and self.games % self._path_stride == 0:
+            self._path.append((self.games, tuple(self.counts)))
+            if len(self._path) == PATH_POINTS:
+                self._path, self._path_stride = self._path[1::2], 2 * self._path_stride
+
+    @property
+    def distinct_games(self) -> int:
+        return len(self._distinct)
+
+    @property
+    def white(self) -> Tally:
+        return Tally(*self._white)
+
+    def between(self, player: int, opponent: int) -> Tally:
+        pairing = self._pairings.get((min(player, opponent), max(player, opponent)))
+        counts = pairing.games if pairing else [0] * 3
+        return Tally(*(counts if player < opponent else reversed(counts)))
+
+    def total(self, player: int) -> Tally:
+        tallies = [self.between(player, opponent) for opponent in range(len(self.names))]
+        return Tally(*map(sum, zip(*tallies, strict=True)))
+
+    def pairs_of(self, player: int) -> list[int]:
+        """The pentanomial counts against everyone."""
+        rows = [
+            pairing.pairs if key[0] == player else pairing.pairs[::-1]
+            for key, pairing in self._pairings.items()
+            if player in key
+        ]
+        return [sum(column) for column in zip([0] * 5, *rows, strict=True)]
+
+    @property
+    def counts(self) -> list[int]:
+        """What a match's figures rest on: the first player's pairs, or its games if none are paired."""
+        pairs = self.pairs_of(0)
+        return pairs if any(pairs) else list(self.total(0))
+
+    @property
+    def estimate(self) -> Estimate:
+        return estimate(self.counts)
+
+    @property
+    def llr(self) -> float | None:
+        if not self.sprt:
+            return None
+        if (counts := self.counts) != self._llr[0]:
+            self._llr = counts, self.sprt.llr(counts)
+        return self._llr[1]
+
+    @property
+    def verdict(self) -> str | None:
+        return self.sprt.verdict(self.llr or 0) if self.sprt else None
+
+    def llr_path(self) -> list[tuple[int, float]]:
+        """The LLR by the number of games, at no more than `PATH_POINTS` places."""
+        assert self.sprt
+        earlier = [(games, self.sprt.llr(counts)) for games, counts in self._path if games < self.games]
+        return [(0, 0.0), *earlier, (self.games, self.llr or 0)]
+
+    def ratings(self) -> "list[Rating]":
+        from tilefish.arena.statistics.ratings import fit_ratings  # numpy is slow to import
+
+        tallies = {key: (pairing.pairs, pairing.unpaired) for key, pairing in self._pairings.items()}
+        return fit_ratings(len(self.names), tallies)
+
+    def ranking(self) -> "list[tuple[int, Rating]]":
+        """The players' places and ratings, the best first."""
+        return sorted(enumerate(self.ratings()), key=lambda entry: (entry[1].elo is None, -round(entry[1].elo or 0, 6)))
+
+    def repetition_warning(self) -> str | None:
+        repeats = self.games - self.distinct_games
+        if not repeats:
+            return None
+        return (
+            f"{repeats:,} of the {self.games:,} games repeat an earlier one move for move, "
+            "so the error bars are too narrow; use more openings"
+        )
+
+    def as_json(self) -> dict[str, Any]:
+        places = range(len(self.names))
+        summary = {
+            "games": self.games,
+            "players": [
+                {"name": name, **self.total(place).as_json(), "rating": rating.elo, "rating_error": rating.error}
+                for place, name, rating in zip(places, self.names, self.ratings(), strict=True)
+            ],
+            "crosstable": [[None if a == b else self.between(a, b).as_json() for b in places] for a in places],
+            "distinct_games": self.distinct_games,
+            "terminations": {reason: self.terminations[reason] for reason in TERMINATIONS if self.terminations[reason]},
+        }
+        return summary | match_json(self.counts, self.sprt) if len(self.names) == 2 else summary
+
+
+def match_json(counts: Sequence[int], sprt: Sprt | None) -> dict[str, Any]:
+    figures: dict[str, Any] = {"pentanomial": list(counts) if len(counts) == 5 else None, **estimate(counts)._asdict()}
+    if sprt:
+        llr = sprt.llr(counts)
+        figures |= {"llr": llr, "verdict": sprt.verdict(llr)}
+    return figures

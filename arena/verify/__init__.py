@@ -1,0 +1,1 @@
+"""Checks of another engine: its rules against ours, and its protocol."""

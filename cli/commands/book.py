@@ -1,0 +1,70 @@
+from itertools import islice
+
+import click
+
+from tilefish.arena.books.book import MAX_LINES
+from tilefish.arena.books.generator import USUAL_PLIES, Standard, level_openings
+from tilefish.arena.errors import RunError
+from tilefish.arena.players import MAX_NODES
+from tilefish.cli import options
+from tilefish.cli.output import Progress, print_json, warn
+from tilefish.cli.run_options import MAX_RANDOM_PLIES, seed_option, whole
+from tilefish.engine.errors import InputError
+from tilefish.engine.game import Game
+
+ATTEMPTS = 2000
+
+
+@click.command("book")
+@options.game_argument
+@whole("--count", 1, MAX_LINES, "How many openings.", 100)
+@click.option(
+    "--setup-mode",
+    type=click.Choice(("default", "random"), False),
+    default="default",
+    help="Start from the default setups, or from random ones.",
+)
+@whole("--random-plies", 0, MAX_RANDOM_PLIES, "Random plies; more are played when positions repeat.", USUAL_PLIES)
+@whole("--nodes", 1, MAX_NODES, "The search that judges a position.", 20_000)
+@whole("--max-score", 0, 10**9, "The largest score that counts as level.", 60, "CP")
+@seed_option
+@options.roster_option
+@options.json_option
+def command(
+    game: Game,
+    count: int,
+    setup_mode: str,
+    random_plies: int,
+    nodes: int,
+    max_score: int,
+    seed: int,
+    roster: str | None,
+    as_json: bool,
+) -> None:
+    """Print distinct openings that a search finds level, one FEN a line.
+
+    \b
+    Example:
+      tilefish book sitrang --count 500 --setup-mode random > sitrang.epd
+    """
+    game = options.with_roster(game, roster)
+    random_setups = setup_mode == "random" and game.default_setups is not None
+    if setup_mode == "random" and not random_setups:
+        warn(f"{game.name} has no setups, so the openings start from the start position")
+    if not random_plies and not random_setups:
+        raise InputError("with no random plies and no random setups there is only the start position")
+    standard = Standard(nodes, max_score, ATTEMPTS, strict=True)
+    openings = islice(level_openings(game, seed, random_setups, random_plies, standard), count)
+    found = []
+    try:
+        with Progress("openings", count) as progress:
+            for done, fen in enumerate(openings, 1):
+                if as_json:
+                    found.append(fen)
+                else:
+                    print(fen, flush=True)
+                progress.update(done)
+    except RunError as error:
+        raise click.ClickException(f"{error}; raise --max-score or change --random-plies") from None
+    if as_json:
+        print_json({"openings": found})

@@ -1,0 +1,152 @@
+"""Shows a run while it plays, and its standings afterwards."""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from datetime import timedelta
+from typing import TYPE_CHECKING, Any, Self
+
+import click
+
+from tilefish.arena.errors import RunError
+from tilefish.arena.records import figures
+from tilefish.arena.records.record import GameRecord
+from tilefish.arena.run import Run
+from tilefish.arena.settings import Settings
+from tilefish.arena.statistics.standings import Standings
+from tilefish.cli.output import FAILED, SECONDS_BETWEEN_LINES, print_json, warn
+from tilefish.cli.run_options import Flags
+
+if TYPE_CHECKING:
+    from rich.live import Live
+
+SECONDS_BETWEEN_TABLES = 0.5
+FORFEITS_SHOWN = 3  # of each kind; the journal has them all
+WIDEST_CROSSTABLE = 12
+
+
+def columns(rows: Sequence[Sequence[object]], left: int) -> list[str]:
+    """Lines of a table in which only the column `left` is set to the left."""
+    from rich.cells import cell_len
+
+    cells = [[str(cell) for cell in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+
+    def padded(index: int, cell: str) -> str:
+        padding = " " * (widths[index] - cell_len(cell))
+        return cell + padding if index == left else padding + cell
+
+    return ["  ".join(padded(*entry) for entry in enumerate(row)).rstrip() for row in cells]
+
+
+def labelled(texts: Mapping[str, str]) -> list[str]:
+    width = max(map(len, texts), default=0)
+    return [f"{label:<{width}}  {text}" for label, text in texts.items()]
+
+
+def standings_lines(standings: Standings, crosstable: bool = True) -> list[str]:
+    names = standings.names
+    if len(names) == 2:
+        heading = f"{names[0]} against {names[1]}: {figures.record(standings.total(0))}"
+        texts = figures.match_figures(standings.counts, standings.sprt) | figures.run_figures(standings)
+        return [heading, *labelled(texts), *figures.forfeits(standings)]
+    ranking = standings.ranking()
+    opponents = [place for place, _ in ranking] if crosstable and len(names) <= WIDEST_CROSSTABLE else []
+    rows: list[list[object]] = [["#", "Engine", "Elo", "Games", "Won", "Drawn", "Lost", "Score"]]
+    rows[0] += [f"v {rank}" for rank in range(1, len(opponents) + 1)]
+    for rank, (place, rating) in enumerate(ranking, 1):
+        total = standings.total(place)
+        tallies = [standings.between(place, opponent) for opponent in opponents]
+        rows.append(
+            [rank, names[place], figures.signed(*rating), total.games, *total[::-1], figures.percent(total.score)]
+        )
+        rows[-1] += [f"{tally.score:.0%}" if tally.games else "." for tally in tallies]
+    return [*columns(rows, left=1), "", *labelled(figures.run_figures(standings)), *figures.forfeits(standings)]
+
+
+def show_standings(standings: Standings, as_json: bool) -> None:
+    if as_json:
+        print_json(standings.as_json())
+    else:
+        click.echo("\n".join(standings_lines(standings)))
+    if warning := standings.repetition_warning():
+        warn(warning)
+
+
+class RunProgress:
+    """A live table on a terminal, an occasional plain line otherwise."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._live: Live | None = None
+        self._start = self._last_shown = time.monotonic()
+        self._forfeits: Counter[str] = Counter()
+
+    def __enter__(self) -> Self:
+        if sys.stderr.isatty():
+            from rich.console import Console
+            from rich.live import Live
+
+            console = Console(stderr=True, markup=False, emoji=False, highlight=False)
+            self._live = Live(console=console, auto_refresh=False, transient=True, redirect_stdout=False)
+            self._live.start()
+            self._live.update("Playing the first game...", refresh=True)
+            self._last_shown -= SECONDS_BETWEEN_TABLES
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._live:
+            self._live.stop()
+
+    def hear(self, game: GameRecord) -> None:
+        if game.is_forfeit and self._forfeits[game.termination] < FORFEITS_SHOWN:
+            self._forfeits[game.termination] += 1
+            warn(f"game {game.number}, {game.white} against {game.black}: {game.reason}")
+        if time.monotonic() - self._last_shown < (SECONDS_BETWEEN_TABLES if self._live else SECONDS_BETWEEN_LINES):
+            return
+        standings = self._run.standings
+        if self._live:
+            from rich.console import Group
+            from rich.progress_bar import ProgressBar
+
+            table = "\n".join([*standings_lines(standings, crosstable=False), "", self._headway()])
+            bar = ProgressBar(self._run.settings.total_games, standings.games, width=60)
+            self._live.update(Group(table, bar) if self._run.settings.games else table, refresh=True)
+        else:
+            score = [figures.record(standings.total(0))] if len(standings.names) == 2 else []
+            llr = [f"LLR {standings.llr:.2f}"] if standings.sprt else []
+            print(", ".join([self._headway(), *score, *llr]), file=sys.stderr, flush=True)
+        self._last_shown = time.monotonic()
+
+    def _headway(self) -> str:
+        standings, total = self._run.standings, self._run.settings.total_games
+        guesses = [total - standings.games] if total else []
+        if standings.sprt and (llr := standings.llr) and abs(llr) > 0.5:
+            # If the LLR keeps its drift.
+            guesses.append(round(standings.games * (standings.sprt.bounds[llr > 0] / llr - 1)))
+        text = f"{standings.games:,} of {total:,} games" if total else f"{standings.games:,} games"
+        if not guesses:
+            return text
+        seconds_a_game = (time.monotonic() - self._start) / (standings.games - self._run.resumed_games)
+        return f"{text}, about {timedelta(seconds=round(max(min(guesses), 0) * seconds_a_game))} left"
+
+
+def play_and_show(settings: Settings, flags: Flags, show: Callable[[Standings, bool], None] = show_standings) -> None:
+    """What was played is shown after Ctrl-C or a failure too."""
+    where: dict[str, Any] = {name: flags[name] for name in ("concurrency", "out", "scheduler", "log")}
+    run = Run(settings, warn=warn, **where)
+    try:
+        with RunProgress(run) as progress:
+            run.play(progress.hear)
+    except (KeyboardInterrupt, RunError) as error:
+        if run.standings.games:
+            show(run.standings, flags["as_json"])
+        if isinstance(error, RunError):
+            raise click.ClickException(str(error)) from None
+        raise
+    show(run.standings, flags["as_json"])
+    if settings.sprt and run.standings.verdict != "H1":
+        click.get_current_context().exit(FAILED)
