@@ -30,6 +30,11 @@ typedef uint64_t tf_lanes __attribute__((vector_size(32), aligned(8), may_alias)
 #define tf_lanes_of(a, b, c, d) ((tf_lanes){(a), (b), (c), (d)})
 #define tf_lane(lanes, index) ((lanes)[index])
 
+/* Sixteen of a network's hidden units, likewise. */
+typedef int16_t tf_units __attribute__((vector_size(32), aligned(2), may_alias));
+#define tf_load_units(from) (*(const tf_units *)(from))
+#define tf_store_units(to, units) (*(tf_units *)(to) = (units))
+
 #define tf_load(from) __atomic_load_n(from, __ATOMIC_ACQUIRE)
 #define tf_store(to, value) __atomic_store_n(to, value, __ATOMIC_RELEASE)
 #define tf_add(to, value) __atomic_fetch_add(to, value, __ATOMIC_RELAXED)

@@ -1,0 +1,1 @@
+"""A small network, updated incrementally, whose output corrects a game's hand-written evaluation."""

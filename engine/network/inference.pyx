@@ -1,0 +1,153 @@
+"""Runs a network. One hidden layer sees the position once as White and once as Black."""
+
+from libc.stdint cimport int64_t, uint16_t
+from libc.string cimport memcpy
+
+from tilefish.engine.core.bits cimport pop_lowest
+
+cdef extern from "intrinsics.h" nogil:
+    ctypedef int Units "tf_units"
+    Units load_units "tf_load_units"(const int16_t* source)
+    void store_units "tf_store_units"(int16_t* target, Units units)
+
+cdef enum:
+    FULL = 255          # a hidden unit's greatest value, which stands for 1
+    OUTPUT_ONE = 64     # an output weight of 1; they lie within 127 of zero, so that weight times unit fits 16 bits
+    CHUNK = 32          # hidden units that are summed in registers together
+    CACHE_LINE = 64
+
+cdef struct Changes:
+    int additions
+    int removals
+    uint16_t added[64 * MAX_PLANES]
+    uint16_t removed[64 * MAX_PLANES]
+
+HIDDEN_UNIT_ONE = FULL
+OUTPUT_WEIGHT_ONE = OUTPUT_ONE
+HIDDEN_STEP = CHUNK
+MOST_HIDDEN = MAX_HIDDEN
+
+
+cdef class Network:
+    """Immutable. `weights` is 16-bit numbers: the input weights, the biases and the output weights."""
+
+    def __cinit__(
+        self, str fingerprint, int board_planes, int fact_planes, int hidden, int output_bias, int output_scale,
+        bytes weights,
+    ):
+        self.fingerprint = fingerprint
+        self.board_planes = board_planes
+        self.fact_planes = fact_planes
+        self.hidden = hidden
+        self.output_bias = output_bias
+        self.output_scale = output_scale
+        self.storage = bytearray(len(weights) + CACHE_LINE)
+        cdef char* start = self.storage
+        start += -<size_t>start % CACHE_LINE
+        memcpy(start, <char*>weights, len(weights))
+        self.input_weights = <int16_t*>start
+        self.biases = self.input_weights + 64 * (board_planes + fact_planes) * hidden
+        self.output_weights = self.biases + hidden
+
+
+cdef class Evaluator:
+    """One thread's evaluation: the game's own, plus the network's correction if there is a network."""
+
+    def __cinit__(self, Network network):
+        cdef int side
+        self.network = network
+        for side in range(2 if network is not None else 0):
+            memcpy(self.sums[side], network.biases, network.hidden * sizeof(int16_t))
+
+    def score(self, Position position not None):
+        return self.evaluate(position)
+
+    cdef int evaluate(self, Position position) noexcept nogil:
+        cdef uint64_t planes[MAX_PLANES]
+        cdef int score = position.evaluate()
+        if self.network is None:
+            return score
+        position.write_features(planes)
+        self.update(planes)
+        return score + self.output(position.top.side)
+
+    cdef void update(self, const uint64_t* planes) noexcept nogil:
+        """Applies the features that differ from the last position's. A new evaluator has none, and so refreshes."""
+        cdef Changes changes
+        cdef int hidden = self.network.hidden, chunk
+        find_changes(&changes, self.planes, planes, self.network.board_planes + self.network.fact_planes)
+        for chunk in range(hidden // CHUNK):
+            apply_changes(
+                &changes, &self.sums[0][CHUNK * chunk], &self.sums[1][CHUNK * chunk],
+                self.network.input_weights + CHUNK * chunk, hidden, 64 * self.network.board_planes,
+            )
+
+    cdef int output(self, int mover) noexcept nogil:
+        cdef int hidden = self.network.hidden, chunk
+        cdef int64_t total = self.network.output_bias
+        for chunk in range(hidden // CHUNK):
+            total += squared_dot(&self.sums[mover][CHUNK * chunk], self.network.output_weights + CHUNK * chunk)
+            total += squared_dot(
+                &self.sums[mover ^ 1][CHUNK * chunk], self.network.output_weights + hidden + CHUNK * chunk
+            )
+        return total * self.network.output_scale // (FULL * FULL * OUTPUT_ONE)
+
+
+cdef inline void find_changes(Changes* changes, uint64_t* known, const uint64_t* planes, int count) noexcept nogil:
+    cdef uint64_t changed_planes = 0, changed
+    cdef int additions = 0, removals = 0, plane, square, is_on
+    for plane in range(count):
+        changed_planes |= (<uint64_t>(planes[plane] != known[plane])) << plane
+    while changed_planes:
+        plane = pop_lowest(&changed_planes)
+        changed = planes[plane] ^ known[plane]
+        known[plane] = planes[plane]
+        while changed:
+            square = pop_lowest(&changed)
+            is_on = planes[plane] >> square & 1
+            changes.added[additions] = changes.removed[removals] = 64 * plane + square
+            additions += is_on
+            removals += is_on ^ 1
+    changes.additions = additions
+    changes.removals = removals
+
+
+cdef inline void apply_changes(
+    const Changes* changes, int16_t* white, int16_t* black, const int16_t* weights, int hidden, int board_features
+) noexcept nogil:
+    cdef Units white_low = load_units(white), white_high = load_units(white + 16)
+    cdef Units black_low = load_units(black), black_high = load_units(black + 16)
+    cdef const int16_t* row
+    cdef int i
+    for i in range(changes.additions):
+        row = weights + hidden * changes.added[i]
+        white_low += load_units(row)
+        white_high += load_units(row + 16)
+        row = weights + hidden * as_black_sees(changes.added[i], board_features)
+        black_low += load_units(row)
+        black_high += load_units(row + 16)
+    for i in range(changes.removals):
+        row = weights + hidden * changes.removed[i]
+        white_low -= load_units(row)
+        white_high -= load_units(row + 16)
+        row = weights + hidden * as_black_sees(changes.removed[i], board_features)
+        black_low -= load_units(row)
+        black_high -= load_units(row + 16)
+    store_units(white, white_low)
+    store_units(white + 16, white_high)
+    store_units(black, black_low)
+    store_units(black + 16, black_high)
+
+
+cdef inline int as_black_sees(int feature, int board_features) noexcept nogil:
+    return feature ^ (64 | 56 if feature < board_features else 64)
+
+
+cdef inline int32_t squared_dot(const int16_t* sums, const int16_t* weights) noexcept nogil:
+    cdef int32_t total = 0
+    cdef int16_t unit, zero = 0, full = FULL
+    cdef int i
+    for i in range(CHUNK):
+        unit = min(max(sums[i], zero), full)
+        total += <int16_t>(unit * weights[i]) * unit
+    return total
