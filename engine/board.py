@@ -33,7 +33,7 @@ class Board:
         self.game = _resolve(game, roster)
         self.position = self.game.read_fen(self.game.start_fen if fen is None else fen, warn)
         self.root_fen = self.fen()
-        self._moves: list[str] = []
+        self.played: list[int] = []  # the moves' names
 
     @classmethod
     def from_setups(cls, game: str | Game, white: str, black: str, *, roster: StrPath | None = None) -> Board:
@@ -53,12 +53,12 @@ class Board:
     @property
     def moves(self) -> list[str]:
         """The moves played since `root_fen`."""
-        return self._moves.copy()
+        return list(map(self.game.write_move, self.played))
 
     @property
     def ply(self) -> int:
         """How many moves have been played since `root_fen`."""
-        return len(self._moves)
+        return len(self.played)
 
     def fen(self) -> str:
         return self.game.write_fen(self.position)
@@ -78,12 +78,12 @@ class Board:
         name = self._name_of(move)
         if not self.position.play(name):
             raise self._illegal(move)
-        self._moves.append(self.game.write_move(name))
+        self.played.append(name)
 
     def pop(self) -> str:
         """Takes the last move back and returns it."""
         self.position.take_back()
-        return self._moves.pop()
+        return self.game.write_move(self.played.pop())
 
     def extend(self, moves: Iterable[str]) -> None:
         """Plays all the moves or none. An error names the bad one's ply."""
@@ -102,12 +102,12 @@ class Board:
         return Perft(threads, hash_mb).count(self, depth)
 
     def copy(self) -> Board:
-        return _replay(self.game, self.root_fen, self._moves)
+        return _replay(self.game, self.root_fen, self.moves)
 
     __copy__ = copy
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _replay, (self.game, self.root_fen, self._moves)
+        return _replay, (self.game, self.root_fen, self.moves)
 
     def __repr__(self) -> str:
         return f"Board({self.game.name!r}, {self.fen()!r})"

@@ -88,6 +88,10 @@ class Game(ABC):
         while True:
             yield self.random_setup(rng)
 
+    def balance_sides(self) -> dict[str, str]:
+        """The setups, by name, that `tilefish balance` compares when none are named, such as a roster's factions."""
+        return {}
+
     def fen_from_setups(self, white: str, black: str) -> str:
         checked = []
         for player, token in zip(PLAYERS, (white, black), strict=True):

@@ -17,6 +17,8 @@ REGISTRY = {
 }
 # Cute Chess has an unrelated variant called gryphon, so UCI_Variant needs another name for ours.
 UCI_VARIANTS = {"gryphon": "gryphonchess"}
+# The game that an engine plays until it is told another, by the greeting that it got.
+DEFAULT_GAMES = {"ugi": "iro", "uci": "chess", "xboard": "chess"}
 GAMES = tuple(REGISTRY)
 
 

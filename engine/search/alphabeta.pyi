@@ -1,0 +1,13 @@
+from tilefish.engine.core.control import Control
+from tilefish.engine.core.position import Position
+from tilefish.engine.network.inference import Evaluator
+from tilefish.engine.search.table import Table
+from tilefish.engine.search.tuning import Tuning
+
+class AlphaBeta:
+    node_budget: int
+    nodes: int
+    seldepth: int
+    aborted: bool
+    def __init__(self, tuning: Tuning, evaluator: Evaluator) -> None: ...
+    def begin(self, position: Position, table: Table, control: Control, counts_nodes: bool) -> None: ...

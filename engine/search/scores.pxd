@@ -1,0 +1,31 @@
+# Scores within WIN of zero are estimates. Beyond lie proven wins: the wider the margin, then the sooner, the higher.
+
+from libc.stdlib cimport abs
+
+from tilefish.engine.core.position cimport DRAWN, Header
+
+cdef enum:
+    MAX_ESTIMATE = 15000
+    WIN = 16000
+    MARGIN_STEP = 512
+    INFINITE = 32000
+    NO_SCORE = 32001
+
+
+cdef inline int win_in(int plies, int margin) noexcept nogil:
+    return WIN + MARGIN_STEP * (margin + 1) - 1 - plies
+
+
+cdef inline bint is_proven(int score) noexcept nogil:
+    return abs(score) >= WIN
+
+
+cdef inline int final_score(const Header* head, int outcome, int ply) noexcept nogil:
+    if outcome == DRAWN:
+        return 0
+    return win_in(ply, head.margin) if outcome == head.side else -win_in(ply, head.margin)
+
+
+cdef inline int nearer(int score, int plies) noexcept nogil:
+    """The score as it looks from so many plies further on."""
+    return score + plies if score >= WIN else score - plies if score <= -WIN else score
