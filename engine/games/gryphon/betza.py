@@ -20,11 +20,11 @@ class Atom(NamedTuple):
     letter: str
     quiet: bool
     forward: bool
-    limit: int | None
+    limit: int  # in steps or leaps
 
     @property
     def offsets(self) -> set[Offset]:
-        distances = range(1, (self.limit or LONGEST_SLIDE) + 1)
+        distances = range(1, self.limit + 1)
         if self.letter in LEAPS:
             shapes = LEAPS[self.letter]
         elif self.letter in SLIDES:
@@ -70,7 +70,7 @@ def _parse_atom(prefixes: str, letter: str, digits: str) -> Atom:
         raise InputError(f"only R, B and Q take a digit, not {letter}")
     if digits and (len(digits) > 1 or not 1 <= int(digits) <= LONGEST_SLIDE):
         raise InputError(f"a slide is 1 to {LONGEST_SLIDE} squares long, not {quoted(digits)}")
-    return Atom(letter, "m" in prefixes, "f" in prefixes, int(digits) if digits else None)
+    return Atom(letter, "m" in prefixes, "f" in prefixes, 1 if letter in LEAPS else int(digits or LONGEST_SLIDE))
 
 
 @lru_cache(maxsize=256)

@@ -1,0 +1,34 @@
+import click
+
+from tilefish.cli import options
+from tilefish.cli.output import print_json
+from tilefish.engine.games import find_game
+from tilefish.engine.games.gryphon.fairy_stockfish import VARIANT, write_variant
+from tilefish.engine.games.gryphon.game import Gryphon, position_of
+
+
+@click.command("export")
+@click.argument("program", type=click.Choice(["fairy-stockfish"], case_sensitive=False))
+@options.position_options
+@options.roster_option
+@options.json_option
+def command(
+    program: str, fen: str | None, setups: tuple[str, str] | None, moves: str, roster: str | None, as_json: bool
+) -> None:
+    """Write a Gryphon position's rules as a variant file.
+
+    The variant is named gryphonchess, and starts from the position. Fairy-Stockfish cannot express the Gryphon
+    itself, the abilities, or one kind of piece at two levels; these give a message and exit status 2. White's
+    default set has a Gryphon, so name the sets or a FEN.
+
+    \b
+    Example:
+      tilefish export fairy-stockfish --setups TLIQKILT:T2 EFOUKOFE > variants.ini
+    """
+    board = options.make_board(find_game(Gryphon.name), fen, setups, moves, roster)
+    assert isinstance(board.game, Gryphon)
+    definition = write_variant(position_of(board).layout(), board.game.roster)
+    if as_json:
+        print_json({"variant": VARIANT, "definition": definition})
+    else:
+        click.echo(definition, nl=False)
