@@ -114,7 +114,7 @@ def test_a_mistake_names_the_file_the_piece_and_the_cause(save, old, new, messag
 
 def test_the_most_mobile_piece_allowed_fits_the_move_list(save):
     path = save(CORSAIRS.replace('"R4N"', '"mQmN"'))
-    board = Board("gryphon", "K2M3k/1M3M1p/M1M3M1/4M2M/1M3M2/3M3M/M1M3M1/8 w - -", roster=path)
+    board = Board("gryphon", "K4M1k/1M2M2p/3M4/M6M/2MM2M1/2M5/2M5/2M1MM1M w - -", roster=path)
     assert 256 < len(set(board.legal_moves)) == board.perft(1)
 
 
