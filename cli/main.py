@@ -1,11 +1,13 @@
 """The `tilefish` program: finds the command, and turns what goes wrong into a line and an exit status."""
 
+import inspect
 import os
 import pkgutil
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 import click
 
@@ -13,6 +15,16 @@ from tilefish.cli import commands
 from tilefish.cli.output import BAD_INPUT, BROKEN_PIPE, FAILED, INTERRUPTED
 from tilefish.engine.errors import InputError, quoted, suggestion
 from tilefish.engine.version import VERSION
+
+C = TypeVar("C", bound=click.Command)
+
+
+def _with_example_last(command: C) -> C:
+    """A docstring ends with an example, which click would print above the options."""
+    found = re.search(r"\n\n\x08\nExamples?:", text := inspect.cleandoc(command.help or ""))
+    if found and not command.epilog:
+        command.help, command.epilog = text[: found.start()], text[found.start() + 2 :]
+    return command
 
 
 class Commands(click.Group):
@@ -24,7 +36,8 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
-        return getattr(import_module(f"{commands.__name__}.{cmd_name}"), "command", None)
+        command = getattr(import_module(f"{commands.__name__}.{cmd_name}"), "command", None)
+        return command and _with_example_last(command)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -47,6 +60,7 @@ class Commands(click.Group):
         return result
 
 
+@_with_example_last
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(VERSION, message="Tilefish %(version)s")
 def tilefish() -> None:
