@@ -4,12 +4,11 @@ from typing import NamedTuple
 
 from tilefish.engine.errors import InputError, check_range, quoted, suggestion
 from tilefish.engine.games import GAMES, UCI_VARIANTS, canonical_name
-from tilefish.engine.perft import MAX_HASH_MB
-from tilefish.engine.search.searcher import ALGORITHMS
+from tilefish.engine.search.searcher import ALGORITHMS, DEFAULT_HASH_MB, MAX_HASH_MB, MAX_MULTIPV
+from tilefish.engine.search.skill import FULL_SKILL
 from tilefish.engine.workers import MAX_THREADS
 
 EMPTY = "<empty>"
-MAX_MULTIPV = 512
 MAX_SEED = 2**31 - 1  # GUIs keep a spin's range in an int
 MAX_OVERHEAD_MS = 5000
 MAX_DIGITS = 30
@@ -48,12 +47,12 @@ OPTIONS = (
     *GAME_OPTIONS,
     Option("Search", "combo", ALGORITHMS[0], choices=ALGORITHMS),
     Option("Threads", "spin", 1, 1, MAX_THREADS),
-    Option("Hash", "spin", 16, 1, MAX_HASH_MB),
+    Option("Hash", "spin", DEFAULT_HASH_MB, 1, MAX_HASH_MB),
     Option("MultiPV", "spin", 1, 1, MAX_MULTIPV),
     Option("Ponder", "check", False),
     Option("Move Overhead", "spin", 10, 0, MAX_OVERHEAD_MS),
     Option("Seed", "spin", 0, 0, MAX_SEED),
-    Option("Skill Level", "spin", 20, 0, 20),
+    Option("Skill Level", "spin", FULL_SKILL, 0, FULL_SKILL),
     Option("Roster", "string", ""),
     Option("EvalFile", "string", ""),
 )

@@ -15,6 +15,7 @@ _SEARCHER_ATTRIBUTES = {
     "Seed": "seed",
     "Skill Level": "skill",
 }
+_REBUILDING = ("Search", "Hash", "EvalFile")
 
 
 class Settings:
@@ -24,7 +25,7 @@ class Settings:
         self.game_name = game_name
         self._agenda = agenda
         self._games_with_roster: dict[str, Game] = {}
-        self._network_unchecked = False
+        self._changed = True
 
     @property
     def game(self) -> Game:
@@ -43,17 +44,25 @@ class Settings:
             self._agenda.do(lambda: self.searcher.set_hash(int(value)))
         elif name == "EvalFile":
             self._agenda.do(lambda: self.searcher.load_network(str(value) or None))
-            self._network_unchecked = True
         elif name in _SEARCHER_ATTRIBUTES:
             self._agenda.do(lambda: setattr(self.searcher, _SEARCHER_ATTRIBUTES[name], value))
         self.values[name] = value
+        self._changed = self._changed or name in _REBUILDING
 
-    def check_network(self) -> None:
-        """Called once the options are all set, since the game and its network may be named in either order."""
-        if self._network_unchecked and self.values["EvalFile"]:
+    def forget(self) -> None:
+        """Clears what earlier searches learnt."""
+        self._agenda.do(self.searcher.clear)
+
+    def prepare(self) -> None:
+        """Readies the searcher once the options are all set, since a game and its network may come in either order."""
+        if self._changed:
+            self._changed = False
             game = self.game
-            self._agenda.do(lambda: self.searcher.check_network(game))
-        self._network_unchecked = False
+            self._agenda.do(lambda: self._prepare(game))
+
+    def _prepare(self, game: Game) -> None:
+        self.searcher.prepare(game)
+        self.searcher.check_network(game)
 
     def _set_roster(self, path: str) -> None:
         games = [game for game in map(find_game, GAMES) if game.takes_roster] if path else []
@@ -65,5 +74,5 @@ class Settings:
             self._rules_changed()
 
     def _rules_changed(self) -> None:
-        self._network_unchecked = True
-        self._agenda.do(self.searcher.clear)
+        self._changed = True
+        self.forget()

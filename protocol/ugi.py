@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError, quoted, suggestion
-from tilefish.engine.games import UCI_VARIANTS
+from tilefish.engine.games import DEFAULT_GAMES, UCI_VARIANTS
 from tilefish.engine.version import VERSION
 from tilefish.protocol import go
 from tilefish.protocol.agenda import Agenda, Task, cause_of
@@ -15,7 +15,6 @@ from tilefish.protocol.positions import Positions
 from tilefish.protocol.settings import Settings
 from tilefish.protocol.tasks import NO_MOVE, BenchTask, PerftTask, SearchTask, SetupTask
 
-DEFAULT_GAMES = {"ugi": "iro", "uci": "chess", "xboard": "chess"}
 RESULTS = {"1-0": "p1win", "0-1": "p2win", "1/2-1/2": "draw", "*": "none"}
 QUERIES = ("p1turn", "gameover", "result", "moves", "fen")
 HELP = """\
@@ -48,10 +47,11 @@ class UgiSession:
         self._commands: dict[str, Callable[[str], None]] = {
             "ugi": lambda _: self._greet("ugi"),
             "uci": lambda _: self._greet("uci"),
+            "xboard": lambda _: self.complain("xboard must be the first greeting"),
             "isready": self._isready,
             "setoption": self._setoption,
-            "uginewgame": self._newgame,
-            "ucinewgame": self._newgame,
+            "uginewgame": lambda _: self.settings.forget(),
+            "ucinewgame": lambda _: self.settings.forget(),
             "position": self._position,
             "go": self._go,
             "stop": lambda _: self.agenda.stop(),
@@ -114,7 +114,7 @@ class UgiSession:
         try:
             # Being ready includes the game's tables, which would otherwise be built on the first move's clock.
             self._positions  # noqa: B018
-            self.settings.check_network()
+            self.settings.prepare()
         finally:
             self.agenda.say_promptly("readyok")
 
@@ -135,9 +135,6 @@ class UgiSession:
             if self._known_positions and self._known_positions.game is not self.settings.game:
                 self._known_positions = None
 
-    def _newgame(self, _: str) -> None:
-        self.agenda.do(self.settings.searcher.clear)
-
     def _position(self, arguments: str) -> None:
         positions = self._positions
         positions.set(arguments.split(), board_in_use=positions.board is self._lent_board and not self.agenda.idle)
@@ -155,7 +152,7 @@ class UgiSession:
         if task is None:
             self.agenda.say(NO_MOVE)
         else:
-            self.settings.check_network()
+            self.settings.prepare()
             self.agenda.add(task)
 
     def _task_for(self, words: list[str]) -> Task | None:
@@ -202,5 +199,5 @@ class UgiSession:
 
     def _evaluate(self, _: str) -> None:
         board = self._lend_board()
-        self.settings.check_network()
+        self.settings.prepare()
         self.agenda.do(lambda: f"info string eval cp {self.settings.searcher.evaluate(board)}")

@@ -6,16 +6,21 @@ from tilefish.cli import options
 from tilefish.cli.output import print_json, wants_colour
 from tilefish.engine.board import Board
 from tilefish.engine.game import Game
-from tilefish.engine.perft import MAX_HASH_MB
 from tilefish.engine.search.job import Job, Limits
 from tilefish.engine.search.results import Score, SearchResult
-from tilefish.engine.search.searcher import ALGORITHMS, Searcher
+from tilefish.engine.search.searcher import (
+    ALGORITHMS,
+    DEFAULT_HASH_MB,
+    DEFAULT_MOVETIME_MS,
+    MAX_HASH_MB,
+    MAX_MULTIPV,
+    Searcher,
+)
 from tilefish.engine.view import draw_text
 from tilefish.engine.workers import MAX_THREADS, interruptibly
 from tilefish.protocol.go import LARGEST_COUNT, LARGEST_PLIES
-from tilefish.protocol.options import MAX_MULTIPV, MAX_SEED
+from tilefish.protocol.options import MAX_SEED
 
-USUAL_MOVETIME_MS = 1000
 HEADING = f"{'depth':>5}  {'score':>8}  {'nodes':>13}  {'seconds':>7}  line"
 
 
@@ -30,7 +35,7 @@ HEADING = f"{'depth':>5}  {'score':>8}  {'nodes':>13}  {'seconds':>7}  line"
 @click.option("--multipv", type=click.IntRange(1, MAX_MULTIPV), default=1, metavar="N", help="Show N lines.")
 @click.option("--threads", type=click.IntRange(1, MAX_THREADS), default=1, metavar="N", help="One unless told.")
 @click.option(
-    "--hash", "hash_mb", type=click.IntRange(1, MAX_HASH_MB), default=16, metavar="MB", help="16 unless told."
+    "--hash", "hash_mb", type=click.IntRange(1, MAX_HASH_MB), default=DEFAULT_HASH_MB, metavar="MB", show_default=True
 )
 @click.option("--seed", type=click.IntRange(0, MAX_SEED), default=0, metavar="N", help="For the search's chance.")
 @click.option("--eval-file", metavar="FILE", help="A network, for the shipped evaluation.")
@@ -61,9 +66,8 @@ def command(
       tilefish analyse chess --moves "e2e4 c7c5" --depth 12 --multipv 3
     """
     board = options.make_board(game, fen, setups, moves, roster)
-    searcher = Searcher()
+    searcher = Searcher(hash_mb)
     searcher.algorithm, searcher.threads, searcher.multipv, searcher.seed = search, threads, multipv, seed
-    searcher.set_hash(hash_mb)
     if eval_file is not None:
         searcher.load_network(eval_file)
         searcher.check_network(board.game)
@@ -74,7 +78,7 @@ def command(
             return
         click.echo(HEADING)
     limits = Limits(depth=depth, nodes=nodes, movetime=movetime)
-    job = Job(limits if limits.bounded else Limits(movetime=USUAL_MOVETIME_MS))
+    job = Job(limits if limits.bounded else Limits(movetime=DEFAULT_MOVETIME_MS))
     result = interruptibly(lambda: searcher.run(board, job, None if as_json else _print_iteration), job.stop)
     if as_json:
         print_json(_as_json(board, result))
