@@ -33,7 +33,11 @@ def serve(game_name: str | None) -> NoReturn:
         command, arguments = [*line.split(maxsplit=1), "", ""][:2]
         if command.lower() == "quit":
             break
-        if command:
+        if command.lower() == "xboard" and session is ugi and not ugi.greeted:
+            from tilefish.protocol.cecp.session import CecpSession
+
+            session = CecpSession(ugi.agenda, ugi.settings)
+        elif command:
             session.handle(command, arguments)
     session.finish(quit=command.lower() == "quit")
     # Nothing is buffered, and tearing the interpreter down would only keep the manager waiting.

@@ -1,0 +1,129 @@
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import click
+
+from tilefish.cli import options
+from tilefish.engine.errors import InputError, quoted
+from tilefish.engine.game import Game
+from tilefish.engine.search.skill import FULL_SKILL
+from tilefish.engine.xboard import Mapping, mapping_for
+
+EASY_LEVEL = 3
+LONGEST_SETTING = 500
+BOARD_PIXELS = 576  # high
+Settings = dict[str, str | int | bool]
+
+
+@click.command("xboard")
+@options.game_argument
+@options.position_options
+@options.roster_option
+@click.option("--level", type=click.IntRange(0, FULL_SKILL), metavar="N", help="0 to 20; an easy one unless told.")
+@click.option("--side", type=click.Choice(("white", "black"), case_sensitive=False), default="white", help="Yours.")
+@click.option("--watch", is_flag=True, help="Watch two engines, at full strength unless told.")
+@click.option("--tc", metavar="SECONDS[+INC]", help="Play with clocks. Without, the engine takes a second a move.")
+@click.argument("flags", nargs=-1, metavar="[-- XBOARD_FLAGS]")
+def command(
+    game: Game,
+    fen: str | None,
+    setups: tuple[str, str] | None,
+    moves: str,
+    roster: str | None,
+    level: int | None,
+    side: str,
+    watch: bool,
+    tc: str | None,
+    flags: tuple[str, ...],
+) -> None:
+    """Play in XBoard.
+
+    Draws the board's picture, and starts XBoard with the flags that the game needs. Your own XBoard settings
+    are not changed.
+
+    \b
+    Example:
+      tilefish xboard sitrang --level 5 --tc 300+3
+      tilefish xboard iro --watch -- -size medium
+    """
+    mapping = mapping_for(options.make_board(game, fen, setups, moves, roster))
+    if mapping is None:
+        raise InputError(f"XBoard cannot show {game.title}; try 'tilefish serve'")
+    if mapping.redraws and (watch or side == "black"):
+        raise InputError(f"XBoard can show {game.title} only when you play White; try 'tilefish serve'")
+    if mapping.board.turn != "w" and not mapping.native:
+        raise InputError(f"in XBoard, {game.title} must start with White to move")
+    level = (FULL_SKILL if watch else EASY_LEVEL) if level is None else level
+    settings = _clock_settings(tc) | _engine_settings(mapping, roster, level)
+    program = shutil.which("xboard", path=os.pathsep.join([*os.get_exec_path(), "/usr/games"]))
+    if program is None:
+        raise click.ClickException("XBoard is not installed; on Debian and Ubuntu: sudo apt install xboard")
+    with tempfile.TemporaryDirectory(prefix="tilefish_") as name:
+        settings |= _board_settings(mapping, Path(name), side, watch)
+        path = Path(name, "settings")
+        path.write_bytes(os.fsencode("".join(f"-{flag} {_written(value)}\n" for flag, value in settings.items())))
+        status = subprocess.call([program, f"@{path}", *flags])
+    if status:
+        raise click.ClickException(f"XBoard ended with status {status}")
+
+
+def _clock_settings(tc: str | None) -> Settings:
+    if tc is None:
+        return {"searchTime": "0:01"}
+    found = re.fullmatch(r"([1-9]\d{0,5})(?:\+(\d{1,4}(?:\.\d+)?))?", tc, re.ASCII)
+    if not found:
+        raise InputError(f"--tc takes whole seconds and perhaps an increment, like 300+3, not {quoted(tc)}")
+    minutes, seconds = divmod(int(found[1]), 60)
+    return {"searchTime": "", "timeControl": f"{minutes}:{seconds:02}", "timeIncrement": found[2] or "0"}
+
+
+def _engine_settings(mapping: Mapping, roster: str | None, level: int) -> Settings:
+    # XBoard would cut -firstOptions at a comma, which a FEN or a path may hold.
+    start = f"option Roster={os.path.abspath(roster)}\n" if roster else ""
+    start += "" if mapping.native else f"option Position={mapping.board.fen()}\n"
+    settings: Settings = {"ponderNextMove": False, "saveSettingsOnExit": False, "popupExitMessage": False}
+    for engine in ("first", "second"):
+        settings[f"{engine}ChessProgram"] = f'"{sys.executable}" -m tilefish.protocol.main'
+        settings[f"{engine}InitString"] = start.replace("\\", "\\\\") + "new\nrandom\n"
+        settings[f"{engine}Options"] = f"Skill Level={level}"
+    return settings
+
+
+def _board_settings(mapping: Mapping, folder: Path, side: str, watch: bool) -> Settings:
+    from tilefish.cli.xboard_pictures import draw_board, draw_pieces
+
+    flipped = side == "black"
+    settings: Settings = {"variant": mapping.variant, "flipView": flipped, "autoFlipView": False, "startupMessage": ""}
+    # XBoard's size is an eighth of the board's width, however many files it has.
+    columns = mapping.files + (4 if mapping.holdings else 0)
+    settings["size"] = BOARD_PIXELS // mapping.ranks * columns // 8
+    if watch:
+        settings["initialMode"] = "TwoMachines"
+    elif side[0] != mapping.board.turn or side == "black":
+        settings["initialMode"] = "MachineWhite" if side == "black" else "MachineBlack"
+    if mapping.native:
+        if mapping.fen() != mapping.board.game.start_fen:
+            (folder / "start.fen").write_text(mapping.fen() + "\n")
+            settings["loadPositionFile"] = str(folder / "start.fen")
+        return settings
+    # The engine judges moves, results and draws, and finishes a move of two legs with a click of its own.
+    settings |= {"testLegality": False, "testClaims": False, "ruleMoves": 0, "repeatsToDraw": 0}
+    settings |= {"showTargetSquares": True, "highlightDragging": True, "oneClickMove": True, "sweepPromotions": True}
+    if picture := draw_board(mapping, folder, flipped):
+        settings |= {"useBoardTexture": True, "liteBackTextureFile": str(picture), "darkBackTextureFile": str(picture)}
+    if pieces := draw_pieces(mapping, folder):
+        settings |= {"pieceImageDirectory": str(pieces), "trueColors": True}
+    return settings
+
+
+def _written(value: str | int | bool) -> str:
+    if not isinstance(value, str):
+        return str(value).lower()
+    if "}" in value or len(os.fsencode(value)) > LONGEST_SETTING:
+        raise InputError(f"XBoard cannot be given a '}}', or more than {LONGEST_SETTING} bytes, as in {quoted(value)}")
+    return f"{{{value}}}"

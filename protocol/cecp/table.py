@@ -1,0 +1,85 @@
+"""The game, and what XBoard's board shows of it."""
+
+from tilefish.engine.errors import FenError
+from tilefish.engine.notation import PLAYERS
+from tilefish.engine.xboard import HAND, Form, Mapping
+from tilefish.protocol.cecp.moves import CHANGED, PASS, QUIET, read_move, write_legs
+
+
+class Table:
+    def __init__(self, mapping: Mapping) -> None:
+        self.mapping = mapping
+        self.board = mapping.board
+        self.stale = False  # XBoard's board is wrong, or it has the wrong player to move
+        self.floor = 0  # the ply at which XBoard's move list begins
+        self._unsent: list[str] = []
+        self._shown = mapping.pieces()  # when XBoard's user last moved
+
+    def setup_lines(self) -> list[str]:
+        mapping = self.mapping
+        if mapping.native:
+            return []
+        shape = f"{mapping.files}x{mapping.ranks}+{mapping.holdings}_{mapping.parent}"
+        pieces = (f"piece {letter} {betza}" for letter, betza in mapping.piece_moves().items())
+        return [f"setup ({mapping.piece_table()}) {shape} {mapping.fen()}", *pieces]
+
+    def with_fen(self, fen: str) -> "Table":
+        """XBoard sends a FEN for a second engine's start, and for a pass; we know more of those than it says."""
+        fields = fen.split()
+        if len(fields) < 2:
+            raise FenError("a FEN has a board and a side to move")
+        mapping = self.mapping
+        if not (mapping.native or self.stale) and mapping.read_squares(fields[0]) == mapping.pieces():
+            if fields[1] == self.board.turn:
+                self.floor = self.board.ply
+                return self
+            if passing := read_move(PASS, mapping):
+                self.play_theirs(*passing)
+                return self
+        return Table(mapping.from_fen(fields))
+
+    def play_theirs(self, move: str, form: Form) -> None:
+        self._play(move, form)
+        self._shown = self.mapping.pieces()
+
+    def play_ours(self, move: str) -> None:
+        form = self.mapping.forms()[move][0]
+        self._play(move, form)
+        self._unsent = [f"move {leg}" for leg in write_legs(form)]
+
+    def _play(self, move: str, form: Form) -> None:
+        mover, before = self.board.turn, self.mapping.pieces()
+        self.mapping.push(move)
+        drop_changed_others = form.path[:1] == (HAND,) and not before.items() <= self.mapping.pieces().items()
+        self.stale = self.stale or not form.exact or drop_changed_others or self.board.turn == mover
+
+    def move_lines(self) -> list[str]:
+        """Our last ply, if the board is not stale."""
+        return self._unsent
+
+    def redraw_lines(self) -> list[str]:
+        """XBoard ends its game and begins another from here, in which its user has White and the move."""
+        self.stale = False
+        self.floor = self.board.ply
+        return [f"setboard {self.mapping.fen()}", *self.setup_lines()]
+
+    def pointing_lines(self) -> list[str]:
+        """After a redraw there is no last move to show: marks the choice to be made, or else what has changed."""
+        changed = {square: CHANGED for square, _ in self.mapping.pieces().items() - self._shown.items()}
+        marks = dict.fromkeys(self.mapping.cues(), QUIET) or changed
+        return [f"highlight {self.mapping.write_squares(marks)}"] if marks else []
+
+    def take_back(self, plies: int) -> bool:
+        """False if XBoard's move list is not that long."""
+        if self.stale or self.board.ply - plies < self.floor:
+            return False
+        for _ in range(plies):
+            self.mapping.pop()
+        return True
+
+    def result_line(self) -> str | None:
+        result = self.board.result()
+        if result == "*":
+            return None
+        verdict = "Draw" if result == "1/2-1/2" else f"{PLAYERS[result == '0-1']} wins"
+        return f"{result} {{{verdict}: {self.board.game.ending(self.board)}}}"

@@ -1,0 +1,42 @@
+"""A search for XBoard, and its thinking output."""
+
+from collections.abc import Callable
+
+from tilefish.engine.board import Board
+from tilefish.engine.search.job import Job, Limits
+from tilefish.engine.search.results import Score, SearchResult
+from tilefish.engine.search.searcher import Searcher
+from tilefish.protocol.agenda import Task
+
+MATE = 100_000
+LONGEST_PV = 30  # plies; XBoard cuts its input into lines of 512 bytes
+
+Listener = Callable[["Thought", SearchResult], None]
+
+
+class Thought(Task):
+    """Searches a copy of the board. Its listeners are called on the worker's thread."""
+
+    interruptible = True
+
+    def __init__(self, searcher: Searcher, board: Board, limits: Limits, report: Listener, done: Listener) -> None:
+        self.job = Job(limits)
+        self.endless = not limits.bounded
+        copy = board.copy()
+        super().__init__(lambda: done(self, searcher.run(copy, self.job, lambda result: report(self, result))))
+
+    def stop(self) -> None:
+        super().stop()
+        self.job.stop()
+
+
+def thinking_lines(result: SearchResult) -> list[str]:
+    effort = f"{int(result.seconds * 100)} {result.nodes}"
+    lines = (line for line in result.lines if line.pv)
+    return [f"{result.depth} {_number(line.score)} {effort} {' '.join(line.pv[:LONGEST_PV])}" for line in lines]
+
+
+def _number(score: Score) -> int:
+    if score.mate is None:
+        return score.cp or 0
+    return score.mate + (MATE if score.mate > 0 else -MATE)

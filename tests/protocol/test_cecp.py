@@ -1,0 +1,118 @@
+"""XBoard's protocol, spoken to a real engine process. test_xboard.py has XBoard itself."""
+
+import pytest
+from engine_pipe import EnginePipe, converse
+
+from tilefish.engine import Board
+
+
+class Gui(EnginePipe):
+    pings = 0
+
+    def ask(self, *lines):
+        """What the engine says before its pong."""
+        self.pings += 1
+        self.send(*lines, f"ping {self.pings}")
+        return self.until(f"pong {self.pings}")[:-1]
+
+
+@pytest.fixture
+def gui():
+    with Gui() as gui:
+        gui.send("xboard", "new", "sd 3")
+        yield gui
+
+
+def test_features(gui):
+    lines = gui.ask("protover 2", "accepted ping")
+    assert all(line.startswith("feature ") for line in lines)
+    assert 'variants="normal,iro,linkit,sitrang,gryphon"' in lines[0]
+    assert {"highlight=1", "usermove=1", "setboard=1", "ping=1", "sigint=0", "sigterm=0"} <= set(lines[0].split())
+    assert 'feature option="Search -combo *alphabeta /// mcts"' in lines
+    assert lines[-1] == "feature done=1"
+
+
+def test_the_engine_answers_a_move_before_a_ping_and_thinks_aloud_when_asked(gui):
+    (reply,) = gui.ask("usermove e2e4")
+    *thoughts, second = gui.ask("post", "g1f3")
+    board = Board("chess")
+    board.extend(["e2e4", reply.removeprefix("move "), "g1f3"])
+    depth, _, _, nodes, *pv = thoughts[-1].split()
+    assert (depth, int(nodes) > 0, second) == ("3", True, f"move {pv[0]}")
+    board.extend(pv)
+
+
+def test_force_undo_remove_and_playother(gui):
+    assert gui.ask("force", "usermove e2e4", "usermove e7e5", "usermove g1f3", "undo", "remove") == []
+    assert gui.ask("undo") == ["Error (command not legal now): undo"]
+    assert gui.ask("playother", "usermove e7e5") == ["Illegal move: e7e5"]
+    assert gui.ask("usermove e2e4")[0].startswith("move ")
+
+
+def test_move_now_plays_and_force_does_not(gui):
+    gui.send("new", "st 1000", "go")
+    assert gui.ask("force") == []
+    gui.send("go")
+    assert gui.ask("?")[0].startswith("move ")
+
+
+def test_the_clock_bounds_a_move(gui):
+    assert gui.ask("new", "level 0 600:00 0", "time 5", "otim 9999999", "go")[0].startswith("move ")
+
+
+def test_a_result_is_claimed_for_either_side(gui):
+    fen = "setboard 6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1"
+    assert gui.ask("force", fen, "go") == ["move a1a8", "1-0 {White wins: checkmate}"]
+    assert gui.ask("new", fen, "usermove a1a8") == ["1-0 {White wins: checkmate}"]
+
+
+def test_analysis_follows_the_board(gui):
+    gui.send("force", "setboard 6k1/5ppp/8/8/8/8/8/R3K3 b - - 0 1", "analyze", ".", "usermove g8h8")
+    while " 100001 " not in (line := gui.line()):
+        assert line.split()[0].isdigit()
+    assert line.endswith(" a1a8")
+    assert not [line for line in gui.ask("exit") if line.startswith("move")]
+
+
+def test_pondering_and_hints_make_no_move(gui):
+    (reply,) = gui.ask("hard", "usermove e2e4")
+    assert gui.ask() == []
+    gui.send("hint")
+    Board("chess").extend(["e2e4", reply.removeprefix("move "), gui.line().removeprefix("Hint: ")])
+    assert len(gui.ask("usermove g1f3")) == 1
+
+
+def test_errors(gui):
+    assert gui.ask("dance") == ["Error (unknown command): dance"]
+    for command in ["option Seed=x", "option Colour=1", "level 1", "st soon", "cores 0", "variant atomic"]:
+        (error,) = gui.ask(command)
+        assert error.startswith("tellusererror ")
+    error, refusal = gui.ask("new", "setboard 8/8/8/8/8/8/8/8 w - - 0 1", "usermove e2e4")
+    assert (error.startswith("tellusererror Illegal position"), refusal) == (True, "Illegal move: e2e4")
+
+
+def test_the_end_of_input_lets_a_move_finish():
+    assert converse("xboard\nnew\nhard\nsd 5\ngo\n")[0].startswith("move ")
+
+
+def test_gryphons_pieces_are_described_at_their_levels(gui):
+    fen = Board.from_setups("gryphon", "TLIGKILT:T2", "TLIGKILT").fen()
+    lines = gui.ask(f"option Position={fen}", "variant gryphon")
+    assert {"piece G& FyafsF", "piece T RmF", "piece t R4mF"} <= set(lines)
+
+
+def test_lift_marks_where_a_piece_can_go(gui):
+    gui.ask("variant gryphon", "force")
+    assert gui.ask("lift e2") == ["highlight 8/8/8/8/4Y3/4Y3/8/8"]
+    gui.ask("setboard 3nk3/2P4p/8/8/8/8/8/4K3 w - - 0 1")
+    assert gui.ask("lift c7", "put d8") == ["highlight 2MM4/8/8/8/8/8/8/8", "choice QRBN", "choice QRBN"]
+
+
+def test_linkit_is_redrawn_after_a_link_and_refuses_two_engines(gui):
+    gui.ask("variant linkit", "force", "usermove N@g7", "usermove N@f7")
+    gui.send("usermove S@g8")
+    assert gui.line().startswith("telluser ")
+    assert gui.line().startswith("setboard 12/12/12/12/6S5/5nN5/12/")
+    gui.ask("result * {Engine aborts game}", "force")
+    assert gui.ask("usermove N@h7")[-1].startswith(("move", "setup"))
+    assert gui.ask("computer")[-1].startswith("tellusererror XBoard cannot show")
