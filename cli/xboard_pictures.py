@@ -11,7 +11,8 @@ PIECE = 256  # drawn large and scaled down, for smooth edges
 BODIES = {"White": ("#fbf8f0", "#22252b"), "Black": ("#22252b", "#fbf8f0"), "": ("#c9c3b6", "#22252b")}
 GRID = "#00000040"
 LABEL = "#000000a0"
-ARROW = ((0, 0.36), (0.28, 0.02), (0.11, 0.02), (0.11, -0.32), (-0.11, -0.32), (-0.11, 0.02), (-0.28, 0.02))
+# Wide enough to be read under the dot with which XBoard marks a square.
+ARROW = ((0, 0.43), (0.38, 0.04), (0.1, 0.04), (0.1, -0.38), (-0.1, -0.38), (-0.1, 0.04), (-0.38, 0.04))
 
 
 def draw_board(mapping: Mapping, folder: Path, flipped: bool) -> Path | None:

@@ -15,6 +15,8 @@ from tilefish.engine.search.skill import FULL_SKILL
 from tilefish.engine.xboard import Mapping, mapping_for
 
 EASY_LEVEL = 3
+PLAYING_TC = "600+5"
+WATCHING_TC = "30+0.5"
 LONGEST_SETTING = 500
 BOARD_PIXELS = 576  # high
 Settings = dict[str, str | int | bool]
@@ -27,7 +29,7 @@ Settings = dict[str, str | int | bool]
 @click.option("--level", type=click.IntRange(0, FULL_SKILL), metavar="N", help="0 to 20; an easy one unless told.")
 @click.option("--side", type=click.Choice(("white", "black"), case_sensitive=False), default="white", help="Yours.")
 @click.option("--watch", is_flag=True, help="Watch two engines, at full strength unless told.")
-@click.option("--tc", metavar="SECONDS[+INC]", help="Play with clocks. Without, the engine takes a second a move.")
+@click.option("--tc", metavar="SECONDS[+INC]", help=f"The clocks: {PLAYING_TC} unless told, or {WATCHING_TC} to watch.")
 @click.argument("flags", nargs=-1, metavar="[-- XBOARD_FLAGS]")
 def command(
     game: Game,
@@ -59,7 +61,7 @@ def command(
     if mapping.board.turn != "w" and not mapping.native:
         raise InputError(f"in XBoard, {game.title} must start with White to move")
     level = (FULL_SKILL if watch else EASY_LEVEL) if level is None else level
-    settings = _clock_settings(tc) | _engine_settings(mapping, roster, level)
+    settings = _clock_settings(tc or (WATCHING_TC if watch else PLAYING_TC)) | _engine_settings(mapping, roster, level)
     program = shutil.which("xboard", path=os.pathsep.join([*os.get_exec_path(), "/usr/games"]))
     if program is None:
         raise click.ClickException("XBoard is not installed; on Debian and Ubuntu: sudo apt install xboard")
@@ -72,9 +74,7 @@ def command(
         raise click.ClickException(f"XBoard ended with status {status}")
 
 
-def _clock_settings(tc: str | None) -> Settings:
-    if tc is None:
-        return {"searchTime": "0:01"}
+def _clock_settings(tc: str) -> Settings:
     found = re.fullmatch(r"([1-9]\d{0,5})(?:\+(\d{1,4}(?:\.\d+)?))?", tc, re.ASCII)
     if not found:
         raise InputError(f"--tc takes whole seconds and perhaps an increment, like 300+3, not {quoted(tc)}")

@@ -9,7 +9,7 @@ _DROP = re.compile(r"([a-z])@([a-z]\d+)")
 _LEGS = re.compile(r"([a-z]\d+)([a-z]\d+)(?:,([a-z]\d+)(.\d+))?([a-z]?)")
 
 # The colours of `highlight`, to which XBoard gives these meanings.
-QUIET, CAPTURE, ANOTHER_LEG, CHOOSE_PIECE, BECOME_PIECE, CHANGED = "YRCMBW"
+QUIET, CAPTURE, ANOTHER_LEG, CHOOSE_PIECE, BECOME_PIECE, CHANGED = "YRCMBG"
 
 
 def write_legs(form: Form) -> list[str]:

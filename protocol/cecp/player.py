@@ -24,7 +24,7 @@ class Player:
         self.analysing = False
         self.posts = False
         self.ponders = False
-        self.redrawing = False  # XBoard has yet to answer our `setboard`, which it does with a ping
+        self.redrawing = False  # XBoard has yet to answer our `setboard`; during a game it ends with a ping
         self._agenda = agenda
         self._settings = settings
         self._thought: Thought | None = None
@@ -80,7 +80,7 @@ class Player:
             self._end_turn()
         if self.redrawing:
             self.redrawing = False
-            self.say(self.table.pointing_lines())
+            self.say([self.table.pointing_line()])
             self.after_move()
 
     def hint(self) -> None:

@@ -55,8 +55,8 @@ class CecpSession:
             "playother": lambda _: self._play_as(1),
             "force": self._force,
             "result": self._force,
-            "analyze": lambda _: self._analyse(True),
-            "exit": lambda _: self._analyse(False),
+            "analyze": self._analyse,
+            "exit": self._force,
             "?": lambda _: player.move_now(),
             "ping": lambda number: player.ping(one_line(number)),
             "hint": lambda _: player.hint(),
@@ -163,6 +163,7 @@ class CecpSession:
             player.say([f"Illegal move: {text}", *self._pointer.enter(exact, player.table.mapping)])
             return
         player.halt()
+        player.redrawing = False
         self._pointer = Pointer()
         player.table.play_theirs(move, form)
         player.after_move()
@@ -178,7 +179,7 @@ class CecpSession:
         player = self._player
         if self._refused:
             raise InputError("Illegal position")
-        player.analysing = False
+        player.analysing = player.redrawing = False
         player.side = SIDES[player.table.board.position.side ^ offset]
         player.after_move()
 
@@ -189,9 +190,10 @@ class CecpSession:
             self._player.analysing = False
             self._player.halt()
 
-    def _analyse(self, on: bool) -> None:
+    def _analyse(self, _: str) -> None:
         self._player.side = None
-        self._player.analysing = on and not self._refused
+        self._player.redrawing = False
+        self._player.analysing = not self._refused
         self._player.proceed()
 
     def _ponder(self, on: bool) -> None:

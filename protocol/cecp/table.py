@@ -63,11 +63,11 @@ class Table:
         self.floor = self.board.ply
         return [f"setboard {self.mapping.fen()}", *self.setup_lines()]
 
-    def pointing_lines(self) -> list[str]:
+    def pointing_line(self) -> str:
         """After a redraw there is no last move to show: marks the choice to be made, or else what has changed."""
         changed = {square: CHANGED for square, _ in self.mapping.pieces().items() - self._shown.items()}
         marks = dict.fromkeys(self.mapping.cues(), QUIET) or changed
-        return [f"highlight {self.mapping.write_squares(marks)}"] if marks else []
+        return f"highlight {self.mapping.write_squares(marks)}"
 
     def take_back(self, plies: int) -> bool:
         """False if XBoard's move list is not that long."""

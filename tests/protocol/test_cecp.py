@@ -1,9 +1,13 @@
 """XBoard's protocol, spoken to a real engine process. test_xboard.py has XBoard itself."""
 
+import random
+import re
+
 import pytest
 from engine_pipe import EnginePipe, converse
 
 from tilefish.engine import Board
+from tilefish.engine.xboard import read_field
 
 
 class Gui(EnginePipe):
@@ -108,11 +112,40 @@ def test_lift_marks_where_a_piece_can_go(gui):
     assert gui.ask("lift c7", "put d8") == ["highlight 2MM4/8/8/8/8/8/8/8", "choice QRBN", "choice QRBN"]
 
 
-def test_linkit_is_redrawn_after_a_link_and_refuses_two_engines(gui):
+def test_a_redraw_in_force_mode_hands_the_engine_black(gui):
     gui.ask("variant linkit", "force", "usermove N@g7", "usermove N@f7")
     gui.send("usermove S@g8")
     assert gui.line().startswith("telluser ")
     assert gui.line().startswith("setboard 12/12/12/12/6S5/5nN5/12/")
-    gui.ask("result * {Engine aborts game}", "force")
-    assert gui.ask("usermove N@h7")[-1].startswith(("move", "setup"))
-    assert gui.ask("computer")[-1].startswith("tellusererror XBoard cannot show")
+    gui.until("setup")
+    gui.send("usermove N@h7")
+    assert gui.line().startswith(("move", "setboard"))
+
+
+def test_linkit_refuses_two_engines(gui):
+    assert gui.ask("variant linkit", "computer")[-1].startswith("tellusererror XBoard cannot show")
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_whole_game_of_linkit_by_following_the_marks(gui, seed):
+    rng = random.Random(seed)
+
+    def marks(*lines):
+        return list(read_field(next(line for line in gui.ask(*lines) if line[:9] == "highlight").split()[1]))
+
+    gui.ask("variant linkit", "sd 1")
+    said, cues = [], []
+    while not any(line[:3] in ("1-0", "0-1") for line in said):
+        if targets := marks("lift n1"):
+            move = f"{rng.choice('NESW')}@{rng.choice(targets)}"
+        else:
+            move = (cue := rng.choice(cues)) + rng.choice(marks(f"lift {cue}"))
+        gui.send(f"usermove {move}")
+        said = gui.until("move", "setup", "1-0", "0-1", "Illegal")
+        assert not said[-1].startswith("Illegal")
+        if said[0].startswith("setboard"):
+            gui.ask("result * {Engine aborts game}", "force")
+            cues = list(read_field(gui.line().split()[1]))
+        said += gui.ask()
+    result = next(line for line in said if line[:3] in ("1-0", "0-1"))
+    assert sum(map(int, re.findall(r"\d+", result[3:]))) == 49

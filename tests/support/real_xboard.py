@@ -70,7 +70,7 @@ class XBoard:
 
     def _window(self):
         """Its id, width and height."""
-        window = self.xdotool("search", "--sync", "--onlyvisible", "--name", "^xboard: |Tilefish").split()[0]
+        window = self.xdotool("search", "--sync", "--onlyvisible", "--class", "xboard").split()[0]
         size = re.search(r"Geometry: (\d+)x(\d+)", self.xdotool("getwindowgeometry", window))
         return window, int(size[1]), int(size[2])
 
