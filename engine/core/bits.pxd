@@ -56,3 +56,8 @@ cdef inline uint64_t scramble(uint64_t value) noexcept nogil:
     value = (value ^ (value >> 32)) * 0xD6E8FEB86659FD93ULL
     value = (value ^ (value >> 32)) * 0xD6E8FEB86659FD93ULL
     return value ^ (value >> 32)
+
+
+cdef inline Bitboard gauge(int value, int bits) noexcept nogil:
+    """The lowest `value` of so many bits: a number in a form that lets a network share what it learns among values."""
+    return bit(max(min(value, bits), 0)) - 1

@@ -109,7 +109,8 @@ cdef class Position:
     cdef void make_null(self) noexcept nogil
 
     # The network's inputs, as words of 64 bits in pairs, White's word first. The first `board_planes` words are
-    # boards of 8x8, whose ranks are flipped for Black's view; the `fact_planes` after them are not flipped.
+    # boards of 8x8, whose ranks are flipped for Black's view and whose files training mirrors; the `fact_planes`
+    # after them are neither.
     # The network finds what a move changed by comparing them with the last position's.
     cdef void write_features(self, uint64_t* planes) noexcept nogil
 

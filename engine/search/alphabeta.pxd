@@ -16,6 +16,7 @@ cdef struct Tuning:
     int reduction
     int rating_weight
     int quiescence_plies
+    int quiescence_moves
     int exploration
     int prior_scale
 
@@ -46,6 +47,7 @@ cdef class AlphaBeta:
     cdef bint counts_nodes
     cdef int64_t next_poll
     cdef int64_t charged
+    cdef public bint full_width  # neither prune nor reduce, so that no mate within the depth is missed
     cdef public int64_t node_budget
     cdef readonly int64_t nodes
     cdef readonly int seldepth

@@ -5,6 +5,7 @@ from tilefish.engine.search.table import Table
 from tilefish.engine.search.tuning import Tuning
 
 class AlphaBeta:
+    full_width: bool
     node_budget: int
     nodes: int
     seldepth: int

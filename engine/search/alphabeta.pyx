@@ -19,6 +19,7 @@ cdef enum:
     SAFE_CLOCK = DRAW_CLOCK - 10  # later than this, a stored score may hide the draw
     SHALLOW = 7                   # the greatest depth at which the evaluation is trusted to prune
     SINGULAR_DEPTH = 6
+    VERIFIED_PASS_DEPTH = 10
     HISTORY_PER_PLY = 6000        # so much history undoes a ply of reduction
     REMEMBERED_QUIETS = 32
     MULTI_CUT = -2
@@ -44,7 +45,7 @@ cdef class AlphaBeta:
         self.counts_nodes = counts_nodes
         self.node_budget = INT64_MAX
         self.nodes = self.charged = self.next_poll = self.seldepth = self.root_depth = 0
-        self.aborted = False
+        self.aborted = self.full_width = False
         memset(self.all_frames, 0, sizeof(self.all_frames))
         self.all_frames[0].evaluation = self.all_frames[1].evaluation = self.all_frames[2].evaluation = NO_SCORE
 
@@ -67,7 +68,7 @@ cdef class AlphaBeta:
         cdef Record record = look_up(&self.entries, head.key)
         record.score = nearer(record.score, -ply)
         if not on_pv and not frame.excluded and record.depth >= depth and head.clock < SAFE_CLOCK:
-            if record.bound & (AT_LEAST if record.score >= beta else AT_MOST):
+            if record.bound & (AT_LEAST if record.score >= beta else AT_MOST) and not self.full_width:
                 return record.score
 
         cdef Threat threat = self.position.threat()
@@ -78,7 +79,7 @@ cdef class AlphaBeta:
             depth += 1
 
         # Judge the position as it stands. Where wins differ in width, nothing is pruned once a win is at stake.
-        cdef bint exhaustive = self.position.max_margin and (alpha >= WIN or beta <= -WIN)
+        cdef bint exhaustive = self.full_width or self.position.max_margin and (alpha >= WIN or beta <= -WIN)
         cdef bint selective = not (forced or exhaustive), improving = False
         cdef int estimate = NO_SCORE
         frame.evaluation = NO_SCORE
@@ -198,7 +199,7 @@ cdef class AlphaBeta:
 
         cdef Picker picker
         cdef Move move, best_move = NO_MOVE
-        cdef int mover = head.side
+        cdef int mover = head.side, tried = 0
         self.prepare(&picker, record.move if forced or record.move & NOISY else NO_MOVE, forced, True, ply)
         while True:
             move = pick(&picker, self.position)
@@ -208,6 +209,9 @@ cdef class AlphaBeta:
                 continue
             if not forced and evaluation + self.position.exchange(move) + 2 * self.tuning.futility <= alpha:
                 continue
+            tried += 1
+            if tried > self.tuning.quiescence_moves and best > -WIN:
+                break
             self.play(move, ply)
             if self.position.top.side == mover:
                 score = self.quiesce(alpha, beta, ply + 1, plies_left - 1)
@@ -256,6 +260,13 @@ cdef class AlphaBeta:
         self.play(NO_MOVE, ply)
         cdef int score = -self.search(-beta, 1 - beta, depth - reduction, ply + 1, False)
         self.position.unmake()
+        if score < beta or depth < VERIFIED_PASS_DEPTH:
+            return score
+        # In zugzwang every move is worse than the pass, so look again, with no pass at this ply.
+        cdef Move last = self.frames[ply - 1].move
+        self.frames[ply - 1].move = NO_MOVE
+        score = self.search(beta - 1, beta, depth - reduction, ply, False)
+        self.frames[ply - 1].move = last
         return score
 
     cdef int singular_extension(self, const Record* record, int beta, int depth, int ply) noexcept nogil:

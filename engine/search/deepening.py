@@ -11,6 +11,7 @@ from tilefish.engine.search.task import Findings, RawLine, Task
 from tilefish.engine.workers import Worker
 
 MAX_DEPTH = 100
+FULL_WIDTH_PLIES = 5  # a search for a mate proves or refutes those of up to so many plies
 
 
 class Deepening:
@@ -73,6 +74,7 @@ def deepen(thread: AlphaBeta, root: Root, task: Task) -> Iterator[tuple[int, lis
     lines: list[RawLine] = []
     wanted = min(task.multipv, len(root))
     for depth in range(1, min(max(MAX_DEPTH if task.depth is None else task.depth, 1), MAX_DEPTH) + 1):
+        thread.full_width = depth <= min(task.mate_plies or 0, FULL_WIDTH_PLIES)
         found: list[RawLine] = []
         while len(found) < wanted and not thread.aborted:
             guess = lines[len(found)][0] if lines else 0
@@ -93,8 +95,8 @@ def _is_solved(lines: list[RawLine], depth: int, task: Task) -> bool:
     if task.mate_plies is not None:
         if best >= PROVEN and plies_to_end(best) <= task.mate_plies:
             return True
-        # Reductions hide a mate for some iterations, so look well past its length before giving up.
-        if depth >= 3 * task.mate_plies + 8:
+        # Reductions hide a longer mate for some iterations, so look well past its length before giving up.
+        if depth >= (task.mate_plies if task.mate_plies <= FULL_WIDTH_PLIES else 2 * task.mate_plies + 4):
             return True
     return all(abs(score) >= PROVEN and depth >= 2 * plies_to_end(score) + 2 for score, _ in lines)
 

@@ -85,7 +85,9 @@ cdef class Root:
         for i in range(skipped, self.count):
             move = self.moves[i]
             reduction = self.search.reductions[min(depth, 63)][min(i - skipped + 1, 63)] - 1
-            reduction = 0 if move & NOISY or is_proven(alpha) else max(min(reduction, depth - 2), 0)
+            reduction = max(min(reduction, depth - 2), 0)
+            if move & NOISY or is_proven(alpha) or self.search.full_width:
+                reduction = 0
             before = self.search.nodes
             score = self.search.search_move(move, alpha, beta, depth - 1, reduction, 0, i == skipped, False)
             if self.search.aborted:

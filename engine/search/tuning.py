@@ -13,5 +13,6 @@ class Tuning(NamedTuple):
     reduction: int = 45  # hundredths of a ply, times log(depth) * log(move number)
     rating_weight: int = 16  # history points for each point of `rate_moves`
     quiescence_plies: int = 16  # how far noisy moves are followed
+    quiescence_moves: int = 2  # and how many of them at each ply
     exploration: int = 100  # MCTS: hundredths
     prior_scale: int = 100  # MCTS: a move rated this much higher is e times as likely

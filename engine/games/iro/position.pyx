@@ -8,6 +8,7 @@ from tilefish.engine.core.position cimport (
 )
 from tilefish.engine.games.iro.counting cimport count_moves, count_two_plies
 from tilefish.engine.games.iro.evaluation cimport evaluate, exchange, piece_worth, rate_move
+from tilefish.engine.games.iro.features cimport BOARD_PLANES, FACT_PLANES, write_side
 from tilefish.engine.games.iro.moves cimport (
     can_take_last_piece, deploy, has_won, is_listed, list_steps, list_swaps, make_move, stopping_squares,
 )
@@ -70,6 +71,7 @@ cdef class IroPosition(Position):
 
     def __init__(self, layout):
         self.allocate(sizeof(State))
+        self.board_planes, self.fact_planes = BOARD_PLANES, FACT_PLANES
         self.colouring = Colouring(layout.colours)
         self.course = &self.colouring.course
         cdef State* state = self.state()
@@ -172,3 +174,8 @@ cdef class IroPosition(Position):
 
     cdef bint may_pass(self) noexcept nogil:
         return True  # some swap is nearly always as good as a pass
+
+    cdef void write_features(self, uint64_t* planes) noexcept nogil:
+        cdef int side
+        for side in range(2):
+            write_side(self.surveyed(), self.course, side, planes)

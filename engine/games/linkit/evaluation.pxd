@@ -27,10 +27,21 @@ cdef enum:
 # One side's chances and weaknesses.
 cdef struct Tally:
     int tiles
-    int links       # empty cells on which it could make a LinkIt
-    int turnits     # or a TurnIt
-    int threatened  # tiles that one enemy placement takes
-    int open        # tiles in a row of two or more with an empty cell at both ends
+    int links            # empty cells on which it could make a LinkIt
+    int turnits          # or a TurnIt
+    int double_chances   # or both
+    int contested_links  # where the enemy could make one of them too
+    int threatened       # these four count the tiles of `Weakness`
+    int open
+    int flanked
+    int half_open
+
+# Tiles in a row of two or more, by what lies at its ends.
+cdef struct Weakness:
+    Lanes threatened  # an empty cell, and an enemy tile that points at them: one placement takes them
+    Lanes open        # two empty cells
+    Lanes flanked     # two enemy tiles, of which one points at them: one turning takes them
+    Lanes half_open   # one empty cell
 
 # The cells that make a placement urgent, by row.
 cdef struct Urgency:
@@ -53,31 +64,46 @@ cdef inline void find_run_ends(
         run &= ahead(table.owned[side], y, direction, steps)
 
 
-cdef inline void find_weak_tiles(
-    const Table* table, int y, int side, int direction, Lanes* threatened, Lanes* open
-) noexcept nogil:
+cdef inline void add_weak_tiles(Weakness* weak, const Table* table, int y, int side, int direction) noexcept nogil:
     cdef const Bitboard* own = table.owned[side]
     cdef Lanes paired = seen_at(own, y, 0, 0) & (ahead(own, y, direction, 1) | ahead(own, y, direction, -1))
     cdef Lanes empty_on, facing_on, empty_back, facing_back
     find_run_ends(table, y, side, direction, &empty_on, &facing_on)
     find_run_ends(table, y, side, direction ^ 2, &empty_back, &facing_back)
-    threatened[0] = paired & (empty_on & facing_back | facing_on & empty_back)
-    open[0] = paired & empty_on & empty_back
+    weak.threatened |= paired & (empty_on & facing_back | facing_on & empty_back)
+    weak.open |= paired & empty_on & empty_back
+    weak.flanked |= paired & (facing_on ^ facing_back) & ~(empty_on | empty_back)
+    weak.half_open |= paired & (empty_on ^ empty_back)
 
 
-cdef inline void take_tally(Tally* tally, const State* state, const Table* table, int side) noexcept nogil:
-    cdef Lanes empty, threatened_upright, threatened_level, open_upright, open_level
-    cdef int black = popcount(state.black_tiles), y
-    memset(tally, 0, sizeof(Tally))
-    tally.tiles = black if side else state.tiles - black
+cdef inline void take_tallies(Tally* tallies, const State* state, const Table* table) noexcept nogil:
+    cdef Lanes links[2]
+    cdef Lanes turnits[2]
+    cdef Lanes empty
+    cdef Weakness weak
+    cdef Tally* tally
+    cdef int side, y
+    memset(tallies, 0, 2 * sizeof(Tally))
+    tallies[1].tiles = popcount(state.black_tiles)
+    tallies[0].tiles = state.tiles - tallies[1].tiles
     for y in range(state.south - 1, state.north + 2, 4):
         empty = ~filled_at(table, y, 0, 0)
-        find_weak_tiles(table, y, side, NORTH, &threatened_upright, &open_upright)
-        find_weak_tiles(table, y, side, EAST, &threatened_level, &open_level)
-        tally.links += popcount_lanes(empty & linking_any_way(table, y, side))
-        tally.turnits += popcount_lanes(empty & turning(table, y, side))
-        tally.threatened += popcount_lanes(threatened_upright | threatened_level)
-        tally.open += popcount_lanes(open_upright | open_level)
+        for side in range(2):
+            links[side] = empty & linking_any_way(table, y, side)
+            turnits[side] = empty & turning(table, y, side)
+        for side in range(2):
+            tally = &tallies[side]
+            memset(&weak, 0, sizeof(weak))
+            add_weak_tiles(&weak, table, y, side, NORTH)
+            add_weak_tiles(&weak, table, y, side, EAST)
+            tally.links += popcount_lanes(links[side])
+            tally.turnits += popcount_lanes(turnits[side])
+            tally.double_chances += popcount_lanes(links[side] & turnits[side])
+            tally.contested_links += popcount_lanes(links[side] & (links[side ^ 1] | turnits[side ^ 1]))
+            tally.threatened += popcount_lanes(weak.threatened)
+            tally.open += popcount_lanes(weak.open)
+            tally.flanked += popcount_lanes(weak.flanked)
+            tally.half_open += popcount_lanes(weak.half_open)
 
 
 cdef inline int evaluate(const State* state, const Tally* own, const Tally* enemy) noexcept nogil:

@@ -6,8 +6,9 @@ from tilefish.engine.core.bits cimport bit, has, popcount
 from tilefish.engine.core.position cimport BLACK_FACT, CALM, FORCED, NOISY, Move, Position, Threat, fact_key
 from tilefish.engine.games.linkit.counting cimport count_after_placements, count_moves
 from tilefish.engine.games.linkit.evaluation cimport (
-    Tally, Urgency, evaluate, exchange, find_urgency, rate_quiet, take_tally,
+    Tally, Urgency, evaluate, exchange, find_urgency, rate_quiet, take_tallies,
 )
+from tilefish.engine.games.linkit.features cimport FACT_PLANES, write_side
 from tilefish.engine.games.linkit.moves cimport is_listed, list_choices, list_placements
 from tilefish.engine.games.linkit.playing cimport (
     claimed_row, end_turn, judge_end, make_move, pending_key, place_tile, unmake_move,
@@ -25,9 +26,12 @@ cdef enum:
 
 cdef class LinkItPosition(Position):
     cdef Table table
+    cdef Tally tallies[2]
+    cdef uint64_t tallied_key
 
     def __init__(self, layout):
         self.allocate(sizeof(State))
+        self.fact_planes = FACT_PLANES
         self.max_margin = ALL_TILES // 2
         self.table.left = CENTRE - 32
         cdef State* state = self.state()
@@ -60,6 +64,12 @@ cdef class LinkItPosition(Position):
     cdef inline State* state(self) noexcept nogil:
         return <State*>self.top
 
+    cdef const Tally* tallied(self) noexcept nogil:
+        if self.tallied_key != self.top.key:
+            self.tallied_key = self.top.key
+            take_tallies(self.tallies, self.state(), &self.table)
+        return self.tallies
+
     cdef int share_with(self, Position twin) except -1:
         (<LinkItPosition>twin).table = self.table
         return 0
@@ -91,10 +101,7 @@ cdef class LinkItPosition(Position):
         Position.unmake(self)
 
     cdef int evaluate(self) noexcept nogil:
-        cdef Tally tallies[2]
-        cdef int side
-        for side in range(2):
-            take_tally(&tallies[side], self.state(), &self.table, side)
+        cdef const Tally* tallies = self.tallied()
         return evaluate(self.state(), &tallies[self.top.side], &tallies[self.top.side ^ 1])
 
     cdef bint is_legal(self, Move move) noexcept nogil:
@@ -136,3 +143,9 @@ cdef class LinkItPosition(Position):
         state.turned = ALL_TILES
         end_turn(state)
         self.top = self.above()
+
+    cdef void write_features(self, uint64_t* planes) noexcept nogil:
+        cdef const Tally* tallies = self.tallied()
+        cdef int side
+        for side in range(2):
+            write_side(&tallies[side], &tallies[side ^ 1], ALL_TILES - self.state().tiles, planes + side)

@@ -8,6 +8,7 @@ from tilefish.engine.core.position cimport (
 )
 from tilefish.engine.games.sitrang.counting cimport count_two_plies, count_without_pass
 from tilefish.engine.games.sitrang.evaluation cimport evaluate, exchange, king_of, rate_move
+from tilefish.engine.games.sitrang.features cimport BOARD_PLANES, FACT_PLANES, write_side
 from tilefish.engine.games.sitrang.moves cimport (
     can_take_king, free_units, list_moves_of, make_move, saving_squares, survey, targets_of, toggle_unit, victims_of,
 )
@@ -35,6 +36,7 @@ cdef class SitrangPosition(Position):
 
     def __init__(self, layout):
         self.allocate(sizeof(State))
+        self.board_planes, self.fact_planes = BOARD_PLANES, FACT_PLANES
         self.terrain = Terrain(layout.terrain)
         self.ground = &self.terrain.ground
         cdef State* state = self.state()
@@ -160,3 +162,8 @@ cdef class SitrangPosition(Position):
     cdef void make_null(self) noexcept nogil:
         self.make(PASS)
         self.top.history = 0
+
+    cdef void write_features(self, uint64_t* planes) noexcept nogil:
+        cdef int side
+        for side in range(2):
+            write_side(self.surveyed(), self.ground, side, planes)

@@ -23,6 +23,7 @@ cdef struct Range:
 # What follows from the terrain, which changes only where a fortress falls.
 cdef struct Ground:
     Range ranges[KINDS][64]
+    Bitboard strikers[KINDS][64]  # the squares from which a kind strikes a square
     Bitboard mountains
     Bitboard water
     Bitboard forests

@@ -1,6 +1,6 @@
 """Bakes a terrain into each unit's range from each square."""
 
-from tilefish.engine.core.bits cimport bit, has
+from tilefish.engine.core.bits cimport bit, has, pop_lowest
 from tilefish.engine.games.sitrang.state cimport DRAGON, TREBUCHET, Range, shoots
 
 from tilefish.engine.games.sitrang.units import UNITS
@@ -20,6 +20,7 @@ cdef class Terrain:
     def __cinit__(self, dict tiles):
         cdef int kind, square, file_step, rank_step, steps, shot
         cdef bint attacks_dragons
+        cdef Bitboard targets
         cdef Range* span
         self.tiles = tiles
         for square, tile in tiles.items():
@@ -43,6 +44,9 @@ cdef class Terrain:
                     span.strikes = span.walks & ~self.ground.forests if kind == DRAGON else span.walks
                 span.strikes_dragons = span.strikes if attacks_dragons else 0
                 span.zone = span.walks | span.strikes
+                targets = span.strikes
+                while targets:
+                    self.ground.strikers[kind][pop_lowest(&targets)] |= bit(square)
 
     cdef Bitboard walk(self, int kind, int start, int file_step, int rank_step, int steps) noexcept:
         cdef Bitboard path = 0

@@ -1,0 +1,83 @@
+from contextlib import ExitStack
+from importlib.util import find_spec
+
+import click
+
+from tilefish.cli import options
+from tilefish.cli.output import Progress, print_json
+from tilefish.cli.run_options import seed_option, whole
+from tilefish.engine.errors import InputError
+from tilefish.engine.game import Game
+from tilefish.engine.network.inference import HIDDEN_STEP, MOST_HIDDEN
+from tilefish.engine.search.searcher import Searcher
+from tilefish.training.course import Generation, Plan, train
+from tilefish.training.workshop import Workshop
+
+
+@click.command("train")
+@options.game_argument
+@click.option("--out", metavar="DIR", help="The run's folder; the same command carries on there. [default: GAME-training]")
+@whole("--generations", 1, 999, "Rounds of self-play, fitting and a match.", 3)
+@whole("--games", 1, 10**8, "Self-play games in each generation.", 10_000)
+@whole("--nodes", 1, 10**9, "For each move of self-play.", 1000)
+@whole("--epochs", 1, 10_000, "Passes over all generations' positions.", 6)
+@whole("--hidden", HIDDEN_STEP, MOST_HIDDEN, f"Hidden units, a multiple of {HIDDEN_STEP}.", HIDDEN_STEP)
+@whole("--match-games", 2, 10**6, "Games against the best evaluation so far.", 200)
+@whole("--match-nodes", 1, 10**9, "For each move of the match.", 3000)
+@whole("--cores", 1, 1024, "How many to use. [default: all]")
+@click.option("--start", metavar="FILE", help="The network to begin with, or 'none'. [default: the shipped evaluation]")
+@seed_option
+@options.roster_option
+@options.json_option
+def command(
+    game: Game, out: str | None, cores: int | None, start: str | None, roster: str | None, as_json: bool, **sizes: int
+) -> None:
+    """Train an evaluation by self-play.
+
+    \b
+    Example:
+      tilefish train gryphon --roster mine.toml --out mine
+    """
+    game = options.with_roster(game, roster)
+    if sizes["hidden"] % HIDDEN_STEP:
+        raise InputError(f"--hidden must be a multiple of {HIDDEN_STEP}, not {sizes['hidden']}")
+    if find_spec("torch") is None:
+        raise InputError("training needs PyTorch: install Tilefish with its `train` extra")
+    searcher = Searcher()
+    searcher.load_network(start)
+    searcher.check_network(game)
+
+    plan = Plan(game=game, roster=roster, cores=cores or options.usable_cores(), start=start, **sizes)
+    generations = []
+    with Workshop(out or f"{game.name}-training", game.fingerprint) as workshop, _Stages() as stages:
+        for generation in train(plan, workshop, stages.report):
+            stages.close()
+            generations.append(generation)
+            if not as_json:
+                click.echo(_describe(generation))
+    network = str(workshop.best) if any(generation.kept for generation in generations) else None
+    if as_json:
+        print_json({"network": network, "generations": [generation._asdict() for generation in generations]})
+    else:
+        click.echo(f"The best network is {network}; EvalFile loads it." if network else "No network was worth keeping.")
+
+
+class _Stages(ExitStack):
+    """One progress bar at a time."""
+
+    _stage: str | None = None
+
+    def report(self, stage: str, done: int, total: int) -> None:
+        if stage != self._stage:
+            self.close()
+            self._stage, self._progress = stage, self.enter_context(Progress(stage, total))
+        self._progress.update(done)
+
+
+def _describe(generation: Generation) -> str:
+    error = "" if generation.score_error is None else f" ± {generation.score_error:.1%}"
+    return (
+        f"Generation {generation.number}: {generation.positions:,} positions, error {generation.network_error:.5f}"
+        f" (hand-written {generation.hand_written_error:.5f}), scores {generation.score:.1%}{error}"
+        f" against the best so far: {'kept' if generation.kept else 'not kept'}"
+    )

@@ -1,0 +1,21 @@
+"""What training needs to know of a position."""
+
+from libc.stdint cimport uint64_t
+
+from tilefish.engine.core.position cimport CALM, MAX_MOVES, MAX_PLANES, Move, NAME_MASK, Position
+
+
+def features_of(Position position not None):
+    cdef uint64_t planes[MAX_PLANES]
+    position.write_features(planes)
+    return (<char*>planes)[: sizeof(uint64_t) * (position.board_planes + position.fact_planes)]
+
+
+def is_quiet(Position position not None, Move best_name):
+    """Whether the search would trust an evaluation here: nothing is threatened, and the best move is not noisy."""
+    cdef Move moves[MAX_MOVES]
+    cdef int i
+    for i in range(position.list_noisy(moves)):
+        if moves[i] & NAME_MASK == best_name:
+            return False
+    return position.threat() == CALM

@@ -1,0 +1,58 @@
+"""Fits a model to samples."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from tilefish.training.model import Model
+from tilefish.training.selfplay import Samples
+
+BATCH = 2048
+LEARNING_RATE = 0.004
+OWN_WEIGHT_DECAY = 0.3  # leaves to single squares only what their rank and plane cannot explain
+HELD_OUT = 0.03
+
+
+class Fit(NamedTuple):
+    """Mean squared errors in the share of the point, on games that were not trained on."""
+
+    hand_written: float
+    with_network: float
+
+
+def fit(model: Model, samples: Samples, epochs: int, seed: int, progress: Callable[[int, int], None]) -> Fit:
+    rng = np.random.default_rng(seed)
+    rows = np.arange(len(samples.side))
+    split = len(rows) - max(int(HELD_OUT * len(rows)), 1)
+    batches = max(split // BATCH, 1)
+    steps = epochs * batches
+    groups = [
+        {"params": [model.own_weights], "weight_decay": OWN_WEIGHT_DECAY},
+        {"params": model.shared_parameters, "weight_decay": 0.01},
+    ]
+    optimiser = torch.optim.AdamW(groups, LEARNING_RATE, fused=True)
+    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, steps)
+    for epoch in range(epochs):
+        for number, batch in enumerate(np.array_split(rng.permutation(split), batches)):
+            optimiser.zero_grad()
+            correction = model.predict(samples.planes[batch], samples.side[batch], mirrored=number % 2 == 1)
+            _squared_errors(model, samples, batch, correction).mean().backward()
+            optimiser.step()
+            schedule.step()
+            model.keep_exportable()
+            progress(epoch * batches + number + 1, steps)
+
+    held_out = rows[split:]
+    with torch.no_grad():
+        parts = np.array_split(held_out, len(held_out) // BATCH + 1)
+        correction = torch.cat([model.predict(samples.planes[part], samples.side[part]) for part in parts])
+        return Fit(*(float(_squared_errors(model, samples, held_out, share * correction).mean()) for share in (0, 1)))
+
+
+def _squared_errors(model: Model, samples: Samples, rows: NDArray[np.int64], correction: Tensor) -> Tensor:
+    hand_written = torch.from_numpy(samples.hand_score[rows]) / model.game.tuning.win_scale
+    return (torch.sigmoid(hand_written + correction) - torch.from_numpy(samples.target[rows])).square()

@@ -1,0 +1,82 @@
+"""The network in PyTorch, and its export for the engine."""
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from tilefish.engine.game import Game
+from tilefish.engine.network.files import Shape, encode_network, feature_planes
+from tilefish.engine.network.inference import HIDDEN_UNIT_ONE, OUTPUT_WEIGHT_ONE
+
+LARGEST_OUTPUT_WEIGHT = 127 / OUTPUT_WEIGHT_ONE
+SWAP_PLAYERS, FLIP_RANKS, MIRROR_FILES = 64, 56, 7  # as XORs on a feature's number
+
+
+class Model:
+    """Its output, in units of the game's `win_scale`, is added to the hand-written evaluation.
+
+    A square's weights are the sum of its own, its rank's and its whole plane's, so that few games teach every square.
+    """
+
+    def __init__(self, game: Game, hidden: int, seed: int) -> None:
+        self.game = game
+        self.board_planes, self.fact_planes = feature_planes(game)
+        planes = self.board_planes + self.fact_planes
+        generator = torch.Generator().manual_seed(seed)
+        self.own_weights = 0.03 * torch.randn(planes, 8, 8, hidden, generator=generator)
+        self.rank_weights = torch.zeros(self.board_planes, 8, 1, hidden)
+        self.plane_weights = torch.zeros(self.board_planes, 1, 1, hidden)
+        self.biases = torch.full((hidden,), 0.4)
+        self.output_weights = 0.1 * torch.randn(2, hidden, generator=generator)
+        self.output_bias = torch.zeros(())
+        self.shared_parameters = [
+            self.rank_weights,
+            self.plane_weights,
+            self.biases,
+            self.output_weights,
+            self.output_bias,
+        ]
+        for parameter in (self.own_weights, *self.shared_parameters):
+            parameter.requires_grad_()
+
+        self.features = torch.arange(64 * planes)
+        self._on_board = self.features < 64 * self.board_planes
+
+    def input_weights(self) -> Tensor:
+        boards = self.own_weights[: self.board_planes] + self.rank_weights + self.plane_weights
+        return torch.cat([boards, self.own_weights[self.board_planes :]]).flatten(0, 2)
+
+    def predict(self, planes: NDArray[np.uint64], side: NDArray[np.uint8], mirrored: bool = False) -> Tensor:
+        # Most planes are sparse, and a byte that is empty throughout the batch need not be multiplied.
+        as_bytes = planes.view(np.uint8)
+        used = np.flatnonzero(np.bitwise_or.reduce(planes).view(np.uint8))
+        inputs = torch.from_numpy(np.unpackbits(as_bytes.take(used, axis=1), axis=1, bitorder="little")).float()
+        for_white = self.features ^ (MIRROR_FILES * mirrored * self._on_board)
+        for_black = for_white ^ SWAP_PLAYERS ^ (FLIP_RANKS * self._on_board)
+        rows = torch.stack([for_white, for_black], 1).view(-1, 8, 2)[used].flatten()
+        weights = self.input_weights().index_select(0, rows).view(inputs.shape[1], 2 * len(self.biases))
+
+        units = ((inputs @ weights).view(len(inputs), 2, -1) + self.biases).clamp(0, 1).square().flatten(1)
+        white_moves = units @ self.output_weights.flatten()
+        black_moves = units @ self.output_weights.flip(0).flatten()
+        return torch.where(torch.from_numpy(side != 0), black_moves, white_moves) + self.output_bias
+
+    def keep_exportable(self) -> None:
+        with torch.no_grad():
+            self.output_weights.clamp_(-LARGEST_OUTPUT_WEIGHT, LARGEST_OUTPUT_WEIGHT)
+
+    def export(self) -> bytes:
+        with torch.no_grad():
+            hidden_layer = torch.cat([self.input_weights().flatten(), self.biases]) * HIDDEN_UNIT_ONE
+            weights = torch.cat([hidden_layer, self.output_weights.flatten() * OUTPUT_WEIGHT_ONE])
+            output_bias = round(float(self.output_bias) * HIDDEN_UNIT_ONE**2 * OUTPUT_WEIGHT_ONE)
+        shape = Shape(
+            self.game.fingerprint,
+            self.board_planes,
+            self.fact_planes,
+            len(self.biases),
+            output_bias,
+            self.game.tuning.win_scale,
+        )
+        return encode_network(shape, weights.round().numpy().astype("<i2").tobytes())
