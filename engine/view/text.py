@@ -9,11 +9,12 @@ from tilefish.engine.view.model import Cell, Piece, View
 SIDE_COLOURS = ((16, 231), (231, 234))
 MARK_INK = 236
 POINTED_SHADE = 228
+TWO_LINES_WIDTH = 8  # cells this wide look more like squares with a second line
 RESET = "\x1b[0m"
 
 
 def render(view: View, colour: bool, flipped: bool = False, pointed: Collection[str] = ()) -> str:
-    """The `pointed` cells are lit, or bracketed where there is no colour."""
+    """The `pointed` cells are lit, or bracketed where there is no colour or a cell's own matters."""
     on_board = {cell.name for cell in view.cells}
     lines = _board(view, colour, flipped and view.flips, pointed) if view.cells else []
     notes = [_legend(view, colour)]
@@ -37,12 +38,15 @@ def _board(view: View, colour: bool, flipped: bool, pointed: Collection[str]) ->
     room = max((len(piece.letter + piece.badge) for piece in view.pieces), default=1)
     width = lead + room + 2
 
-    def draw(cell: Cell | None) -> str:
+    def draw(cell: Cell | None, blank: bool = False) -> str:
         if cell is None:
             return " " * width
         ground, piece = view.grounds[cell.ground], pieces.get(cell.name)
-        paper = _paint(MARK_INK, POINTED_SHADE if cell.name in pointed else ground.shade) if colour else ""
-        left, right = "[]" if cell.name in pointed and not colour else "  "
+        lit = colour and not lead and cell.name in pointed
+        paper = _paint(MARK_INK, POINTED_SHADE if lit else ground.shade) if colour else ""
+        if blank:
+            return f"{paper}{' ' * width}{RESET}"
+        left, right = "[]" if cell.name in pointed and not lit else "  "
         if piece:
             body = _piece(view, piece, colour) + paper + " " * (room - len(piece.letter + piece.badge))
         else:
@@ -50,11 +54,15 @@ def _board(view: View, colour: bool, flipped: bool, pointed: Collection[str]) ->
         mark = (" " if piece and ground.mark == "." else ground.mark).ljust(lead)[:lead]
         return f"{paper}{left}{mark}{body}{right}{RESET if colour else ''}"
 
-    xs, ys = list(range(len(view.columns))), list(reversed(range(len(view.rows))))
+    xs, ys = sorted({x for x, _ in cells}), sorted({y for _, y in cells}, reverse=True)
     if flipped:
         xs, ys = xs[::-1], ys[::-1]
     margin = max(map(len, view.rows))
-    lines = [f"{view.rows[y]:>{margin}} " + "".join(draw(cells.get((x, y))) for x in xs) for y in ys]
+    lines = []
+    for y in ys:
+        lines.append(f"{view.rows[y]:>{margin}} " + "".join(draw(cells.get((x, y))) for x in xs))
+        if colour and width >= TWO_LINES_WIDTH:
+            lines.append(" " * (margin + 1) + "".join(draw(cells.get((x, y)), blank=True) for x in xs))
     return [*lines, " " * (margin + 1) + "".join(view.columns[x].center(width) for x in xs)]
 
 

@@ -21,7 +21,7 @@ def prizes(game: Game, owned: Mapping[str, int]) -> list[Prize]:
     for faction in roster.factions:
         for piece in faction.pieces:
             held = min(owned.get(piece.name, 0), piece.top_level)
-            offer = "" if held == piece.top_level else "Upgrade" if held else "Take"
+            offer = "" if held == piece.top_level else "Upgrade" if held else "Unlock"
             portrait = portray(roster, piece.letter, max(held, 1))
             found.append(Prize(piece.name, faction.name, portrait, held, offer, LEVEL_TO_BEAT[held] if offer else 0))
     return found

@@ -36,10 +36,7 @@ def describe(board: Board) -> View:
     tiles, side = layout.tiles, layout.side
     beside = {(x + right, y + up) for x, y in tiles for right, up in STEPS.values()} or {notation.CENTRE}
     shown = sorted({*tiles, *beside} if len(tiles) < notation.ALL_TILES else tiles)
-    xs, ys = (
-        range(min(*values, middle - LEAST_RADIUS), max(*values, middle + LEAST_RADIUS) + 1)
-        for values, middle in zip(zip(*shown, strict=True), notation.CENTRE, strict=True)
-    )
+    xs, ys = _window(shown)
     owned = Counter(letter.islower() for letter in tiles.values())
     return View(
         list(map(str, xs)),
@@ -87,6 +84,17 @@ def effects(before: Board, move: str, after: Board) -> list[Effect]:
         step({place: tiles[place] for place in take[1:-1]})
         take = _new_take(old_takes, tiles, side, end.tiles)
     return found
+
+
+def _window(cells: list[constructs.Cell]) -> list[range]:
+    """The columns and rows of a square that holds the cells, and the middle of the table."""
+    spans = [
+        (min(*values, middle - LEAST_RADIUS), max(*values, middle + LEAST_RADIUS))
+        for values, middle in zip(zip(*cells, strict=True), notation.CENTRE, strict=True)
+    ]
+    size = max(last - first for first, last in spans) + 1
+    starts = ((first + last + 1 - size) // 2 for first, last in spans)
+    return [range(start, start + size) for start in starts]
 
 
 def _new_take(old: Iterable[constructs.Cell], tiles: Tiles, side: int, final: Tiles) -> list[constructs.Cell]:

@@ -18,7 +18,7 @@ PRIMER = (
     "The Dragon flies over any terrain. Only shooters, a King or a Dragon can attack it.",
 )
 GROUNDS = {
-    "grass": Ground("Grass", ".", 150, "Open ground."),
+    "grass": Ground("Grass", ".", 150),
     "mountain": Ground(
         "Mountain", "^", 245, "Only a Dragon enters or crosses it. It stops all shots but a Trebuchet's."
     ),

@@ -45,12 +45,13 @@ def test_clicks_make_exactly_the_legal_moves_with_and_without_a_games_own_view(n
 
 
 @pytest.mark.parametrize("name", GAMES)
-def test_text_is_ascii_and_colour_adds_nothing_but_codes(name):
+def test_text_is_ascii_and_says_the_same_in_colour(name):
     for board in random_positions(name, games=1, plies=12):
         text = draw_text(board)
         assert text.isascii()
         assert all(line == line.rstrip() for line in text.split("\n"))
-        assert re.sub(r"\x1b\[[\d;]*m", "", draw_text(board, colour=True)).split() == text.split()
+        coloured = draw_text(board, colour=True)
+        assert re.sub(r"\x1b\[[\d;]*m|[][\s]", "", coloured) == "".join(text.split()) != coloured
     assert len(primer_of(find_game(name))) >= 3
 
 
