@@ -1,0 +1,1 @@
+export { drawPiece } from "../gryphon/art.js";

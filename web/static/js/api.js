@@ -1,0 +1,35 @@
+// The server's questions and answers.
+
+/** Something to tell the user, as opposed to a fault in the page. */
+export class Refusal extends Error {}
+
+export const GONE = "The server does not answer. Start “tilefish serve” again; your game is kept.";
+
+/** Posts an object, or a file as it is. */
+export async function ask(question, body = {}) {
+  let answer;
+  try {
+    const response = await fetch(`api/${question}`, {
+      method: "POST",
+      body: body instanceof Blob ? body : JSON.stringify(body),
+    });
+    answer = await response.json();
+  } catch {
+    throw new Refusal(GONE);
+  }
+  if (answer.error) throw new Refusal(answer.error);
+  return answer;
+}
+
+/** Runs an action, and shows its refusal in an element instead of throwing it. Says whether the action worked. */
+export async function attempt(element, action) {
+  try {
+    await action();
+    element.textContent = "";
+    return true;
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    element.textContent = error.message;
+    return false;
+  }
+}

@@ -1,0 +1,56 @@
+// A game's artwork and setup editor, from static/games/NAME/, or plain ones where it has none.
+//
+// art.js may export drawPiece(piece) and drawGround(key), which return SVG nodes for a square of 100 by 100,
+// and `examples`: for each line of the primer, pieces to show before it.
+
+import { html, svg } from "./dom.js";
+import * as plainEditor from "./plain-editor.js";
+
+const plainArt = {
+  drawPiece: (piece) => [
+    svg("circle", { class: "figure", cx: 50, cy: 50, r: 37 }),
+    svg("text", { x: 50, y: 51, "font-size": 44 }, piece.letter),
+  ],
+  drawGround: () => null,
+  examples: [],
+};
+
+const loading = new Map();
+
+export function loadArt(game) {
+  if (!loading.has(game.name)) loading.set(game.name, load(game));
+  return loading.get(game.name);
+}
+
+async function load(game) {
+  const { drawPiece, drawGround, examples } = {
+    ...plainArt,
+    ...(game.files.includes("art.js") && (await import(`../games/${game.name}/art.js`))),
+  };
+  if (game.files.includes("style.css")) {
+    const href = `static/games/${game.name}/style.css`;
+    await new Promise((done) =>
+      document.head.append(html("link", { rel: "stylesheet", href, onload: done, onerror: done })),
+    );
+  }
+  const square = (name, nodes) => svg("svg", { class: name, viewBox: "0 0 100 100", "aria-hidden": true }, nodes);
+  return {
+    name: game.name,
+    examples,
+    piece: (piece) => square(`piece side-${piece.side}`, drawPiece(piece)),
+    ground: (key) => square("ground", drawGround(key)),
+  };
+}
+
+export const loadEditor = async (game) =>
+  game.files.includes("editor.js") ? import(`../games/${game.name}/editor.js`) : plainEditor;
+
+/** A function that gives a copy of a group of an SVG file, by its name, or null if the file has no such group. */
+export async function loadSprites(url) {
+  const sheet = new DOMParser().parseFromString(await (await fetch(url)).text(), "image/svg+xml");
+  return (name) => {
+    const copy = sheet.getElementById(name.toLowerCase().replaceAll(" ", "-"))?.cloneNode(true);
+    copy?.removeAttribute("id");
+    return copy ?? null;
+  };
+}

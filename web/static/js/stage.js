@@ -1,0 +1,152 @@
+// The board with a player on either side of it, and the making of a move there.
+
+import { Board, markTargets } from "./board.js";
+import { PLAYERS, findTarget, html, put, redraw, svg } from "./dom.js";
+import { listen } from "./gestures.js";
+import { arrow, drawEffects, playEffects, trail } from "./overlay.js";
+import { Selection } from "./selection.js";
+
+export class Stage {
+  /** `onMove(text, dragged)` hears a finished move, and `onSelect(place)` what is being looked at. */
+  constructor(art, gauge, { onMove, onSelect }) {
+    Object.assign(this, { art, onMove, onSelect, board: new Board(art) });
+    this.bars = [html("div", { class: "player" }), html("div", { class: "player" })];
+    this.loose = html("div", { class: "loose-choices" });
+    this.pointers = svg("g");
+    this.element = html(
+      "section",
+      { class: "stage", onkeydown: (event) => event.key === "Escape" && this.select([]) },
+      this.bars[0],
+      html("div", { class: "arena" }, gauge, this.board.element, this.loose),
+      this.bars[1],
+    );
+    listen(this.element, {
+      tap: (target, byKeyboard) => this.click(target, { byKeyboard }),
+      lift: (target) => this.lift(target),
+      drop: (from, to) => to && this.selection.continues(to) && this.click(to, { dragged: true }),
+      hover: (target) => this.selection && this.drawPointers(target),
+    });
+  }
+
+  /** `players` are names and notes, White's first; `turn` is null once the game is over. */
+  show(view, { flipped, players, turn, mayMove }) {
+    Object.assign(this, { view, advice: null, selection: new Selection(view, mayMove) });
+    this.board.draw(view, flipped && view.flips);
+    put(this.board.overlay, drawEffects(this.board, view), this.pointers);
+    this.bars.forEach((bar, index) => {
+      const side = flipped ? index : 1 - index;
+      bar.classList.toggle("to-move", side === turn);
+      redraw(bar, this.drawPlayer(side, players[side]));
+    });
+    this.select([]);
+  }
+
+  animate(slide) {
+    return playEffects(this.board, this.view, slide);
+  }
+
+  /** Points at a move, or with null at none. */
+  advise(text) {
+    this.advice = this.view.moves.find((move) => move.text === text);
+    this.select(this.selection.path);
+  }
+
+  drawPlayer(side, { name, note }) {
+    const reserve = this.view.pieces.filter((piece) => piece.side === side && !this.board.spots.has(piece.place));
+    const slot = (piece) =>
+      html(
+        "button",
+        {
+          type: "button",
+          class: "slot",
+          "data-target": piece.place,
+          "aria-label": `${PLAYERS[side]}'s reserve: ${piece.name}`,
+        },
+        this.art.piece(piece),
+      );
+    return [
+      html("span", { class: `swatch side-${side}`, title: PLAYERS[side] }),
+      html("span", { class: "who" }, html("b", {}, name), html("small", {}, note)),
+      html("span", { class: "facts" }, this.view.facts.filter((fact) => fact.side === side).map(drawFact)),
+      reserve.length > 0 && html("span", { class: "reserve" }, reserve.map(slot)),
+    ];
+  }
+
+  click(target, { byKeyboard, dragged }) {
+    const cell = this.selection.path.findLast((name) => this.board.spots.has(name));
+    const move = this.selection.click(target);
+    if (move) this.selection = new Selection(this.view, false);
+    this.select(this.selection.path);
+    if (byKeyboard)
+      (
+        this.board.floating.querySelector("button") ??
+        (target in this.view.choices && cell ? findTarget(this.element, cell) : null)
+      )?.focus();
+    if (move) this.onMove(move.text, dragged);
+  }
+
+  lift(target) {
+    const draggable = this.selection
+      .following([target])
+      .some(({ clicks }) => clicks.length > 1 && !(clicks[1] in this.view.choices));
+    if (draggable) this.select([target]);
+    return draggable;
+  }
+
+  select(path) {
+    const leftFrom = this.board.floating.contains(document.activeElement) && this.selection.path.at(-1);
+    this.selection.path = path;
+    this.drawChoices();
+    if (leftFrom) findTarget(this.element, leftFrom)?.focus();
+    const marks = this.selection.marks;
+    for (const target of this.advice?.clicks ?? []) marks.set(target, [...(marks.get(target) ?? []), "advised"]);
+    markTargets(this.element, marks);
+    this.drawPointers();
+    this.onSelect(path[0]);
+  }
+
+  /** Choices open on the cell that was clicked last, or under the board if there is none. */
+  drawChoices() {
+    const choices = this.selection.choices.map((target) => ({ target, ...this.view.choices[target] }));
+    const cell = this.selection.path.findLast((name) => this.board.spots.has(name));
+    const buttons = choices.map(({ target, label, piece, offset }) =>
+      html(
+        "button",
+        {
+          type: "button",
+          class: piece ? "choice pictured" : "choice",
+          "data-target": target,
+          "aria-label": label,
+          title: label,
+          style: offset ? { "--dx": offset[0], "--dy": -offset[1] } : {},
+        },
+        piece ? this.art.piece(piece) : label,
+      ),
+    );
+    const [x, y] = cell ? this.board.middle(cell) : [];
+    const shape = choices.every((choice) => choice.offset) ? "compass" : "strip";
+    put(
+      this.board.floating,
+      cell &&
+        buttons.length > 0 &&
+        html("div", { class: `picker ${shape}`, style: { "--x": x, "--y": y, "--count": buttons.length } }, buttons),
+    );
+    redraw(this.loose, !cell && buttons);
+  }
+
+  drawPointers(hovered) {
+    const cellsOf = (move) =>
+      move.route.length ? move.route : move.clicks.filter((target) => this.board.spots.has(target));
+    const { path, shown } = this.selection;
+    const piece = this.view.pieces.find(({ place }) => place === path[0]);
+    const aimed = shown.find((move) => move.route.length && move.clicks[path.length] === hovered);
+    put(
+      this.pointers,
+      piece?.sights.map((line) => trail(this.board, line, "sight")),
+      aimed && trail(this.board, aimed.route, "route"),
+      this.advice && cellsOf(this.advice).length > 0 && arrow(this.board, cellsOf(this.advice), "advice"),
+    );
+  }
+}
+
+export const drawFact = ({ label, value }) => html("span", { class: "fact" }, label, " ", html("b", {}, value));
