@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Collection
 from typing import Any
 
+from tilefish.arena.players import parse_player
 from tilefish.engine.errors import InputError, quoted, suggestion
 from tilefish.engine.text import read_text
 
@@ -26,6 +27,8 @@ def read_config(path: str, flags: Collection[str]) -> dict[str, str | list[str]]
                 raise InputError(f"{key} is set twice")
             if key in LISTS:
                 settings[key] = [_description(entry) for entry in (value if isinstance(value, list) else [value])]
+                for description in settings[key]:
+                    parse_player(description)
             else:
                 settings[key] = ",".join(_text(key, item) for item in (value if isinstance(value, list) else [value]))
     except ValueError as error:

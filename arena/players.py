@@ -16,8 +16,8 @@ MAX_NAME_LENGTH = 200
 MAX_NODES = 10**18
 MAX_DEPTH = 1000
 GAMES_FOLDER = "/usr/games"  # Debian's place for chess engines, which is often not on the PATH
-WORDS = ("name", "cmd", "arg", "args", "dir", "proto", "tc", "movetime", "st", "nodes", "depth", "timemargin", "setup")
-WORDS += ("restart", "option.NAME")
+LIMIT_WORDS = ("tc", "movetime", "st", "nodes", "depth")
+WORDS = ("name", "cmd", "arg", "args", "dir", "proto", "option.NAME", *LIMIT_WORDS, "timemargin", "setup", "restart")
 
 Words = list[tuple[str, str]]
 

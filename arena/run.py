@@ -5,14 +5,16 @@ standings = Run(Settings(find_game("iro"), players, games=200, limits=MoveLimits
 standings.estimate.score, standings.estimate.score_error
 """
 
+import math
 import signal
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import repeat
+from typing import Any
 
 from tilefish.arena.books.book import Book, Opening
-from tilefish.arena.books.generator import level_openings
+from tilefish.arena.books.generator import FOR_MATCHES, UNCHECKED, level_openings
 from tilefish.arena.errors import RunError
 from tilefish.arena.pool import Pool
 from tilefish.arena.records.folder import Folder
@@ -63,6 +65,7 @@ class Run:
                     played.add(game.number)
                     self.standings.add(game.outline())
                 self.resumed_games = len(played)
+                self._refuse_fewer_games(max(played, default=0))
             schedule = Schedule(settings, self._openings(), played)
             if self._log_path is not None:
                 self._log = TrafficLog(self._log_path)
@@ -85,6 +88,11 @@ class Run:
                 self._wind_up(venue)
         return self.standings
 
+    def _refuse_fewer_games(self, last_played: int) -> None:
+        if last_played > (self.settings.total_games or last_played):
+            least = 2 * math.ceil(last_played / (2 * len(self.settings.pairings)))
+            raise InputError(f"{self._out} already holds game {last_played}, so --games must be at least {least}")
+
     def _openings(self) -> Iterator[Opening | None]:
         settings = self.settings
         if settings.book is not None:
@@ -95,7 +103,8 @@ class Run:
 
         def generate(known: list[str]) -> Iterator[str]:
             random_setups = settings.setup_mode == "random"
-            return level_openings(settings.game, settings.seed, random_setups, settings.random_plies, known=known)
+            standard = FOR_MATCHES if settings.level_openings else UNCHECKED
+            return level_openings(settings.game, settings.seed, random_setups, settings.random_plies, standard, known)
 
         return map(Opening, self._folder.stored_openings(generate) if self._folder else generate([]))
 
@@ -145,7 +154,7 @@ class Run:
 def _signals_put_off() -> Iterator[list[int]]:
     """Lists the signals that ask us to stop, and acts on the first afterwards, so that no record is left half made."""
     received: list[int] = []
-    usual = {}
+    usual: dict[int, Any] = {}
 
     def note(number: int, _: object) -> None:
         received.append(number)

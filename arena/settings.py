@@ -31,6 +31,7 @@ class Settings:
     book_plies: int = 16
     setup_mode: str = "default"
     random_plies: int | None = None  # None for the setup mode's usual number
+    level_openings: bool = True  # whether generated ones are checked by a search
     seed: int = 0
     sprt: Sprt | None = None
     adjudication: Adjudication = field(default_factory=Adjudication)

@@ -19,6 +19,7 @@ from tilefish.cli import options
 from tilefish.cli.options import F
 from tilefish.engine.errors import InputError, quoted
 from tilefish.engine.game import Game
+from tilefish.engine.games import find_game
 
 DEFAULT_GAMES = 20
 MAX_GAMES = 1_000_000_000
@@ -29,7 +30,7 @@ ADJUDICATION = Adjudication()
 Flags = dict[str, Any]
 
 
-class Parsed(click.ParamType):
+class Parsed(click.ParamType):  # type: ignore[type-arg, unused-ignore]
     """Text that a function of ours reads."""
 
     name = "text"
@@ -101,6 +102,7 @@ def _load_config(ctx: click.Context, _: click.Parameter, path: str | None) -> No
         except click.BadParameter as error:
             raise InputError(f"{path}: {key}: {error.message}") from None
         ctx.default_map[flags[key].name or key] = value
+    ctx.meta["config"] = path
 
 
 seed_option = whole("--seed", -(2**63), 2**64, "Varies the openings.", 0)
@@ -194,6 +196,9 @@ def play_settings(game: Game, players: Sequence[Player], flags: Flags) -> Settin
 
 def contest_settings(game: Game, players: Sequence[Player], flags: Flags) -> Settings:
     """From `contest_options`."""
+    ctx = click.get_current_context()
+    if (meant := find_game(str((ctx.default_map or {}).get("game", game.name))).name) != game.name:
+        raise InputError(f"{ctx.meta['config']} is for {meant}, not {game.name}")
     refuse_without(flags, "book", "book_plies")
     refuse_without(flags, "win_score", "win_plies")
     refuse_without(flags, "draw_score", "draw_plies", "draw_after")

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import count
+from itertools import count, islice, repeat
 from random import Random
 from typing import NamedTuple
 
@@ -15,8 +15,10 @@ from tilefish.engine.workers import interruptibly
 
 USUAL_PLIES = 4
 REPEATS_FOR_ANOTHER_PLY = 4
+MOST_REPEATS = 200
 GLANCE_NODES = 200
-GLANCE_TOLERANCE = 3
+GLANCE_ERROR = 100
+SECOND_LOOKS = 4
 
 
 class Standard(NamedTuple):
@@ -29,6 +31,7 @@ class Standard(NamedTuple):
 
 
 FOR_MATCHES = Standard(nodes=3000, max_score=100, attempts=30, strict=False)
+UNCHECKED = FOR_MATCHES._replace(nodes=0)
 
 
 def play_at_random(board: Board, plies: int, rng: Random) -> None:
@@ -53,49 +56,56 @@ def level_openings(
     standard: Standard = FOR_MATCHES,
     known: Sequence[str] = (),
 ) -> Iterator[str]:
-    """Endless distinct FENs. Given the first so many of them as `known`, it goes on with the same as it would have."""
+    """Endless distinct FENs. Given the first so many as `known`, it goes on with the same as it would have."""
     plies = USUAL_PLIES if plies is None else plies
-    searcher = Searcher()
-    searcher.set_hash(1)
-    start = Board(game)
+    if not plies and not random_setups:
+        yield from repeat(Board(game).fen())
+    judge = _Judge(standard)
     seen = {Board(game, fen).position.key for fen in known}
     for number in count(len(known)):
-        if not plies and not random_setups:
-            yield start.root_fen
-            continue
-        rng = Random(f"opening {seed} {number}")
-        best: tuple[float, str, int] | None = None
-        attempts = repeats = 0
-        while attempts < standard.attempts:
-            board = Board.from_setups(game, game.random_setup(rng), game.random_setup(rng)) if random_setups else start
-            play_at_random(board, plies + repeats // REPEATS_FOR_ANOTHER_PLY, rng)
-            fen, key = board.fen(), board.position.key
-            if key in seen and repeats < standard.attempts * REPEATS_FOR_ANOTHER_PLY:
-                repeats += 1
-            else:
-                attempts += 1
-                imbalance = math.inf if key in seen else _imbalance(searcher, board, standard)
-                best = min(best or (imbalance, fen, key), (imbalance, fen, key))
-            while board.ply:
-                board.pop()
-            if best and best[0] <= standard.max_score:
-                break
-        assert best
-        if standard.strict and best[0] > standard.max_score:
-            raise RunError(
-                f"{standard.attempts:,} random positions in a row had no new one within {standard.max_score} cp"
-            )
-        seen.add(best[2])
-        yield best[1]
+        candidates = _new_positions(game, Random(f"opening {seed} {number}"), random_setups, plies, seen)
+        board = judge.choose(islice(candidates, standard.attempts))
+        seen.add(board.position.key)
+        yield board.fen()
 
 
-def _imbalance(searcher: Searcher, board: Board, standard: Standard) -> float:
-    """A glance is enough to rule most positions out."""
-    searcher.clear()
-    for nodes in (min(GLANCE_NODES, standard.nodes), standard.nodes):
+def _new_positions(game: Game, rng: Random, random_setups: bool, plies: int, seen: set[int]) -> Iterator[Board]:
+    """Plays on for longer as positions repeat. Only a game that has run out of them gets an old one."""
+    repeats = 0
+    while True:
+        setups = [game.random_setup(rng) for _ in range(2)] if random_setups else None
+        board = Board.from_setups(game, *setups) if setups else Board(game)
+        play_at_random(board, plies + repeats // REPEATS_FOR_ANOTHER_PLY, rng)
+        if board.position.key in seen and repeats < MOST_REPEATS:
+            repeats += 1
+        else:
+            yield board
+
+
+class _Judge:
+    def __init__(self, standard: Standard) -> None:
+        self._standard = standard
+        self._searcher = Searcher()
+        self._searcher.set_hash(1)
+
+    def choose(self, candidates: Iterator[Board]) -> Board:
+        """The first that is level. A glance is enough to rule most of the others out."""
+        nodes, max_score, attempts, is_strict = self._standard
+        if not nodes:
+            return next(candidates)
+        rejected = []
+        for board in candidates:
+            imbalance = self._imbalance(board, min(GLANCE_NODES, nodes))
+            if imbalance <= max_score + GLANCE_ERROR and (imbalance := self._imbalance(board, nodes)) <= max_score:
+                return board
+            rejected.append((imbalance, board))
+        if is_strict:
+            raise RunError(f"none of {attempts:,} random positions in a row was within {max_score} cp of level")
+        nearest = [board for _, board in sorted(rejected, key=lambda entry: entry[0])[:SECOND_LOOKS]]
+        return min(nearest, key=lambda board: self._imbalance(board, nodes))
+
+    def _imbalance(self, board: Board, nodes: int) -> float:
+        self._searcher.clear()
         job = Job(Limits(nodes=nodes))
-        score = interruptibly(lambda: searcher.run(board, job), job.stop).score  # noqa: B023
-        imbalance = math.inf if score.cp is None else abs(score.cp)
-        if imbalance > GLANCE_TOLERANCE * standard.max_score:
-            break
-    return imbalance
+        score = interruptibly(lambda: self._searcher.run(board, job), job.stop).score
+        return math.inf if score.cp is None else abs(score.cp)

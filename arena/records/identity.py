@@ -27,6 +27,7 @@ def describe(settings: Settings) -> dict[str, Any]:
         "book-plies": settings.book_plies,
         "setup-mode": settings.setup_mode,
         "random-plies": settings.random_plies,
+        "level-openings": settings.level_openings,
         "seed": settings.seed,
         "timeout": settings.timeout,
         "sprt": sprt and [float(sprt.elo0), float(sprt.elo1)],
@@ -55,12 +56,11 @@ def _describe_player(player: Player) -> dict[str, Any]:
 
 
 def differences(stored: dict[str, Any], wanted: dict[str, Any]) -> list[str]:
-    """Each change in words. More games are no change."""
+    """Each change in words. The number of games may change."""
     found = []
     for key, value in wanted.items():
         before = stored.get(key)
-        is_extension = key == "games" and (value is None or (isinstance(before, int) and value >= before))
-        if key != "engines" and before != value and not is_extension:
+        if key not in ("engines", "games") and before != value:
             found.append(f"{'the game' if key == 'game' else '--' + key} {_change(before, value)}")
     if len(stored["engines"]) != len(wanted["engines"]):
         return [*found, f"the number of engines {_change(len(stored['engines']), len(wanted['engines']))}"]

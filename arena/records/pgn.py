@@ -2,8 +2,9 @@
 
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
+from tilefish.arena.players import printable
 from tilefish.arena.records.record import WHITE_POINTS, GameRecord, Note, pair_of
 from tilefish.arena.settings import Settings
 from tilefish.engine.board import Board
@@ -22,15 +23,41 @@ TERMINATION_TAGS = {
 
 
 def write_game(settings: Settings, record: GameRecord) -> str:
-    tags = "".join(f'[{name} "{_escaped(value)}"]\n' for name, value in _tags(settings, record).items())
+    board = Board(settings.game, record.fen)
+    board.extend(record.moves)
+    return format_game(board, _tags(settings, record), record.notes, record.reason)
+
+
+def format_game(board: Board, tags: Mapping[str, str], notes: Sequence[Note] | None = None, reason: str = "") -> str:
+    """`tags` has the Result; the game's and its start's are added. Moves before the `notes` are the book's."""
+    game, tags = board.game, dict(tags)
+    if not game.standard_pgn:
+        tags["Variant"] = game.name
+    if not game.standard_pgn or board.root_fen != game.start_fen:
+        tags |= {"SetUp": "1", "FEN": board.root_fen}
+    closing = ("{" + reason.replace("{", "(").replace("}", ")") + "}").split() if reason else []
     lines = [""]
-    for token in _movetext(Board(settings.game, record.fen), record):
-        # A line that starts with either of these would be taken for a tag or an escape.
-        if lines[-1] and len(lines[-1]) + len(token) >= WIDTH and token[0] not in "[%":
+    for token in (*_movetext(board, notes), *closing, tags["Result"]):
+        # A line that starts with one of these would be taken for a tag or be passed over.
+        if lines[-1] and len(lines[-1]) + len(token) >= WIDTH and token[0] not in "[%#":
             lines.append(token)
         else:
             lines[-1] = f"{lines[-1]} {token}" if lines[-1] else token
-    return tags + "\n" + "\n".join(lines) + "\n\n"
+    return "".join(f'[{name} "{_escaped(value)}"]\n' for name, value in tags.items()) + "\n" + "\n".join(lines) + "\n\n"
+
+
+def numbered_moves(board: Board) -> Iterator[tuple[int, int, str]]:
+    """The number, the side and the record's text of each move. Only Black's reply shares a number with White's ply."""
+    replay = Board(board.game, board.root_fen)
+    counters = [field for field in board.root_fen.split()[2:] if field.isdigit()]
+    number = int(counters[-1]) if len(counters) >= 2 else 1
+    previous = None
+    for move in board.moves:
+        side = replay.position.side
+        number += previous is not None and side <= previous
+        yield number, side, board.game.write_record_move(replay, move)
+        replay.push(move)
+        previous = side
 
 
 def count_whole_games(path: str) -> int | None:
@@ -47,7 +74,6 @@ def count_whole_games(path: str) -> int | None:
 
 
 def _tags(settings: Settings, record: GameRecord) -> dict[str, str]:
-    game = settings.game
     tags = {
         "Event": f"Tilefish {'match' if len(settings.players) == 2 else settings.format}",
         "Site": "?",
@@ -58,10 +84,6 @@ def _tags(settings: Settings, record: GameRecord) -> dict[str, str]:
         "Result": record.result,
         "GameNumber": str(record.number),
     }
-    if not game.standard_pgn:
-        tags["Variant"] = game.name
-    if not game.standard_pgn or record.fen != game.start_fen:
-        tags |= {"SetUp": "1", "FEN": record.fen}
     tags |= {f"{player}Setup": setup for player, setup in zip(PLAYERS, record.setups, strict=False)}
     limits = {player.name: player.limits for player in settings.players}
     white, black = (str(limits[name].tc or "-") for name in (record.white, record.black))
@@ -69,29 +91,18 @@ def _tags(settings: Settings, record: GameRecord) -> dict[str, str]:
     return tags | {"PlyCount": str(len(record.moves)), "Termination": TERMINATION_TAGS[record.termination]}
 
 
-def _movetext(board: Board, record: GameRecord) -> Iterator[str]:
-    """Every ply has its number, since a comment stands before it. Only Black's reply shares one with White's ply."""
-    game = board.game
-    last_counter = [field for field in record.fen.split()[2:] if field.isdigit()][1:2]
-    number = int(last_counter[0]) if last_counter else 1
-    notes = [None] * (len(record.moves) - len(record.notes)) + list(record.notes)
-    previous = None
-    for move, note in zip(record.moves, notes, strict=True):
-        side = board.position.side
-        number += previous is not None and side <= previous
-        yield f"{number}{'...' if side else '.'} {game.write_record_move(board, move)}"
-        yield f"{{{_comment(note)}}}"
-        board.push(move)
-        previous = side
-    if record.reason:
-        yield from ("{" + record.reason.replace("{", "(").replace("}", ")") + "}").split()
-    yield record.result
+def _movetext(board: Board, notes: Sequence[Note] | None) -> Iterator[str]:
+    book_plies, previous = board.ply - len(notes or ()), None
+    for ply, (number, side, text) in enumerate(numbered_moves(board)):
+        # A reply needs its number only after a comment.
+        yield text if number == previous and notes is None else f"{number}{'...' if side else '.'} {text}"
+        if notes is not None:
+            yield "{book}" if ply < book_plies else f"{{{_comment(notes[ply - book_plies])}}}"
+        previous = number
 
 
-def _comment(note: Note | None) -> str:
+def _comment(note: Note) -> str:
     """As Cute Chess and fastchess have it: `+0.31/12 0.052s`, the score being the mover's."""
-    if note is None:
-        return "book"
     score, depth, seconds = note
     if score is None:
         return f"{seconds:.3f}s"
@@ -101,4 +112,4 @@ def _comment(note: Note | None) -> str:
 
 
 def _escaped(text: str) -> str:
-    return text.replace("\\", "\\\\").replace('"', '\\"')
+    return printable(text).replace("\\", "\\\\").replace('"', '\\"')

@@ -78,7 +78,7 @@ def _read_pgn(path: str, warn: Warn) -> list[Outline]:
                 (0, fen or f"round {game.tags.get('round', '?').strip('?-') or game.line}", record.outline())
             )
     if left_out and entries:
-        warn(f"{path}: {left_out:,} games are left out, for want of a result or of two named players")
+        warn(f"{path}: left out {left_out:,} of its games, for want of a result or of two named players")
     entries.sort(key=lambda entry: entry[0])
     return _numbered([(bond, record) for _, bond, record in entries])
 

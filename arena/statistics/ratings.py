@@ -39,8 +39,9 @@ def fit_ratings(players: int, results: Mapping[tuple[int, int], Sequence[Sequenc
     def laplacian(weights: np.ndarray) -> np.ndarray:
         matrix = np.zeros((players, players))
         np.add.at(matrix, (first, second), -weights)
-        matrix = matrix + matrix.T
-        return matrix - np.diag(matrix.sum(axis=1))
+        np.add.at(matrix, (second, first), -weights)
+        np.fill_diagonal(matrix, -matrix.sum(axis=1))
+        return matrix
 
     strengths = np.zeros(players)
     for _ in range(MAX_STEPS):

@@ -1,0 +1,123 @@
+"""Compares one position, or one tree, and narrows a difference down to a single position."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from tilefish.arena.players import printable
+from tilefish.arena.verify.subject import RESULT_WORDS, Subject
+from tilefish.engine.board import Board
+from tilefish.engine.errors import InputError
+from tilefish.engine.perft import Perft
+
+
+class Difference(NamedTuple):
+    kind: str  # moves, fen, result, count, crash or hang
+    board: Board
+    message: str
+    missing: Sequence[str] = ()
+    extra: Sequence[str] = ()
+    duplicates: Sequence[str] = ()
+    hint: str = ""
+
+    def as_json(self) -> dict[str, Any]:
+        fields = self._asdict()
+        del fields["board"]
+        return {"root_fen": self.board.root_fen, "moves": self.board.moves, "fen": self.board.fen()} | fields
+
+
+def compare_position(subject: Subject, board: Board) -> Difference | None:
+    subject.show(board)
+    found = _compare_moves(subject, board)
+    if "fen" in subject.queries:
+        theirs = subject.query("fen")
+        if theirs != board.fen() and _canonical_fen(board, theirs) != board.fen():
+            message = f"its FEN is {printable(theirs[:500])}"
+            cause = f"look at how it plays {board.moves[-1]}" if board.ply else "look at how it reads and writes FENs"
+            return (found or Difference("fen", board, ""))._replace(kind="fen", message=message, hint=cause)
+    if not found and "result" in subject.queries:
+        theirs, ours = subject.query("result"), RESULT_WORDS[board.result()]
+        if theirs.lower() != ours:
+            reason = "" if ours == "none" else f" ({board.game.ending(board)})"
+            return Difference("result", board, f"its result is {printable(theirs[:60])!r}, not {ours!r}{reason}")
+    return found
+
+
+def compare_tree(subject: Subject, board: Board, depth: int) -> Difference | None:
+    """Follows a count that differs down the tree. The board is left at the position where that ends."""
+    found = None
+    for left in range(depth, 1, -1):
+        subject.show(board)
+        branches, total = subject.divide(left)
+        theirs, ours = dict(branches), Perft().divide(board, left)
+        # Some engines leave out the moves that have nothing below them.
+        wrong = [move for move in ours | theirs if theirs.get(move, 0) != ours.get(move, 0)]
+        if not wrong and len(theirs) == len(branches) and total == sum(ours.values()):
+            return found
+        if here := compare_position(subject, board):
+            return here
+        counts = f"{theirs.get(wrong[0], 0)} below {wrong[0]}, not {ours.get(wrong[0], 0)}" if wrong else ""
+        message = f"'go perft {left}' counts {counts or f'{total} in {len(branches)} lines, not {sum(ours.values())}'}"
+        hint = "smaller counts from here agree, so look at its unmake, its hash table or its bulk counting"
+        found = Difference("count", board.copy(), message, hint=hint)
+        if not wrong or wrong[0] not in ours:
+            return found
+        board.push(wrong[0])
+    return compare_position(subject, board) or found
+
+
+def with_cause(subject: Subject, difference: Difference) -> Difference:
+    """If the moves are right when the position is sent as a FEN, finds the last move that the engine plays wrongly."""
+    if difference.kind != "moves":
+        return difference
+    moves, earlier = difference.board.moves, difference.board.copy()
+    for ply in range(len(moves), -1, -1):
+        board = Board(earlier.game, earlier.fen())
+        board.extend(moves[ply:])
+        subject.show(board)
+        if _compare_moves(subject, board):
+            if ply == len(moves):
+                break
+            hint = f"from a FEN after ply {ply + 1} its moves are right, so look at how it plays {moves[ply]}"
+            return difference._replace(hint=hint)
+        if ply:
+            earlier.pop()
+    return difference
+
+
+def _compare_moves(subject: Subject, board: Board) -> Difference | None:
+    if "moves" in subject.queries and (found := _compare_lists(board, Counter(subject.listed_moves()), "query moves")):
+        return found._replace(hint=subject.complaint)
+    if not subject.has_perft:
+        return None
+    branches, total = subject.divide(1)
+    listed: Counter[str] = Counter()
+    for move, count in branches:
+        listed[move] += count
+    if found := _compare_lists(board, +listed, "go perft 1"):
+        return found._replace(hint=subject.complaint)
+    return (
+        Difference("count", board, f"'go perft 1' lists {len(listed)} moves but counts {total}")
+        if total != len(listed)
+        else None
+    )
+
+
+def _compare_lists(board: Board, theirs: Counter[str], source: str) -> Difference | None:
+    ours = set(board.legal_moves)
+    missing, extra = sorted(ours - theirs.keys()), sorted(theirs.keys() - ours)
+    duplicates = sorted(move for move, count in theirs.items() if count > 1)
+    if not (missing or extra or duplicates):
+        return None
+    message = f"'{source}' does not list exactly the {len(ours)} legal moves"
+    return Difference("moves", board, message, missing, extra, duplicates)
+
+
+def _canonical_fen(board: Board, fen: str) -> str | None:
+    """None too if reading had to mend it: a castling right that should have gone is a fault."""
+    warnings: list[str] = []
+    try:
+        canonical = Board(board.game, fen, warn=warnings.append).fen()
+    except InputError:
+        return None
+    return None if warnings else canonical

@@ -1,0 +1,79 @@
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import click
+
+from tilefish.arena.balance import balance_json, side_players
+from tilefish.arena.books.generator import USUAL_PLIES
+from tilefish.arena.limits import MoveLimits
+from tilefish.arena.players import parse_player
+from tilefish.arena.records import figures
+from tilefish.arena.statistics.standings import Standings
+from tilefish.cli import options
+from tilefish.cli.output import print_json, warn
+from tilefish.cli.run_options import MAX_GAMES, MAX_RANDOM_PLIES, play_options, play_settings, whole
+from tilefish.cli.run_output import columns, labelled, play_and_show
+from tilefish.engine.game import Game
+
+DEFAULT_NODES = 5000
+
+
+@click.command("balance")
+@options.game_argument
+@click.option("--side", multiple=True, metavar="SETUP", help="A setup, a faction's name, 'random' or 'chosen'.")
+@click.option("--engine", default="", metavar="SPEC", help="The engine that plays every side; Tilefish unless told.")
+@whole("--games", 1, MAX_GAMES, "Games for each pairing of sides.", 100)
+@whole("--random-plies", 0, MAX_RANDOM_PLIES, "Random plies that vary the games.", USUAL_PLIES)
+@play_options
+def command(game: Game, side: tuple[str, ...], engine: str, **flags: Any) -> None:
+    """Score setups against each other: is this faction, army or homeland fair?
+
+    One engine plays both sides, at 5,000 nodes a move unless told. One side alone meets the default setup. With none,
+    a game's factions meet, or else its default setups.
+
+    \b
+    Example:
+      tilefish balance gryphon
+      tilefish balance gryphon --side TLBGKINR:G3L2T2 --side Woodland --games 400
+    """
+    settings = play_settings(game, (), flags)
+    has_setups = game.default_setups is not None
+    players = side_players(settings.game, parse_player(engine), side)
+    is_limited = any(settings.limits) or any(players[0].limits)
+    settings = replace(
+        settings,
+        players=tuple(players),
+        limits=settings.limits if is_limited else MoveLimits(nodes=DEFAULT_NODES),
+        setup_mode="engines" if has_setups else "default",
+        level_openings=False,
+    )
+    if not is_limited and flags["scheduler"] is None:  # a node limit gives the same games however busy the machine
+        flags["concurrency"] = flags["concurrency"] or options.usable_cores()
+
+    def show(standings: Standings, as_json: bool) -> None:
+        summary = balance_json(players, standings, has_setups)
+        if as_json:
+            print_json(summary)
+        else:
+            click.echo("\n".join(_lines(summary)))
+        for warning in filter(None, [*figures.forfeits(standings), standings.repetition_warning()]):
+            warn(warning)
+
+    play_and_show(settings, flags, show)
+
+
+def _lines(summary: Mapping[str, Any]) -> list[str]:
+    sides = summary["sides"]
+    rows: list[list[object]] = [["#", "Side", "Score", *(f"v {place}" for place in range(1, len(sides) + 1))]]
+    for place, (side, scores) in enumerate(zip(sides, summary["table"], strict=True), 1):
+        label = side["name"] if side["name"].startswith(side["setup"]) else f"{side['name']} ({side['setup']})"
+        cells = ["." if score is None else figures.percent(score) for score in scores]
+        rows.append([place, label, figures.percent(side["score"], side["error"]), *cells])
+    texts = {
+        "Games": f"{summary['games']:,}",
+        "First player": figures.percent(summary["first_player"], summary["first_player_error"]),
+        "Draws": figures.percent(summary["draws"]),
+        "Plies": f"{summary['plies']:.0f} on average",
+    }
+    return [*columns(rows, left=1), "", *labelled(texts)] if sides else labelled(texts)

@@ -1,0 +1,125 @@
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from typing import Any
+
+import click
+
+from tilefish.arena.players import named_apart, parse_player
+from tilefish.arena.pool import start_engine
+from tilefish.arena.traffic import TrafficLog
+from tilefish.arena.verify.comparison import Difference
+from tilefish.arena.verify.manners import MannersCheck
+from tilefish.arena.verify.rules import RulesCheck
+from tilefish.arena.verify.subject import Subject
+from tilefish.cli import options
+from tilefish.cli.output import FAILED, Progress, print_json, wants_colour, warn
+from tilefish.cli.run_options import MAX_GAMES, SECONDS, Flags, whole
+from tilefish.cli.run_output import labelled
+from tilefish.engine.board import Board
+from tilefish.engine.errors import InputError
+from tilefish.engine.game import Game
+from tilefish.engine.perft import MAX_DEPTH
+from tilefish.engine.suites import builtin_suite, read_suite
+from tilefish.engine.view import draw_text
+from tilefish.protocol.client import Client
+
+
+@click.command("verify")
+@options.game_argument
+@click.option("--engine", required=True, metavar="SPEC", help="The engine to check, such as 'cmd=./engine'.")
+@click.option("--protocol", is_flag=True, help="Check its UGI or UCI manners, instead of its rules.")
+@click.option("--seconds", type=SECONDS, default=15.0, metavar="S", show_default=True, help="How long to compare.")
+@whole("--games", 0, MAX_GAMES, "At most so many random games.")
+@whole("--depth", 1, MAX_DEPTH, "The deepest perft.", 8)
+@click.option("--suite", metavar="FILE", help="Start from a suite's positions, instead of the built-in ones.")
+@options.position_options
+@options.roster_option
+@whole("--seed", -(2**63), 2**64, "Varies the random games.", 0)
+@click.option("--timeout", type=SECONDS, default=10.0, metavar="SECONDS", show_default=True, help="For each answer.")
+@click.option("--log", metavar="FILE", help="Add all that the engine hears and says to a file.")
+@options.json_option
+@click.pass_context
+def command(ctx: click.Context, /, game: Game, engine: str, protocol: bool, log: str | None, **flags: Any) -> None:
+    """Check another engine's moves, counts, FENs and results against Tilefish's.
+
+    It needs 'go perft' or 'query moves'. A difference is followed down to one position.
+
+    \b
+    Example:
+      tilefish verify chess --engine cmd=stockfish
+      tilefish verify iro --engine "cmd='python my_engine.py'" --protocol
+    """
+    game = options.with_roster(game, flags["roster"])
+    (player,) = named_apart([parse_player(engine)])
+    with ExitStack() as stack:
+        traffic = None if log is None else stack.enter_context(closing(TrafficLog(log)))
+
+        def start() -> Client:
+            listener = traffic.for_process(player.name) if traffic else None
+            return start_engine(player, game, flags["roster"], flags["timeout"], listener)
+
+        if protocol:
+            player.command()  # a program that is not there is bad input, not bad manners
+        is_sound = (_check_manners if protocol else _check_rules)(game, start, flags)
+    if not is_sound:
+        ctx.exit(FAILED)
+
+
+def _check_manners(game: Game, start: Callable[[], Client], flags: Flags) -> bool:
+    steps = []
+    for step in MannersCheck(game, start, flags["timeout"]).steps():
+        steps.append(step)
+        if not flags["as_json"]:
+            mark = "ok  " if step.problem is None else "FAIL" if step.required else "warn"
+            click.echo(f"{mark}  {step.name}" + (f": {step.problem}" if step.problem else ""))
+    failures = sum(step.required and step.problem is not None for step in steps)
+    if flags["as_json"]:
+        print_json({"ok": not failures, "steps": [step.as_json() for step in steps]})
+    else:
+        click.echo(f"{failures} of {len(steps)} steps failed." if failures else "Every required step passed.")
+    return not failures
+
+
+def _check_rules(game: Game, start: Callable[[], Client], flags: Flags) -> bool:
+    has_position = flags["fen"] is not None or flags["setups"] or flags["moves"]
+    if has_position and flags["suite"] is not None:
+        raise InputError("give --suite or a position, not both")
+    if flags["suite"] is not None:
+        roots = [Board(game, entry.fen) for entry in read_suite(flags["suite"], game, warn)]
+    else:
+        roots = [options.make_board(game, flags["fen"], flags["setups"], flags["moves"])]
+    is_own_choice = not has_position and flags["suite"] is None
+    if is_own_choice and flags["roster"] is None:  # the built-in suite has the built-in pieces
+        roots += [Board(game, entry.fen) for entry in builtin_suite(game)]
+    with closing(Subject(game, start, flags["timeout"])) as subject, Progress("seconds") as progress:
+        check = RulesCheck(subject, roots, is_own_choice and bool(game.default_setups), flags["seed"], flags["depth"])
+        seconds = flags["seconds"]
+        difference = check.run(seconds, flags["games"], lambda spent: progress.update(int(spent), round(seconds)))
+    used = ["go perft"] * subject.has_perft + [f"query {question}" for question in sorted(subject.queries)]
+    if flags["as_json"]:
+        work = {"positions": check.positions, "games": check.games, "nodes": check.nodes, "used": used}
+        print_json({"ok": not difference} | work | (difference.as_json() if difference else {}))
+    elif difference:
+        _show(difference)
+    else:
+        click.echo(
+            f"No difference in {check.positions:,} positions, {check.games:,} random games and {check.nodes:,} "
+            f"counted nodes, through {', '.join(used)}."
+        )
+    return not difference
+
+
+def _show(difference: Difference) -> None:
+    board = difference.board
+    click.echo(f"The engine differs from Tilefish here: {difference.message}\n")
+    click.echo(draw_text(board, wants_colour()), color=True)
+    texts = {
+        "From": board.root_fen if board.ply else "",
+        "Moves": " ".join(board.moves),
+        "FEN": board.fen(),
+        "Missing": " ".join(difference.missing),
+        "Extra": " ".join(difference.extra),
+        "Repeated": " ".join(difference.duplicates),
+        "Hint": difference.hint,
+    }
+    click.echo("\n".join(["", *labelled({label: text for label, text in texts.items() if text})]))

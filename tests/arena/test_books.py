@@ -1,0 +1,192 @@
+import gzip
+import io
+import zipfile
+from itertools import islice
+
+import pytest
+from arena_support import journal, match, tilefish, unruly
+
+from tilefish.arena import lines
+from tilefish.arena.books import book
+from tilefish.arena.books.book import Book, Opening
+from tilefish.arena.books.generator import FOR_MATCHES, level_openings
+from tilefish.engine import GAMES, Board, InputError, search
+
+START = Board("chess").fen()
+FENS = [
+    "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1",
+    "rnbqkbnr/ppp1p1pp/8/3pPp2/8/8/PPPP1PPP/RNBQKBNR w kq f6 0 1",
+    "4k3/8/8/8/8/8/4P3/4K3 w - - 0 1",
+]
+CLEAN_EPD = "".join(f"{fen}\n" for fen in FENS)
+CLEAN_PGN = '[Event "Réti"]\n\n1. e4 e5 2. Nf3 Nc6 3. Bc4 Nf6 4. O-O *\n\n[Event "b"]\n\n1. d4 d5 1/2-1/2\n'
+PGN_OPENINGS = [
+    Opening(START, ("d2d4", "d7d5")),
+    Opening(START, ("e2e4", "e7e5", "g1f3", "b8c6", "f1c4", "g8f6", "e1g1")),
+]
+
+
+def zipped(data, *others):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name in ("books/book.epd", *others):
+            archive.writestr(name, data)
+    return buffer.getvalue()
+
+
+SAVINGS = {
+    "clean": str.encode,
+    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "cr": lambda text: text.replace("\n", "\r").encode(),
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "latin-1": lambda text: f"# Réti\n{text}".encode("latin-1"),
+    "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "utf-16 without a mark": lambda text: text.encode("utf-16-be"),
+    "blanks": lambda text: ("\n\n" + text.replace("\n", " \t\n\n  ")).encode(),
+    "no final newline": lambda text: text.strip().encode(),
+    "gzip": lambda text: gzip.compress(text.encode("utf-16")),
+    "zip": lambda text: zipped(text, "__MACOSX/books/._book.epd", "README.txt"),
+}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(data, game="chess", plies=16, warn=pytest.fail):
+        (tmp_path / "book").write_bytes(data if isinstance(data, bytes) else data.encode())
+        found = Book(str(tmp_path / "book"), Board(game).game, plies, warn)
+        return sorted(set(islice(found.openings(0, None), len(found))))
+
+    return read
+
+
+@pytest.mark.parametrize("chunk", [5, lines.CHUNK_BYTES])
+@pytest.mark.parametrize("saving", SAVINGS)
+def test_books_read_the_same_however_they_are_saved(read, monkeypatch, saving, chunk):
+    monkeypatch.setattr(lines, "CHUNK_BYTES", chunk)
+    assert read(SAVINGS[saving](CLEAN_EPD)) == sorted(map(Opening, FENS))
+    assert read(SAVINGS[saving](CLEAN_PGN)) == PGN_OPENINGS
+    with pytest.raises(InputError, match=f"line {({'blanks': 9, 'latin-1': 5}).get(saving, 4)}:"):
+        read(SAVINGS[saving](CLEAN_EPD + "8/8 w - -\n"))
+
+
+@pytest.mark.parametrize(
+    "ending", ["", ";", ' bm e4; id "a; b";', " c0 hello world;", " ;D1 20 ;D2 400", " 0 1 ce 3;", " # a", " 0 1 // b"]
+)
+def test_epd_operations_and_comments(read, ending):
+    text = "# openings\n" + "".join(f"{fen.removesuffix(' 0 1')}{ending}\n; next\n" for fen in FENS)
+    assert read(text) == sorted(map(Opening, FENS))
+
+
+def test_epd_counters_are_kept(read):
+    assert read("4k3/8/8/8/8/8/4P3/4K3 w - - hmvc 7; fmvn 30;") == [Opening("4k3/8/8/8/8/8/4P3/4K3 w - - 7 30")]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_game_has_books_of_both_kinds(read, game):
+    board = Board(game)
+    for _ in range(3):
+        board.push(max(board.legal_moves))
+    assert read(f'{board.fen()} id "x";', game) == [Opening(board.fen())]
+    text = f'[FEN "{board.root_fen}"]\n' + " ".join(f"{ply}. {move}" for ply, move in enumerate(board.moves, 1))
+    assert read(text, game) == [Opening(board.root_fen, tuple(board.moves))]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1.e4 $1 e5!? (1...c5 {a ) b} (1...e6 *) 2.Nf3) 2.Nf3 {x\n[y]\n1. 1-0} Nc6 ; (z\n3.Bc4 +- Nf6 4.0-0 * 1.d4 d5",
+        "1. e2e4 e7e5 2. g1f3 b8c6 3. f1c4 g8f6 4. e1g1\n1. d2d4 d7d5",
+        CLEAN_PGN.replace("*\n\n", "*\n"),
+        CLEAN_PGN.replace("*\n\n", "*"),
+        CLEAN_PGN.replace("*\n\n", "\n"),
+        CLEAN_PGN.replace("]\n", "]\n\n\n\n"),
+        CLEAN_PGN.replace('"b"]', '"a \\"b\\" [c] {1-0"] [Site "C:\\"]\n% escaped\n[White "A "B" C"]'),
+        CLEAN_PGN.replace("O-O", "O-O -- 5. Qq9").replace("d5", "d5 2. Z0 e5"),
+        "{ My book }\n" + CLEAN_PGN.replace(" e5", " 1... e5").replace(" d5", " 1. ... d5"),
+    ],
+)
+def test_pgn_as_people_write_it(read, text):
+    assert read(text) == PGN_OPENINGS
+
+
+def test_pgn_openings_end_after_so_many_plies(read):
+    assert [opening.moves for opening in read(CLEAN_PGN, plies=1)] == [("d2d4",), ("e2e4",)]
+
+
+def test_finished_positions_are_skipped_with_a_warning(read):
+    warnings, mate = [], "1. f3 e5 2. g4 Qh4# 0-1\n"
+    assert read(CLEAN_PGN + mate, warn=warnings.append) == PGN_OPENINGS
+    assert [warning.partition(", ")[2] for warning in warnings] == ["line 8: the game is finished, so it is skipped"]
+    with pytest.raises(InputError, match="every opening"):
+        read(mate, warn=warnings.append)
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (CLEAN_PGN.replace(" d5", "\n{a\nb}\nd4"), "line 10: .*'d4'"),
+        (CLEAN_PGN + '[Event "c"]\n[FEN "8/8 w - -"]\n*', "line 9: .*ranks"),
+        (CLEAN_PGN + "1. e4 {open\n\n1. d4", "line 8: a comment"),
+        (CLEAN_PGN + "1. e4 (1. d4", "line 8: a variation"),
+        (CLEAN_PGN + "[Event x]", "line 8: a tag"),
+        ('[Variant "iro"]\n*', "line 1: this is a game of iro"),
+        (CLEAN_EPD + "4k3/8/8/8/8/8/4X3/4K3 w kq - bm e4;", "line 4: .*'X'"),
+        ("\n# nothing\n", "holds no openings"),
+        (gzip.compress(CLEAN_EPD.encode())[:-9], "cannot read"),
+        (zipped(CLEAN_EPD, "other.pgn"), "one file of games or positions, not 2"),
+        (gzip.compress(b"x" * (3 << 20)), "line 1 is longer"),
+    ],
+    ids=lambda value: str(value)[-20:],
+)
+def test_a_bad_book_is_refused_with_its_line(read, data, message):
+    with pytest.raises(InputError, match=f"book.*{message}|{message}.*book"):
+        read(data)
+
+
+def test_limits_hold_for_the_unpacked_text(read, monkeypatch):
+    monkeypatch.setattr(book, "MAX_BYTES", 1 << 20)
+    with pytest.raises(InputError, match="limit of 1,048,576 bytes"):
+        read(zipped(CLEAN_EPD * 10_000))
+    monkeypatch.setattr(book, "MAX_LINES", 1000)
+    with pytest.raises(InputError, match="limit of 1,000 lines"):
+        read(gzip.compress(b"\n" * 2000))
+
+
+def test_in_a_huge_book_a_misshapen_line_is_still_found_first(read, monkeypatch):
+    monkeypatch.setattr(book, "CHECKED_POSITIONS", 2)
+    with pytest.raises(InputError, match="line 3001:"):
+        read(CLEAN_EPD * 1000 + FENS[0][:30] + "\n" + CLEAN_EPD)
+
+
+def test_a_bad_book_stops_a_match_before_any_game(tmp_path):
+    (tmp_path / "book.epd").write_text(CLEAN_EPD + "nonsense")
+    result = match("--book", tmp_path / "book.epd", "--out", tmp_path / "run", game="chess")
+    assert (result.status, journal(tmp_path / "run")) == (2, [])
+    assert "book.epd, line 4" in result.err
+
+
+def test_a_match_plays_each_opening_of_a_generated_book_once(tmp_path):
+    fens = tilefish("book", "sitrang", "--count", 5, "--setup-mode", "random", "--nodes", 500).out.splitlines()
+    assert len({fen.split()[0] for fen in fens}) == 5
+    (tmp_path / "book").write_text("\n".join(fens))
+    flags = ["--book", tmp_path / "book", "--max-plies", "1", "--nodes", "1", "--out", tmp_path / "run"]
+    match(unruly("a"), unruly("b"), flags, game="sitrang", games=10)
+    assert sorted(game["fen"] for game in journal(tmp_path / "run")) == sorted(fens * 2)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_generated_openings_are_distinct_and_level(game):
+    fens = tilefish(
+        "book", game, "--count", 8, "--nodes", 1000, "--max-score", 50, "--setup-mode", "random"
+    ).out.splitlines()
+    assert len(set(fens)) == 8
+    assert max(abs(search(Board(game, fen), nodes=1000, hash_mb=1).score.cp) for fen in fens) <= 50
+
+
+def test_generation_ends_where_few_positions_are_new_or_level(monkeypatch):
+    game, impossible = Board("linkit").game, FOR_MATCHES._replace(nodes=10, max_score=-1, attempts=3)
+    assert len(set(islice(level_openings(game, 0, plies=1, standard=impossible), 30))) == 30
+    monkeypatch.setattr("tilefish.cli.commands.book.ATTEMPTS", 2)
+    result = tilefish("book", "sitrang", "--setup-mode", "random", "--max-score", 0, "--nodes", 50)
+    assert result.status == 1
+    assert "raise --max-score" in result.err

@@ -1,0 +1,74 @@
+import sys
+import threading
+import time
+
+import pytest
+from arena_support import UNRULY, heard, is_running, wait_for
+
+from tilefish.engine import Board, Score
+from tilefish.protocol.client import Client, EngineCrashed, EngineSilent, Info, own_command, parse_info
+
+
+@pytest.mark.parametrize(
+    ("line", "info"),
+    [
+        (
+            "info depth 9 seldepth 14 multipv 2 score cp -31 upperbound nodes 500 nps 9 time 7 pv e2e4 e7e5",
+            Info(Score(cp=-31), 9, 500, 9, 7, 2, ("e2e4", "e7e5")),
+        ),
+        ("info  seldepth 4  score  mate -2", Info(Score(mate=-2))),
+        ("info depth x score cp 1e9 nodes", Info()),
+        ("info depth 1 string score cp 5 pv a", Info(depth=1)),
+        (f"info score cp {'9' * 5000}", Info()),
+    ],
+)
+def test_info_lines(line, info):
+    assert parse_info(line) == info
+
+
+def test_info_is_streamed_until_another_thread_stops_the_search():
+    board, infos = Board("iro"), []
+    with Client(own_command()) as engine:
+        engine.greet()
+        engine.choose_game("iro")
+
+        def hear(info):
+            infos.append(info)
+            if info.depth == 3:
+                threading.Thread(target=engine.stop).start()
+
+        answer = engine.go(board.fen(), [], "infinite", 60, hear)
+    assert answer.move == infos[-1].pv[0]
+    assert [info.depth for info in infos[:3]] == [1, 2, 3]
+    assert not is_running(engine.process.pid)
+
+
+def test_an_engine_that_reads_nothing_cannot_block_a_send():
+    with Client(["sleep", "60"]) as engine:
+        engine.send("x" * 1_000_000)
+        with pytest.raises(EngineSilent):
+            engine.synchronise(0.1)
+        engine.kill()
+
+
+def test_a_line_longer_than_the_pipe_arrives_whole():
+    with Client([sys.executable, "-c", "print(len(input()))"]) as engine:
+        engine.send("x" * 1_000_000)
+        assert engine.process.read_line(time.monotonic() + 60) == "1000000"
+
+
+def test_a_crash_is_seen_although_a_child_holds_the_pipes(tmp_path):
+    with Client([sys.executable, UNRULY, "child", "crash", f"log={tmp_path / 'log'}"]) as engine:
+        engine.greet()
+        with pytest.raises(EngineCrashed, match="status 3"):
+            engine.go(Board("linkit").fen(), [], "nodes 1", 60)
+    (child,) = (int(line.split()[1]) for _, line in heard(tmp_path / "log") if line.startswith("child"))
+    wait_for(lambda: not is_running(child))
+
+
+def test_closing_from_another_thread_frees_the_reader():
+    engine = Client([sys.executable, UNRULY, "hang"])
+    engine.greet()
+    threading.Timer(0.05, engine.close).start()
+    with pytest.raises(EngineCrashed):
+        engine.go(Board("linkit").fen(), [], "nodes 1")

@@ -1,0 +1,164 @@
+"""A small UGI engine that plays at random, by its seed, and has whichever faults its arguments name.
+
+unruly_engine.py [FAULT[=VALUE] ...]
+"""
+
+import os
+import subprocess
+import sys
+import time
+from random import Random
+
+from tilefish.engine import Board
+
+faults = dict(argument.partition("=")[::2] for argument in sys.argv[1:])
+options = {"Game": "linkit", "Seed": "0"}
+board = Board("linkit")
+searches = 0
+held = None
+
+
+def say(*lines):
+    sys.stdout.buffer.write(b"".join(line.encode(errors="surrogateescape") + b"\n" for line in lines))
+    sys.stdout.buffer.flush()
+
+
+def note(text):
+    with open(faults["log"], "a") as log:
+        log.write(f"{os.getpid()} {text}\n")
+
+
+def hang():
+    time.sleep(120)
+
+
+def greet():
+    if "dies-at-start" in faults:
+        sys.exit("cannot find libtiles.so")
+    if "mute" in faults:
+        print("waiting for a licence", file=sys.stderr, flush=True)
+        hang()
+    if "child" in faults:
+        note(f"child {subprocess.Popen(['sleep', '120']).pid}")
+    time.sleep(float(faults.get("slow-ready", 0)))
+    games = faults.get("games", "iro linkit sitrang gryphon chess").split()
+    say("id name Unruly", f"option name Game type combo default {games[0]} var {' var '.join(games)}")
+    say("option name Hash type spin default 1 min 1 max 64", "option name Book File type string default <empty>")
+    say(*["option name Seed type spin default 0 min 0 max 1000000"] * ("seedless" not in faults), "ugiok")
+
+
+def legal_moves():
+    moves = sorted(board.legal_moves)
+    if board.ply >= 2 and moves:  # so that only a descent finds it
+        moves = moves[1:] if "missing-move" in faults else moves
+        moves += [faults["extra-move"]] if "extra-move" in faults else []
+        moves += moves[:1] if "repeated-move" in faults else []
+    return moves
+
+
+def push(move):
+    """With `wrong-make`, a queen's promotion gives a rook."""
+    board.push(move[:-1] + "r" if "wrong-make" in faults and len(move) == 5 and move[-1] == "q" else move)
+
+
+def perft(depth):
+    if depth < 2:
+        return len(legal_moves()) if depth else 1
+    return sum(count for _, count in divide(depth))
+
+
+def divide(depth):
+    for move in legal_moves():
+        if depth == 1 or move == faults.get("extra-move"):
+            yield move, int(depth == 1)
+            continue
+        push(move)
+        yield move, perft(depth - 1) + ("bad-count" in faults and depth == 3)
+        board.pop()
+
+
+def set_position(words):
+    global board
+    end = words.index("moves") if "moves" in words else len(words)
+    board = Board(options["Game"], " ".join(words[2:end]) or None)
+    for move in words[end + 1 :]:
+        push(move)
+    if str(board.ply) == faults.get("dies-at-ply"):
+        os._exit(5)
+
+
+def search(words):
+    global searches, held
+    searches += 1
+    if searches > int(faults.get("after", 0)):
+        if "crash" in faults:
+            print("assertion failed: tiles < 50", file=sys.stderr, flush=True)
+            os._exit(3)
+        if "hang" in faults:
+            hang()
+        if "illegal" in faults:
+            return say(f"bestmove {faults['illegal']}")
+    time.sleep(float(faults.get("sleep", 0)) if board.turn in faults.get("sleeps-as", "wb") else 0)
+    if "flood" in faults and searches == 1:
+        for _ in range(int(faults["flood"])):
+            sys.stdout.buffer.write(b"info string \xff\xfe" + b"x" * (1 << 20))
+            sys.stderr.buffer.write(b"\xff" * (1 << 20))
+        say("", *["info currmove ?"] * 20_000)
+    for depth in range(int(faults.get("ponders", 0))):
+        say(f"info depth {depth} score cp {depth}")
+        time.sleep(0.05)
+    move = Random(options["Seed"] + board.fen()).choice(sorted(board.legal_moves))
+    say(f"info depth 3 score {faults.get('score', 'cp 12')} nodes 1 pv {move}")
+    if "infinite" in words and "impatient" not in faults:
+        held = move
+    else:
+        say(faults.get("bestmove", "bestmove {}").format(move))
+
+
+def answer(question):
+    if question in faults.get("unanswered", "").split():
+        return "error"
+    result = "*" if "missed-draw" in faults and board.position.times_repeated() >= 2 else board.result()
+    result = "*" if "missed-clock" in faults and " 100 " in board.fen() else result
+    return {
+        "moves": " ".join(legal_moves()),
+        "fen": board.fen(),
+        "result": {"1-0": "p1win", "0-1": "p2win", "1/2-1/2": "draw", "*": "none"}[result],
+        "gameover": str(result != "*").lower(),
+        "p1turn": str(board.turn == "w").lower(),
+    }[question]
+
+
+for line in sys.stdin:
+    if "log" in faults:
+        note(line.strip())
+    match line.split():
+        case ["ugi"]:
+            greet()
+        case ["isready"]:
+            time.sleep(float(faults.get("slow-ready", 0)))
+            say("readyok")
+        case ["uginewgame"] if "dies-at-new-game" in faults:
+            os._exit(4)
+        case ["setoption", "name", *name, "value", value]:
+            options[" ".join(name)] = value
+            say(*["info string error: no such book"] * (value == "missing"))
+        case ["position", *_] as words:
+            set_position(words)
+        case ["go", "setup", *_]:
+            say(f"bestsetup {faults.get('setup') or Board(options['Game']).game.random_setup(Random(options['Seed']))}")
+        case ["go", "perft", depth] if "no-perft" not in faults:
+            counts = list(divide(int(depth)))
+            say(*(f"{move}: {count}" for move, count in counts), "", f"Nodes searched: {sum(n for _, n in counts)}")
+        case ["go", *words]:
+            search(words)
+        case ["stop"] if held:
+            say(f"bestmove {held}")
+            held = None
+        case ["query", question]:
+            say(f"response {answer(question)}")
+        case ["quit"] if "stubborn" not in faults:
+            break
+else:
+    if "stubborn" in faults:
+        hang()
