@@ -9,6 +9,7 @@ import pytest
 from engine_pipe import ERROR, EnginePipe, converse
 
 from tilefish.engine import GAMES, Board
+from tilefish.engine.xboard import mapping_for
 
 SOAK = int(os.environ.get("TILEFISH_SOAK", "1"))
 COMMANDS = 1000  # for each search and game
@@ -137,13 +138,13 @@ def test_damaged_ugi_lines_are_used_or_refused(game):
 @pytest.mark.timeout(300 * SOAK)
 @pytest.mark.parametrize("variant", ["normal", *(name for name in GAMES if name != "chess")])
 def test_damaged_cecp_lines_are_used_or_refused(variant):
-    from tilefish.engine.xboard import mapping_for
-
     rng = random.Random(variant)
     script = ["xboard", f"variant {variant}"]
     for _ in range(COMMANDS * SOAK // 4):
-        board = random_game("chess" if variant == "normal" else variant, rng)
-        fen = mapping_for(Board(board.game, board.fen())).fen()
+        mapping = mapping_for(Board("chess" if variant == "normal" else variant))
+        while mapping.forms() and rng.random() < 0.8:
+            mapping.push(rng.choice(list(mapping.forms())))
+        board, fen = mapping.board, mapping.fen()
         line = rng.choice(
             [
                 *(f"setboard {fen}", f"setboard {fen}", f"variant {variant}", f"option Position={board.fen()}"),

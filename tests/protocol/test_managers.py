@@ -10,6 +10,7 @@ from engine_pipe import ERROR, EnginePipe, answers, converse, info_fields
 
 from tilefish.engine import GAMES, Board
 from tilefish.protocol.pipes import MAX_LINE_BYTES
+from tilefish.protocol.positions import Positions
 
 START = Board("chess").fen()
 MATE_IN_ONE = "position fen 6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1"
@@ -229,8 +230,6 @@ def test_moves_after_a_win_are_illegal(engine):
 
 
 def test_a_repeated_game_is_not_played_again(monkeypatch):
-    from tilefish.protocol.positions import Positions
-
     positions = Positions(Board("chess").game, print)
     words = f"startpos moves {SHUFFLE * 50}".split()
     positions.set(words, board_in_use=False)

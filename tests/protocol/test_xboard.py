@@ -1,6 +1,7 @@
 """Real XBoard under Xvfb. Each test ends by comparing XBoard's own board with the game's."""
 
 import re
+from pathlib import Path
 
 import pytest
 from real_xboard import XBoard, virtual_screen
@@ -158,6 +159,14 @@ def test_a_new_game_clocks_retracting_and_analysis(start):
         our_move(xboard, mapping)
         xboard.wait_for(r"<first : 1 -?\d+ ")
         assert final_edited_board(xboard, mapping) == shown(mapping)
+
+
+def test_a_roster_reaches_the_engine_whatever_its_path(start, tmp_path):
+    roster = tmp_path / 'my "own", \\new.toml'
+    roster.write_text(Path(Board("gryphon").game.data_file("roster.toml")).read_text().replace('"WD"', '"N"'))
+    _, xboard = start("gryphon", None, "--roster", str(roster))
+    with xboard:
+        xboard.wait_for("<first : piece L& N$")
 
 
 def test_chess_from_a_position_with_black_to_move(start):
