@@ -10,6 +10,11 @@ from tilefish.engine.games.gryphon.state cimport (
 )
 from tilefish.engine.games.gryphon.tables cimport ELUSIVE, KING, KNIGHT, PAWN, Approach, Piece, Reach, Rules
 
+# The pieces that would attack a square on an empty board.
+cdef struct Aim:
+    Bitboard leapers
+    Bitboard snipers  # these need a clear path
+
 
 cdef inline Bitboard open_lines(const Piece* piece, int square, Bitboard occupied) noexcept nogil:
     """The squares with a clear path from this one, for a `Reach` to choose from."""
@@ -41,26 +46,38 @@ cdef inline Bitboard origins_of(const Piece* piece, int square, Bitboard occupie
     return lines & piece.approach[square].slides | piece.approach[square].leaps
 
 
-cdef inline Bitboard attackers(
-    const Rules* rules, const State* state, int square, Bitboard among, Bitboard occupied, bint fairy
-) noexcept nogil:
-    cdef Bitboard found = among & (
+cdef inline Aim take_aim(const Rules* rules, const State* state, int square, Bitboard among, bint fairy) noexcept nogil:
+    cdef Bitboard leapers = (
         (geometry.pawn[0][square] & state.sides[1] | geometry.pawn[1][square] & state.sides[0]) & state.groups[PAWN]
         | geometry.knight[square] & state.groups[KNIGHT]
         | sliders.ring[square] & state.groups[KING]
-        | rook_attacks(square, occupied) & straight_sliders(state)
-        | bishop_attacks(square, occupied) & diagonal_sliders(state)
     )
+    cdef Bitboard snipers = (
+        geometry.straight[square] & straight_sliders(state) | geometry.diagonal[square] & diagonal_sliders(state))
     cdef Bitboard others = among & fairies(state) if fairy else 0
-    cdef const Reach* reach
+    cdef const Approach* approach
     cdef int origin
     while others:
         origin = pop_lowest(&others)
-        reach = &piece_on(rules, state, origin).reach[origin]
-        found |= <Bitboard>(
-            has(reach.leaps, square) | has(reach.slides, square) & (geometry.path[square][origin] & occupied == 0)
-        ) << origin
+        approach = &piece_on(rules, state, origin).approach[square]
+        leapers |= approach.leaps & bit(origin)
+        snipers |= approach.slides & ~approach.leaps & bit(origin)
+    return Aim(leapers & among, snipers & among)
+
+
+cdef inline Bitboard hitting(Aim aim, int square, Bitboard among, Bitboard occupied) noexcept nogil:
+    cdef Bitboard found = aim.leapers & among, snipers = aim.snipers & among
+    cdef int origin
+    while snipers:
+        origin = pop_lowest(&snipers)
+        found |= <Bitboard>(geometry.path[square][origin] & occupied == 0) << origin
     return found
+
+
+cdef inline bint is_attacked(
+    const Rules* rules, const State* state, int square, Bitboard among, Bitboard occupied
+) noexcept nogil:
+    return hitting(take_aim(rules, state, square, among, True), square, among, occupied) != 0
 
 
 cdef inline Bitboard guarded(
@@ -90,31 +107,10 @@ cdef inline Bitboard guarded(
     return found & zone
 
 
-cdef inline Bitboard find_snipers(
-    const Rules* rules, const State* state, int side, Bitboard* leapers, bint fairy
-) noexcept nogil:
-    """The pieces that would check this side's King on an empty board: sliders, and apart from them leapers."""
-    cdef int square, king = state.king[side]
-    cdef Bitboard enemies = state.sides[side ^ 1]
-    cdef Bitboard snipers = enemies & (
-        geometry.straight[king] & straight_sliders(state) | geometry.diagonal[king] & diagonal_sliders(state))
-    cdef Bitboard checkers = enemies & (
-        geometry.knight[king] & state.groups[KNIGHT] | geometry.pawn[side][king] & state.groups[PAWN])
-    cdef Bitboard others = enemies & fairies(state) if fairy else 0
-    cdef const Approach* approach
-    while others:
-        square = pop_lowest(&others)
-        approach = &piece_on(rules, state, square).approach[king]
-        checkers |= approach.leaps & bit(square)
-        snipers |= approach.slides & bit(square)
-    leapers[0] = checkers
-    return snipers & ~checkers
-
-
 cdef inline void find_restraints(const Rules* rules, State* state, int side, bint fairy) noexcept nogil:
     """A bent line may share squares with a straight one, so one move can block two checks."""
-    cdef Bitboard checkers, path, blockers, pinned = 0, pinners = 0
-    cdef Bitboard snipers = find_snipers(rules, state, side, &checkers, fairy)
+    cdef Aim aim = take_aim(rules, state, state.king[side], state.sides[side ^ 1], fairy)
+    cdef Bitboard path, blockers, checkers = aim.leapers, snipers = aim.snipers, pinned = 0, pinners = 0
     cdef Bitboard evasions = EVERYWHERE if not checkers else 0 if several(checkers) else checkers
     cdef int square
     while snipers:
@@ -153,7 +149,7 @@ cdef inline Bitboard en_passant_takers(const Rules* rules, const State* state, i
     cdef Bitboard pawns = geometry.pawn[side ^ 1][target] & state.sides[side] & state.groups[PAWN]
     while pawns:
         taker = bit(pop_lowest(&pawns))
-        if not attackers(rules, state, state.king[side], state.sides[side ^ 1] ^ victim,
-                         occupancy(state) ^ taker ^ victim ^ bit(target), True):
+        if not is_attacked(rules, state, state.king[side], state.sides[side ^ 1] ^ victim,
+                           occupancy(state) ^ taker ^ victim ^ bit(target)):
             takers |= taker
     return takers

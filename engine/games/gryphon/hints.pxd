@@ -2,7 +2,7 @@
 
 from tilefish.engine.core.bits cimport Bitboard, bit, has, lowest, pop_lowest
 from tilefish.engine.core.position cimport MINOR, NOISY, Move
-from tilefish.engine.games.gryphon.attacks cimport attackers, leash, origins_of
+from tilefish.engine.games.gryphon.attacks cimport Aim, hitting, leash, origins_of, take_aim
 from tilefish.engine.games.gryphon.geometry cimport HILL, around, geometry, pawn_attacks, several
 from tilefish.engine.games.gryphon.moves cimport (
     KingTargets, PawnTargets, king_targets, pawn_targets, piece_targets,
@@ -11,7 +11,7 @@ from tilefish.engine.games.gryphon.state cimport (
     State, fairies, occupancy, origin_of, piece_on, promotion_of, target_of,
 )
 from tilefish.engine.games.gryphon.tables cimport (
-    ARMOUR, ELUSIVE, KING, PAWN, Piece, Rules, taper,
+    ARMOUR, ELUSIVE, FULL_PHASE, KING, PAWN, Pair, Piece, Rules, end_game, middle_game, taper,
 )
 
 cdef enum:
@@ -79,7 +79,8 @@ cdef inline int rate_quiet(const Rules* rules, const State* state, Move move, Bi
     """`perilous` is what the enemy's pawns attack."""
     cdef int origin = origin_of(move), target = target_of(move)
     cdef const Piece* piece = piece_on(rules, state, origin)
-    cdef int rating = taper(piece.placement[target] - piece.placement[origin], state.phase)
+    cdef Pair change = piece.placement[target] - piece.placement[origin]
+    cdef int rating = middle_game(change) if 2 * state.phase > FULL_PHASE else end_game(change)
     if move & MINOR:
         return MINOR_RATING
     if piece.group == KING and (target == origin + 2 or target == origin - 2):
@@ -127,9 +128,10 @@ cdef inline int settle_exchange(const Rules* rules, const State* state, Move mov
         return gains[0]
     if exposed.group == PAWN and state.en_passant and target == state.en_passant:
         occupied ^= bit(target ^ 8)
+    cdef Aim aim = take_aim(rules, state, target, occupied, fairy)
     while True:
         side ^= 1
-        takers = attackers(rules, state, target, occupied & state.sides[side], occupied, fairy)
+        takers = hitting(aim, target, occupied & state.sides[side], occupied)
         if fairy and exposed.group == ARMOUR:
             takers &= ~state.groups[PAWN]
         elif fairy and exposed.group == ELUSIVE:

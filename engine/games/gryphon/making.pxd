@@ -35,13 +35,13 @@ cdef inline bint has_extra_win(const State* state, int side) noexcept nogil:
 
 
 cdef inline void move_pieces(
-    const Rules* rules, State* state, int side, Move move, bint fairy, bint scored
+    const Rules* rules, const State* before, State* state, int side, Move move, bint fairy, bint scored
 ) noexcept nogil:
     cdef int origin = origin_of(move), target = target_of(move)
-    cdef int code = state.board[origin], victim = state.board[target]
+    cdef int code = before.board[origin], victim = before.board[target]
     if victim:
         toggle(rules, state, victim, target, -1, scored)
-    shift(rules, state, side, origin, target, scored)
+    shift(rules, state, side, code, origin, target, scored)
     if fairy and victim >> 1 == KING:  # an escort
         toggle(rules, state, victim, origin, 1, scored)
         state.king[side] = origin
@@ -58,9 +58,9 @@ cdef inline void move_pieces(
     elif code >> 1 == KING:
         state.king[side] = target
         if target == origin + 2:
-            shift(rules, state, side, origin + 3, origin + 1, scored)
+            shift(rules, state, side, before.board[origin + 3], origin + 3, origin + 1, scored)
         elif target == origin - 2:
-            shift(rules, state, side, origin - 4, origin - 1, scored)
+            shift(rules, state, side, before.board[origin - 4], origin - 4, origin - 1, scored)
 
 
 cdef inline void make_move(
@@ -70,7 +70,7 @@ cdef inline void make_move(
     cdef Bitboard touched = bit(origin) | bit(target)
     state[0] = before[0]
     pass_turn(&state.head)
-    move_pieces(rules, state, side, move, fairy, scored)
+    move_pieces(rules, before, state, side, move, fairy, scored)
     if before.en_passant:
         set_en_passant(state, 0)
     rights = before.castling & ~(rights_lost(touched) | rights_lost(touched >> 56) << 2)

@@ -6,7 +6,7 @@ from tilefish.engine.core.bits cimport Bitboard, bit, pop_lowest, scramble
 from tilefish.engine.core.position cimport (
     BLACK_FACT, CALM, DRAWN, FORCED, MAX_MOVES, NOISY, UNDECIDED, WINS_NEXT, Move, Position, Threat, fact_key,
 )
-from tilefish.engine.games.gryphon.attacks cimport attackers, en_passant_takers, find_restraints
+from tilefish.engine.games.gryphon.attacks cimport en_passant_takers, find_restraints, is_attacked
 from tilefish.engine.games.gryphon.counting cimport count_last_two_plies
 from tilefish.engine.games.gryphon.evaluation cimport evaluate_state
 from tilefish.engine.games.gryphon.features cimport FACT_PLANES, count_board_planes, write_planes
@@ -90,7 +90,7 @@ cdef class GryphonPosition(Position):
         """Whether the side to move could take the King, as it can in no legal position."""
         cdef const State* state = self.state()
         cdef int side = state.head.side
-        return attackers(self.rules, state, state.king[side ^ 1], state.sides[side], occupancy(state), True) != 0
+        return is_attacked(self.rules, state, state.king[side ^ 1], state.sides[side], occupancy(state))
 
     def is_dead(self):
         return self.top.dead != 0

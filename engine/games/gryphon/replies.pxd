@@ -2,7 +2,7 @@
 
 from tilefish.engine.core.bits cimport Bitboard, bit, pop_lowest, popcount
 from tilefish.engine.core.sliders cimport sliders
-from tilefish.engine.games.gryphon.attacks cimport find_snipers, open_lines, out_of_reach
+from tilefish.engine.games.gryphon.attacks cimport open_lines, out_of_reach, take_aim
 from tilefish.engine.games.gryphon.geometry cimport (
     EVERYWHERE, ahead, around, east, geometry, pawn_attacks, rank_of, several, west,
 )
@@ -112,8 +112,8 @@ cdef inline Bitboard settle_pins(
     const Rules* rules, const State* state, int side, Replies* replies, bint fairy
 ) noexcept nogil:
     """Counts the moves of the waiter's pinned pieces, which only a delicate move changes, and returns those pieces."""
-    cdef Bitboard leapers, path, blockers, pinned = 0
-    cdef Bitboard snipers = find_snipers(rules, state, side, &leapers, fairy)
+    cdef Bitboard path, blockers, pinned = 0
+    cdef Bitboard snipers = take_aim(rules, state, state.king[side], state.sides[side ^ 1], fairy).snipers
     cdef int sniper, square
     while snipers:
         sniper = pop_lowest(&snipers)

@@ -25,7 +25,7 @@ MAX_FILE_BYTES = 1 << 18
 MAX_NAME_LENGTH = 40
 MAX_BETZA_LENGTH = 40
 MAX_BUDGET = 100
-MAX_VALUE = 2000
+MAX_VALUE = 1500  # 15 such pieces still fit the 16 bits of a score
 MAX_MOVES = 512  # the length of the compiled code's move lists
 KING_MOVES = 8  # steps, castling and escorts together: each needs a neighbouring square of its own or the board's edge
 

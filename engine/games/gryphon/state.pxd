@@ -84,9 +84,10 @@ cdef inline void toggle(const Rules* rules, State* state, int code, int square, 
         state.phase += sign * piece.phase
 
 
-cdef inline void shift(const Rules* rules, State* state, int side, int origin, int target, bint scored) noexcept nogil:
+cdef inline void shift(
+    const Rules* rules, State* state, int side, int code, int origin, int target, bint scored
+) noexcept nogil:
     """Moves a piece to an empty square."""
-    cdef int code = state.board[origin]
     cdef const Piece* piece = &rules.pieces[code]
     state.sides[side] ^= bit(origin) | bit(target)
     state.groups[piece.group] ^= bit(origin) | bit(target)

@@ -92,7 +92,7 @@ def test_sets_spend_what_they_can_of_the_budget(save, budget, cost):
         ('"RNF"', '"QG"', "'Marshal': level 3, 'QG': too many moves.*512"),
         ('["NmW", "NW"]', '"NW"', "'Cutter': moves must list"),
         ("[360, 500]", "[360]", "'Cutter': values must list"),
-        ("[360, 500]", "[360, 5.5]", "'Cutter'.*whole number from 1 to 2000, not 5.5"),
+        ("[360, 500]", "[360, 5.5]", "'Cutter'.*whole number from 1 to 1500, not 5.5"),
         ('"M"', '"c"', "'Marshal': the letter C already belongs to Cutter"),
         ('"M"', '"Q"', "'Marshal'.*belongs to a standard piece"),
         ('"M"', '"Mm"', "'Marshal': letter must be"),
