@@ -1,6 +1,5 @@
 """The one lasting worker, and the order in which it answers. The reader adds tasks and never waits for them."""
 
-import signal
 import threading
 from collections import deque
 from collections.abc import Callable
@@ -87,8 +86,6 @@ class Agenda:
         self._worker.result()
 
     def _work(self) -> None:
-        # Ctrl-C must reach the reader. The search's threads inherit this mask.
-        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         while task := self._next():
             answer = self._attempt(task)
             # The task leaves and is answered in one step, so a manager that has read `bestmove` finds us idle.

@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+import threading
 from typing import NoReturn
 
 BAD_INPUT = 2
@@ -19,7 +20,19 @@ Usage: tilefish-engine [--game NAME]
 
 
 def exit_on_ctrl_c() -> None:
-    signal.signal(signal.SIGINT, lambda *_: os._exit(INTERRUPTED))
+    """Call it before any other thread starts, so that all inherit the mask.
+
+    A Python handler would not do: it misses a signal that comes just before the reader blocks.
+    """
+
+    def wait() -> None:
+        signal.sigwait([signal.SIGINT])
+        os._exit(INTERRUPTED)
+
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    # A shell starts a background job with the signal ignored, and some systems then never deliver it.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=wait, daemon=True).start()
 
 
 def _game_from(arguments: list[str]) -> str | None:

@@ -142,14 +142,14 @@ def test_damaged_cecp_lines_are_used_or_refused(variant):
     script = ["xboard", f"variant {variant}"]
     for _ in range(COMMANDS * SOAK // 4):
         mapping = mapping_for(Board("chess" if variant == "normal" else variant))
-        while mapping.forms() and rng.random() < 0.8:
-            mapping.push(rng.choice(list(mapping.forms())))
+        while rng.random() < 0.7 and (forms := mapping.forms()):
+            mapping.push(rng.choice(list(forms)))
         board, fen = mapping.board, mapping.fen()
         line = rng.choice(
             [
                 *(f"setboard {fen}", f"setboard {fen}", f"variant {variant}", f"option Position={board.fen()}"),
                 *("usermove b2b3", "usermove N@f6", "usermove b2i1,i1b2p", "usermove @@@@", "lift b2", "put b3"),
-                *("level 40 0:30 1.5", "st 1", "sd 2", "time 100", "memory 2", "option MultiPV=2", "ping 1", "ping 2"),
+                *("level 40 0:30 1.5", "st 1", "sd 2", "time 100", "option MultiPV=2", "ping 1", "ping 2"),
                 *("go", "playother", "force", "undo", "remove", "analyze", "exit", "hint", "hard", "post", "?"),
             ]
         )

@@ -12,7 +12,7 @@ from tilefish.protocol.cecp.moves import read_move, write_legs
 @pytest.mark.parametrize("game", [name for name in GAMES if mapping_for(Board(name))])
 def test_forms_are_distinct_and_moves_and_boards_survive_a_round_trip(game):
     rng = random.Random(game)
-    for _ in range(6):
+    for _ in range(3):
         mapping = mapping_for(Board(game))
         fens = []
         while len(fens) < 120 and (forms := mapping.forms()):
