@@ -17,6 +17,10 @@ class Adjudication(NamedTuple):
     draw_after: int = 60
     max_plies: int | None = None
 
+    @property
+    def applies(self) -> bool:
+        return any(rule is not None for rule in (self.win_score, self.draw_score, self.max_plies))
+
 
 class Adjudicator:
     """Follows one game. A verdict by score needs an unbroken run of plies that agree, and both players among them."""

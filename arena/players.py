@@ -1,6 +1,7 @@
 """A player, and the words that describe one: `name=new cmd=./engine option.Threads=2`."""
 
 import os
+import re
 import shlex
 import shutil
 from collections import Counter
@@ -18,6 +19,8 @@ MAX_DEPTH = 1000
 GAMES_FOLDER = "/usr/games"  # Debian's place for chess engines, which is often not on the PATH
 LIMIT_WORDS = ("tc", "movetime", "st", "nodes", "depth")
 WORDS = ("name", "cmd", "arg", "args", "dir", "proto", "option.NAME", *LIMIT_WORDS, "timemargin", "setup", "restart")
+
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\ud800-\udfff]")
 
 Words = list[tuple[str, str]]
 
@@ -91,7 +94,7 @@ def named_apart(players: Sequence[Player]) -> tuple[Player, ...]:
 
 def printable(text: str) -> str:
     """Without line ends, terminal codes, or bytes that no encoding can write."""
-    return text if text.isprintable() else "".join(letter if letter.isprintable() else "\ufffd" for letter in text)
+    return _UNPRINTABLE.sub("\ufffd", text)
 
 
 def _with_word(player: Player, key: str, value: str) -> Player:

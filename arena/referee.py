@@ -44,7 +44,7 @@ class Referee:
         self._board = Board(settings.game, fixture.opening.fen if fixture.opening else None)
         self._board.extend(fixture.opening.moves if fixture.opening else ())
         self._setups: list[str] = []
-        self._notes: list[Note] = []
+        self._answers: list[Answer] = []
 
     def play(self) -> GameRecord:
         started = time.time()
@@ -71,8 +71,9 @@ class Referee:
                 self._pool.give_back(self._fixture.players[side], engine)
         white, black = (player.name for player in self._players)
         board = self._board
+        notes = [Note(*score_and_depth(answer.info_line), round(answer.seconds, 4)) for answer in self._answers]
         return GameRecord(
-            self._fixture.number, white, black, board.root_fen, board.moves, *ending, self._notes, self._setups, started
+            self._fixture.number, white, black, board.root_fen, board.moves, *ending, notes, self._setups, started
         )
 
     def _prepare_engines(self) -> None:
@@ -120,7 +121,8 @@ class Referee:
 
     def _play_moves(self) -> Ending:
         board = self._board
-        adjudicator = Adjudicator(self._settings.adjudication)
+        rules = self._settings.adjudication
+        adjudicator = Adjudicator(rules) if rules.applies else None
         verdict = None
         while (result := board.result()) == "*":
             if verdict:
@@ -131,9 +133,9 @@ class Referee:
                 board.push(answer.move)
             except InputError:
                 raise Forfeit("illegal", f"played the illegal move {quoted(answer.move)}") from None
-            score, depth = score_and_depth(answer.info_line)
-            self._notes.append(Note(score, depth, round(answer.seconds, 4)))
-            verdict = adjudicator.hear(side, score)
+            self._answers.append(answer)
+            if adjudicator:
+                verdict = adjudicator.hear(side, score_and_depth(answer.info_line)[0])
         return result, "rules", f"{_outcome(result)}: {board.game.ending(board)}"
 
     def _ask_for_move(self, side: int) -> Answer:

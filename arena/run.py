@@ -14,7 +14,7 @@ from itertools import repeat
 from typing import Any
 
 from tilefish.arena.books.book import Book, Opening
-from tilefish.arena.books.generator import FOR_MATCHES, UNCHECKED, level_openings
+from tilefish.arena.books.generator import UNCHECKED, level_openings, standard_for
 from tilefish.arena.errors import RunError
 from tilefish.arena.pool import Pool
 from tilefish.arena.records.folder import Folder
@@ -103,7 +103,7 @@ class Run:
 
         def generate(known: list[str]) -> Iterator[str]:
             random_setups = settings.setup_mode == "random"
-            standard = FOR_MATCHES if settings.level_openings else UNCHECKED
+            standard = standard_for(settings.players) if settings.level_openings else UNCHECKED
             return level_openings(settings.game, settings.seed, random_setups, settings.random_plies, standard, known)
 
         return map(Opening, self._folder.stored_openings(generate) if self._folder else generate([]))

@@ -27,6 +27,7 @@ PROTOCOLS = ("ugi", "uci")
 GAME_OPTIONS = ("game", "uci_variant")
 PATIENCE = 30.0  # seconds, for whatever needs no search
 MAX_OPTIONS = 10_000
+LONGEST_KEPT_INFO = 4096
 ERROR_PREFIX = "info string error"
 OPTION = re.compile(r"option name (.+?) type (\w+)(.*)")
 INTEGER = re.compile(r"[-+]?[0-9]{1,20}")
@@ -198,10 +199,10 @@ class Client:
                 words = line.split(None, 2)
                 return Answer(words[1] if len(words) > 1 else "", monotonic() - start, best)
             if " score " in line and line.startswith("info") and not line.startswith("info string"):
-                if extensions and line != best:
+                if extensions and line[:LONGEST_KEPT_INFO] != best:
                     deadline = min(monotonic(), start + extensions * timeout) + timeout
                 if " multipv " not in line or " multipv 1 " in line or line.endswith(" multipv 1"):
-                    best = line
+                    best = line[:LONGEST_KEPT_INFO]
                 if on_info:
                     on_info(parse_info(line))
         raise EngineSilent(f"sent no 'bestmove' within {deadline - start:.3g} s")

@@ -61,6 +61,7 @@ class Process:
         self._partial = self._errors = self._unsent = b""
         self._writing, self._reading = threading.Lock(), threading.Lock()
         self._killed = self._input_closed = self._closed = False
+        self._last_look: float | None = None
         self._write(b"\n")
 
     @property
@@ -77,9 +78,12 @@ class Process:
     def read_line(self, deadline: float) -> str | None:
         """The next line without its outer blanks, or None once `time.monotonic` has passed the deadline."""
         while not self._lines:
-            left = deadline - monotonic()
-            if left <= 0:
-                return None
+            left = max(deadline - monotonic(), 0)
+            if not left:
+                # One last look: on a busy machine it may be we who are late.
+                if self._last_look == deadline:
+                    return None
+                self._last_look = deadline
             with self._reading:
                 open_still = not self._closed and self._receive(min(left, LIFE_CHECK_SECONDS))
             if not open_still:

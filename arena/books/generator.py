@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import count, islice, repeat
 from random import Random
 from typing import NamedTuple
 
 from tilefish.arena.errors import RunError
+from tilefish.arena.players import Player
 from tilefish.engine.board import Board
 from tilefish.engine.game import Game
 from tilefish.engine.search.job import Job, Limits
@@ -34,13 +36,19 @@ FOR_MATCHES = Standard(nodes=3000, max_score=100, attempts=30, strict=False)
 UNCHECKED = FOR_MATCHES._replace(nodes=0)
 
 
+def standard_for(players: Sequence[Player]) -> Standard:
+    """The judge need see no further than the players do, and should not cost more than their games."""
+    furthest = max(player.limits.nodes or FOR_MATCHES.nodes for player in players)
+    return FOR_MATCHES._replace(nodes=min(max(furthest, GLANCE_NODES), FOR_MATCHES.nodes))
+
+
 def play_at_random(board: Board, plies: int, rng: Random) -> None:
     """Plays random moves, but none that ends the game."""
     for _ in range(plies):
         # Sorted, so that a change in the order of generation does not change the openings.
-        moves = sorted(board.legal_moves)
-        while moves:
-            board.push(moves.pop(rng.randrange(len(moves))))
+        names = sorted(board.position.move_names())
+        while names:
+            board.push(board.game.write_move(names.pop(rng.randrange(len(names)))))
             if board.result() == "*":
                 break
             board.pop()
@@ -96,7 +104,9 @@ class _Judge:
         rejected = []
         for board in candidates:
             imbalance = self._imbalance(board, min(GLANCE_NODES, nodes))
-            if imbalance <= max_score + GLANCE_ERROR and (imbalance := self._imbalance(board, nodes)) <= max_score:
+            if nodes > GLANCE_NODES and imbalance <= max_score + GLANCE_ERROR:
+                imbalance = self._imbalance(board, nodes)
+            if imbalance <= max_score:
                 return board
             rejected.append((imbalance, board))
         if is_strict:
@@ -107,5 +117,6 @@ class _Judge:
     def _imbalance(self, board: Board, nodes: int) -> float:
         self._searcher.clear()
         job = Job(Limits(nodes=nodes))
-        score = interruptibly(lambda: self._searcher.run(board, job), job.stop).score
+        search = partial(self._searcher.run, board, job)
+        score = (search() if nodes <= FOR_MATCHES.nodes else interruptibly(search, job.stop)).score
         return math.inf if score.cp is None else abs(score.cp)

@@ -9,6 +9,7 @@ from contextlib import ExitStack, closing
 from itertools import chain
 from typing import Any, Self
 
+from tilefish.arena.players import printable
 from tilefish.arena.records import identity
 from tilefish.arena.records.journal import (
     Appender,
@@ -50,7 +51,7 @@ def read_run(folder: str) -> dict[str, Any]:
             raise InputError(f"{path} has format version {version}, but this Tilefish reads only {FORMAT_VERSION}")
         case {"version": 1, "files": dict(), "settings": {"engines": list(engines)}}:
             names = [engine.get("name") if isinstance(engine, dict) else None for engine in engines]
-            are_text = all(isinstance(name, str) and name.isprintable() for name in names)
+            are_text = all(isinstance(name, str) and printable(name) == name for name in names)
             if are_text and 2 <= len(set(names)) == len(names) <= MAX_PLAYERS:
                 return dict(run)
     raise InputError(f"{path} is damaged, or is not the settings of a Tilefish run")

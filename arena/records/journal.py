@@ -55,7 +55,7 @@ def replace_file(path: str, parts: Iterable[str]) -> None:
     """The file is the old one or the new one, never a mixture."""
     draft = f"{path}.part"
     try:
-        with open(draft, "w", encoding="utf-8", newline="") as file:
+        with open(draft, "w", encoding="utf-8", errors="replace", newline="") as file:
             file.writelines(parts)
             file.flush()
             os.fsync(file.fileno())

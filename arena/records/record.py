@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from tilefish.arena.players import printable
 from tilefish.engine.errors import InputError
 from tilefish.engine.search.results import Score
 
@@ -84,7 +85,7 @@ class GameRecord(NamedTuple):
 
 
 def _is_text(value: Any) -> bool:
-    return isinstance(value, str) and value.isprintable()
+    return isinstance(value, str) and printable(value) == value
 
 
 def _is_texts(value: Any) -> bool:

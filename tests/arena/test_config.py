@@ -1,5 +1,7 @@
 import json
+import re
 import sys
+from pathlib import Path
 
 import pytest
 from arena_support import UNRULY, tilefish
@@ -55,3 +57,10 @@ def test_a_bad_config_is_refused_by_name(tmp_path, text, message):
     assert result.status == 2
     assert "run.toml" in result.err
     assert message in result.err
+
+
+def test_the_manuals_example(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "matches.md").read_text()
+    (tmp_path / "run.toml").write_text(re.search(r"```toml\n(.*?)```", manual, re.S)[1])
+    result = tilefish("match", "iro", "--config", tmp_path / "run.toml", "--games=2", "--max-plies=1", "--json")
+    assert [player["name"] for player in result.json["players"]] == ["new", "old"]

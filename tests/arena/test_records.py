@@ -13,7 +13,7 @@ from tilefish.arena.records.record import GameRecord, Note
 from tilefish.arena.settings import Settings
 from tilefish.engine import Board, Score
 
-NAMES = ['=SUM(1) "x" \\ [red]', "<script>document.title='}'</script>&é"]
+NAMES = ['=SUM(1) "x" \\ [red]', "<script>document.title='}'</script>&é\u200d"]
 
 
 @pytest.fixture(scope="module")

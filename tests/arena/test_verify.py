@@ -12,6 +12,11 @@ ONLY_PERFT = "unanswered=moves fen result"
 ONLY_MOVES = ["no-perft", "unanswered=fen result"]
 
 
+@pytest.fixture(autouse=True)
+def patience_for_a_busy_machine(monkeypatch):
+    monkeypatch.setattr("tilefish.arena.verify.manners.LATENESS", 10)
+
+
 def verify(game, *faults, flags=()):
     """With time enough for the busiest machine, since a fault ends the check."""
     result = tilefish(

@@ -57,6 +57,12 @@ def test_a_line_longer_than_the_pipe_arrives_whole():
         assert engine.process.read_line(time.monotonic() + 60) == "1000000"
 
 
+def test_an_answer_that_is_waiting_counts_although_we_look_late():
+    with Client(["echo", "readyok"]) as engine:
+        assert engine.process.wait(60) == 0
+        assert engine.process.read_line(time.monotonic() - 1) == "readyok"
+
+
 def test_a_crash_is_seen_although_a_child_holds_the_pipes(tmp_path):
     with Client([sys.executable, UNRULY, "child", "crash", f"log={tmp_path / 'log'}"]) as engine:
         engine.greet()
