@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 
 from tilefish.cli import options
+from tilefish.cli.output import warn
 from tilefish.engine.errors import InputError, quoted
 from tilefish.engine.game import Game
 from tilefish.engine.search.skill import FULL_SKILL
@@ -104,8 +105,10 @@ def _board_settings(mapping: Mapping, folder: Path, side: str, watch: bool) -> S
     settings["size"] = BOARD_PIXELS // mapping.ranks * columns // 8
     if watch:
         settings["initialMode"] = "TwoMachines"
-    elif side[0] != mapping.board.turn or side == "black":
+    elif side[0] != mapping.board.turn:
         settings["initialMode"] = "MachineWhite" if side == "black" else "MachineBlack"
+    elif side == "black":
+        warn("XBoard cannot wait for Black's first move: make it, and then choose Mode > Machine White")
     if mapping.native:
         if mapping.fen() != mapping.board.game.start_fen:
             (folder / "start.fen").write_text(mapping.fen() + "\n")
