@@ -22,11 +22,11 @@ const STRENGTHS = [
   [20, "full strength"],
 ];
 
-function loadChoices({ catalogue }) {
-  const saved = recall("choices") ?? {};
+function loadChoices({ catalogue, game }) {
+  const saved = recall(`choices.${game.name}`) ?? {};
   const opponents = [0, 1].map((side) => {
     const { engine, level = catalogue.level } = saved.opponents?.[side] ?? {};
-    return { engine: catalogue.engines.includes(engine) ? engine : catalogue.engines.at(-1), level };
+    return { engine: catalogue.engines.includes(engine) ? engine : catalogue.engines[0], level };
   });
   return { mode: "white", start: "standard", ...saved, opponents };
 }
@@ -133,7 +133,7 @@ function drawOpponent({ engines, topLevel }, opponent, side) {
 function begin(room, choices) {
   const { start } = choices;
   const players = playersOf(choices);
-  remember("choices", { ...choices, start: start === "here" ? "standard" : start });
+  remember(`choices.${room.game.name}`, { ...choices, start: start === "here" ? "standard" : start });
   closeDialog();
   if (start === "own" || start === "collection") room.prepare(players, start === "collection");
   else room.start(newMatch({ players, ...(start === "here" ? room.here() : { fen: room.game.fen }) }));

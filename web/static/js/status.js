@@ -30,7 +30,7 @@ export class Status {
       html(
         "p",
         { class: trouble ? "problem" : "" },
-        trouble ?? [events.length > 0 && html("b", {}, events.join(" "), " "), detail],
+        trouble ?? [!over && events.length > 0 && html("b", {}, events.join(" "), " "), detail],
       ),
       trouble && button("Try again", () => this.table.refresh()),
       over && prizeWaits && button("Choose your prize", () => openCollection(room), { class: "primary" }),

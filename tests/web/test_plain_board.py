@@ -1,0 +1,34 @@
+"""A game that has no view, artwork or editor of its own can still be set up and played."""
+
+import sys
+
+from board_server import Server
+from playwright.sync_api import expect
+
+# Hides every game's view.py and artwork, as if each were new.
+BARE_TILEFISH = """
+from tilefish.cli.main import main
+from tilefish.engine.game import Game
+from tilefish.web import positions
+
+introduce = positions._introduce
+Game.part = lambda game, name: None
+positions._introduce = lambda game: introduce(game) | {"files": []}
+main()
+"""
+
+
+def test_a_plain_board_with_and_without_a_grid(visit, tmp_path):
+    with Server(tmp_path, program=[sys.executable, "-c", BARE_TILEFISH]) as server:
+        tab = visit(server)
+        tab.open("gryphon")
+        tab.new_game("Play White", "Own setups")
+        tab.page.get_by_role("textbox", name="Setup").fill("RNBGKBNR")
+        expect(tab.target("d1")).to_have_text("G")
+        tab.press("Done")
+        tab.settle()
+        tab.click("e2", "e4")
+        tab.await_plies(2)
+        tab.open("linkit")
+        tab.press("E@50,50")
+        expect(tab.moves.first).to_have_text("E@50,50")

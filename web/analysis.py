@@ -1,0 +1,46 @@
+"""Tilefish's `info` lines, as the page shows them."""
+
+from collections.abc import Callable
+from time import monotonic
+
+from tilefish.engine.board import Board
+from tilefish.protocol.client import Info
+from tilefish.web.fields import Answer
+
+ANALYSIS_LINES = 3
+SHOWN_PLIES = 10
+SECONDS_BETWEEN_REPORTS = 0.15
+
+Tell = Callable[[Answer], None]
+
+
+class Report:
+    """The best lines so far, with scores for White and moves as the record has them."""
+
+    def __init__(self, board: Board, tell: Tell) -> None:
+        self._board, self._tell = board, tell
+        self._infos: dict[int, Info] = {}
+        self._sent = 0.0
+
+    def hear(self, info: Info) -> None:
+        if info.score and info.pv:
+            self._infos[info.multipv] = info
+            is_last_line = info.multipv == min(ANALYSIS_LINES, len(self._board.legal_moves))
+            if is_last_line and monotonic() - self._sent > SECONDS_BETWEEN_REPORTS:
+                self.send()
+
+    def send(self) -> None:
+        self._sent = monotonic()
+        self._tell({"lines": [self._describe(info) for _, info in sorted(self._infos.items())]})
+
+    def _describe(self, info: Info) -> Answer:
+        assert info.score
+        board, texts = self._board, []
+        sign = -1 if board.position.side else 1
+        for move in info.pv[:SHOWN_PLIES]:
+            texts.append(board.game.write_record_move(board, move))
+            board.push(move)
+        for _ in texts:
+            board.pop()
+        score = {unit: sign * (amount or 0) for unit, amount in info.score.as_json().items()}
+        return {"score": score, "depth": info.depth, "move": info.pv[0], "text": texts[0], "rest": texts[1:]}

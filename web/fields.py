@@ -1,0 +1,67 @@
+"""A request's JSON, checked field by field."""
+
+import json
+from typing import Any
+
+from tilefish.engine.board import Board
+from tilefish.engine.errors import InputError, check_range
+from tilefish.engine.game import Game
+from tilefish.web.house import House
+
+MAX_REQUEST_BYTES = 1 << 20
+MAX_PLIES = 20_000
+
+Answer = dict[str, Any]
+
+
+class Fields:
+    def __init__(self, house: House, body: str | bytes) -> None:
+        try:
+            values = json.loads(body)
+        except (ValueError, RecursionError):
+            values = None
+        if not isinstance(values, dict):
+            raise InputError("a request must be a JSON object")
+        self.house = house
+        self._values = values
+
+    def __contains__(self, name: str) -> bool:
+        return self._values.get(name) is not None
+
+    def text(self, name: str) -> str:
+        return str(self._typed(name, str, "text"))
+
+    def flag(self, name: str) -> bool:
+        return self._values.get(name) is True
+
+    def number(self, name: str, least: int, most: int) -> int:
+        return check_range(name, self._typed(name, int, "a whole number"), least, most)
+
+    def texts(self, name: str, least: int, most: int) -> list[str]:
+        texts = list(self._typed(name, list, "a list"))
+        if not all(isinstance(text, str) for text in texts):
+            raise InputError(f"{name} must be a list of texts")
+        check_range(f"the number of {name}", len(texts), least, most)
+        return texts
+
+    def table(self, name: str) -> dict[str, str]:
+        table = dict(self._typed(name, dict, "an object"))
+        if not all(isinstance(text, str) for text in table.values()):
+            raise InputError(f"{name} must hold only texts")
+        return table
+
+    @property
+    def game(self) -> Game:
+        return self.house.game(self.text("game"))
+
+    def board(self, fen: str | None = None) -> Board:
+        """The request's `moves`, played from its `fen` unless another is given."""
+        board = Board(self.game, self.text("fen") if fen is None else fen, warn=lambda _: None)
+        board.extend(self.texts("moves", 0, MAX_PLIES) if "moves" in self else [])
+        return board
+
+    def _typed(self, name: str, kind: type, wanted: str) -> Any:
+        value = self._values.get(name)
+        if type(value) is not kind:
+            raise InputError(f"{name} must be {wanted}")
+        return value

@@ -1,0 +1,9 @@
+"""How hard an engine tries against a person. A level is its `Skill Level`, and sets its time too."""
+
+EASY_LEVEL = 3
+TOP_LEVEL = 20
+HINT_MS = 700
+
+
+def thinking_ms(level: int) -> int:
+    return 100 + 5 * level * level

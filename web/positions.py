@@ -1,0 +1,85 @@
+"""Questions about games and positions. The page keeps the game, and sends it whole with each."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+from markdown_it import MarkdownIt
+
+from tilefish.arena.records.pgn import numbered_moves
+from tilefish.engine.board import Board
+from tilefish.engine.game import Game
+from tilefish.engine.view import View, primer_of, view_of
+from tilefish.web.collection import rules_of_collection
+from tilefish.web.fields import Answer, Fields
+from tilefish.web.levels import EASY_LEVEL, TOP_LEVEL
+
+STATIC = Path(__file__).parent / "static"
+PICTURE_PLIES = 18
+
+
+def catalogue(request: Fields) -> Answer:
+    house = request.house
+    return {
+        "games": [_introduce(game) for game in house.games.values()],
+        "engines": list(house.engines),
+        "runs": house.runs,
+        "level": EASY_LEVEL,
+        "topLevel": TOP_LEVEL,
+    }
+
+
+def rules(request: Fields) -> Answer:
+    game = request.game
+    pages = [path for name in (f"{game.name}.md", "rules.md") if os.path.exists(path := game.data_file(name))]
+    text = Path(pages[0]).read_text(encoding="utf-8") if pages else ""
+    markdown = MarkdownIt("js-default")
+    # The pages link to their neighbours in the manual, which is not served.
+    for tag in ("link_open", "link_close"):
+        markdown.add_render_rule(tag, lambda *_: "")
+    return {"page": markdown.render(text)}
+
+
+def position(request: Fields) -> Answer:
+    """The view at `ply`, with the record and the outcome of the whole game."""
+    board = request.board()
+    record = [{"number": number, "side": side, "text": text} for number, side, text in numbered_moves(board)]
+    outcome = None if board.result() == "*" else {"result": board.result(), "ending": board.game.ending(board)}
+    for _ in range(board.ply - request.number("ply", 0, board.ply) if "ply" in request else 0):
+        board.pop()
+    return {
+        "fen": board.fen(),
+        "turn": board.position.side,
+        "view": view_of(board),
+        "record": record,
+        "outcome": outcome,
+    }
+
+
+def move(request: Fields) -> Answer:
+    board = request.board()
+    return {"move": board.game.read_record_move(board, request.text("text").strip())}
+
+
+def _introduce(game: Game) -> Answer:
+    return {
+        "name": game.name,
+        "title": game.title,
+        "summary": game.summary,
+        "primer": primer_of(game),
+        "fen": Board(game).fen(),
+        "setups": game.default_setups,
+        "collects": rules_of_collection(game) is not None,
+        "files": sorted(path.name for path in (STATIC / "games" / game.name).glob("*")),
+        "picture": _picture(game),
+    }
+
+
+def _picture(game: Game) -> View:
+    """The start position, or, where that is empty, one from a little later."""
+    board, rng = Board(game), Random(1)
+    if not view_of(board).pieces:
+        while board.ply < PICTURE_PLIES and board.result() == "*":
+            board.push(rng.choice(board.legal_moves))
+    return replace(view_of(board), moves=[], threats=[])

@@ -1,0 +1,109 @@
+"""Games to and from PGN, and out of a run's folder."""
+
+import os
+import re
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import islice
+from typing import TypeVar
+
+from tilefish.arena.lines import numbered_lines
+from tilefish.arena.pgn_reader import NULL_MOVES, RESULTS, parse_game, split_games
+from tilefish.arena.players import printable
+from tilefish.arena.records.folder import JOURNAL, read_run
+from tilefish.arena.records.journal import read_journal
+from tilefish.arena.records.pgn import format_game
+from tilefish.arena.records.record import GameRecord
+from tilefish.engine.board import Board
+from tilefish.engine.errors import InputError, check_range, quoted
+from tilefish.engine.game import Game
+from tilefish.engine.notation import PLAYERS
+from tilefish.web.fields import MAX_PLIES, Answer, Fields
+from tilefish.web.house import House
+
+T = TypeVar("T")
+
+MAX_PGN_BYTES = 64 << 20
+MAX_GAMES = 10_000_000
+PAGE = 50
+KEPT_TAGS = ("Event", "Site", "Date", "Round", "Termination")
+UNNAMED_VARIANTS = ("", "standard", "normal", "fromposition")
+
+
+def write_pgn(board: Board, names: Sequence[str], result: str, kept: Mapping[str, str] | None = None) -> str:
+    tags = {"Event": "Casual game", "Site": "?", "Date": time.strftime("%Y.%m.%d"), "Round": "-"}
+    tags |= {"White": names[0], "Black": names[1], "Result": result}
+    tags |= {name: value for name, value in (kept or {}).items() if name in KEPT_TAGS}
+    return format_game(board, {name: printable(value) for name, value in tags.items()})
+
+
+def export(request: Fields) -> Answer:
+    if (result := request.text("result")) not in RESULTS.values():
+        raise InputError(f"{quoted(result)} is not a result")
+    return {"pgn": write_pgn(request.board(), request.texts("names", 2, 2), result, request.table("tags"))}
+
+
+def read_pgn(house: House, path: str, shown: Game, start: int) -> Answer:
+    """A page of the file's games. `shown` is the game on the user's screen."""
+    games = split_games(numbered_lines(path, MAX_PGN_BYTES, MAX_PGN_BYTES))
+    return _page(games, start, lambda entry: _from_pgn(house, shown, *entry), "the file holds no games")
+
+
+def read_run_games(request: Fields) -> Answer:
+    house = request.house
+    folder = house.runs[request.number("run", 0, len(house.runs) - 1)]
+    game = house.game(str(read_run(folder)["settings"].get("game")))
+
+    def describe(record: GameRecord) -> Answer:
+        try:
+            board = Board(game, record.fen)
+            board.extend(record.moves)
+        except InputError as error:
+            raise InputError(f"{folder}, game {record.number}: {error}") from None
+        tags = {"Event": f"Game {record.number}", "Termination": record.reason or record.termination}
+        return _entry(board, [record.white, record.black], record.result, tags)
+
+    records = read_journal(os.path.join(folder, JOURNAL))
+    return _page(records, request.number("start", 0, MAX_GAMES), describe, f"{folder} has no finished game yet")
+
+
+def _page(entries: Iterable[T], start: int, describe: Callable[[T], Answer], if_none: str) -> Answer:
+    wanted = list(islice(entries, start, start + PAGE + 1))
+    if not wanted:
+        raise InputError(if_none)
+    return {"games": [describe(entry) for entry in wanted[:PAGE]], "page": PAGE, "more": len(wanted) > PAGE}
+
+
+def _from_pgn(house: House, shown: Game, first_line: int, text: str) -> Answer:
+    record = parse_game(first_line, text)
+    variant, line = re.sub(r"\W", "", record.tags.get("variant", "").lower()), first_line
+    try:
+        if variant in UNNAMED_VARIANTS:
+            standard = [game for game in house.games.values() if game.standard_pgn]
+            game = shown if not standard or _fits(shown, record.tags.get("fen")) else standard[0]
+        else:
+            game = house.game(variant)
+        board = Board(game, record.tags.get("fen") or None, warn=lambda _: None)
+        for line, move in record.moves:  # noqa: B007
+            if move.lower() in NULL_MOVES:
+                break
+            board.push(game.read_record_move(board, move))
+    except InputError as error:
+        raise InputError(f"line {line}: {error}") from None
+    names = [record.tags.get(player.lower(), "").strip("?") or player for player in PLAYERS]
+    tags = {name: record.tags[name.lower()] for name in KEPT_TAGS if name.lower() in record.tags}
+    return _entry(board, names, record.result, tags)
+
+
+def _fits(game: Game, fen: str | None) -> bool:
+    """Whether a FEN is just as this game writes it, and so tells the game where no Variant tag does."""
+    try:
+        return fen is not None and Board(game, fen, warn=lambda _: None).fen() == fen
+    except InputError:
+        return False
+
+
+def _entry(board: Board, names: list[str], result: str, tags: dict[str, str]) -> Answer:
+    check_range("the number of a game's plies", board.ply, 0, MAX_PLIES)
+    game = board.game.name
+    return {"game": game, "fen": board.root_fen, "moves": board.moves, "names": names, "result": result, "tags": tags}

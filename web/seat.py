@@ -1,0 +1,167 @@
+"""One engine of one tab, and the jobs that it is given."""
+
+import random
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+
+from tilefish.arena.limits import Clock, MoveLimits
+from tilefish.arena.players import Player
+from tilefish.arena.pool import start_engine
+from tilefish.engine.board import Board
+from tilefish.engine.errors import InputError, quoted
+from tilefish.engine.game import Game
+from tilefish.protocol.client import PATIENCE, Client, EngineError, Info, position_command
+from tilefish.web.analysis import ANALYSIS_LINES, Report, Tell
+from tilefish.web.fields import Answer, Fields
+from tilefish.web.house import House
+from tilefish.web.levels import HINT_MS, TOP_LEVEL, thinking_ms
+
+ANALYSIS_MS = 4000
+SETUP_MS = 400
+STOP_SECONDS = 3  # an engine that has not obeyed `stop` by then is ended
+UNTIMED_SECONDS = 600  # for a search that only nodes or depth limit
+
+
+class Dropped(Exception):
+    """Nobody waits for this job any more."""
+
+
+class Seat:
+    """Jobs run in turn on the seat's thread, and each new one drops those before it."""
+
+    def __init__(self, house: House) -> None:
+        self._house = house
+        self._thread = ThreadPoolExecutor(1)
+        self._lock = threading.Lock()  # so that a `stop` cannot slip in before the `go` that it is meant for
+        self._wanted: Fields | None = None
+        self._running: Fields | None = None
+        self._closed = False
+        self._client: Client | None = None
+        self._occupant: tuple[Player, Game] | None = None
+        self._root_fen = ""
+
+    def give(self, request: Fields | None, tell: Tell) -> None:
+        """`tell` hears any `lines`, then an `answer` or an `error`. With no request the seat only stops."""
+        with self._lock:
+            if self._running and self._client and self._occupant:
+                self._client.stop()
+                watch = threading.Timer(STOP_SECONDS, self._kill_if_running, [self._running])
+                watch.daemon = True
+                watch.start()
+            self._wanted = request
+        if request:
+            # Asking for the result makes a fault of ours show in the log.
+            self._thread.submit(self._run, request, tell).add_done_callback(Future.result)
+
+    def close(self) -> None:
+        with self._lock:
+            self._wanted, self._closed = None, True
+            if self._client:
+                self._client.kill()
+        self._thread.submit(self._vacate)
+        self._thread.shutdown(wait=False)
+
+    def _run(self, request: Fields, tell: Tell) -> None:
+        self._running = request
+        try:
+            self._check_wanted(request)
+            message: Answer = {"answer": self._work(request, tell)}
+        except Dropped:
+            return
+        except InputError as error:
+            message = {"error": str(error)}
+        except EngineError as error:
+            assert self._occupant
+            message = {"error": f"{self._occupant[0].name} {error}"}
+            self._vacate()
+        finally:
+            self._running = None
+        tell(message)
+
+    def _kill_if_running(self, request: Fields) -> None:
+        with self._lock:
+            if self._running is request and self._client:
+                self._client.kill()
+
+    def _work(self, request: Fields, tell: Tell) -> Answer:
+        job, engines = request.text("job"), self._house.engines
+        name = request.text("engine") if job in ("move", "setup") and "engine" in request else next(iter(engines))
+        if name not in engines:
+            raise InputError(f"this server has no engine {quoted(name)}; start a new game, or name it with --engine")
+        if job not in ("move", "hint", "analyse", "setup"):
+            raise InputError(f"unknown job {quoted(job)}")
+        player, level = engines[name], request.number("level", 0, TOP_LEVEL) if "level" in request else TOP_LEVEL
+        client = self._seat(player, request.game)
+        lines = ANALYSIS_LINES if job == "analyse" else 1
+        for option, value in {"skill level": level, "multipv": lines, "seed": random.randrange(1 << 30)}.items():
+            if option in client.options and not player.sets(option):
+                with suppress(EngineError):  # another engine's option may have another range
+                    client.set_option(option, value)
+        if job == "setup":
+            return self._choose_setup(client, player, request)
+        board = request.board()
+        if job == "analyse":
+            report = Report(board, tell)
+            self._search(client, request, board, MoveLimits(movetime=ANALYSIS_MS), report.hear)
+            report.send()
+            return {}
+        usual = MoveLimits(movetime=HINT_MS if job == "hint" else thinking_ms(level))
+        written = self._search(client, request, board, player.limits if any(player.limits) else usual)
+        try:
+            move = board.parse_move(written)
+        except InputError:
+            raise EngineError(f"played {quoted(written)}, which is not a legal move") from None
+        return {"move": move, "text": board.game.write_record_move(board, move)}
+
+    def _choose_setup(self, client: Client, player: Player, request: Fields) -> Answer:
+        game = request.game
+        if player.setup == "random":
+            return {"setup": game.random_setup(random.Random())}
+        return {"setup": game.check_setup(player.setup or client.choose_setup(request.number("side", 0, 1), SETUP_MS))}
+
+    def _search(
+        self,
+        client: Client,
+        request: Fields,
+        board: Board,
+        limits: MoveLimits,
+        on_info: Callable[[Info], None] | None = None,
+    ) -> str:
+        if board.root_fen != self._root_fen:
+            self._root_fen = board.root_fen
+            client.new_game()
+        clock = Clock(limits)
+        words = clock.go_words(board.position.side, clock, client.protocol)
+        with self._lock:
+            self._check_wanted(request)
+            client.send(f"{position_command(board.root_fen, board.moves)}\ngo {words}")
+        move = client.await_move((clock.allowance or UNTIMED_SECONDS) + PATIENCE, on_info).move
+        self._check_wanted(request)
+        return move
+
+    def _seat(self, player: Player, game: Game) -> Client:
+        if not (self._client and self._client.process.alive and self._occupant == (player, game)):
+            self._vacate()
+            roster = self._house.roster if game.takes_roster else None
+            start_engine(player, game, roster, PATIENCE, on_launch=self._adopt)
+            self._occupant = player, game
+        assert self._client
+        return self._client
+
+    def _adopt(self, client: Client) -> None:
+        with self._lock:
+            self._client = client
+            if self._closed:
+                client.kill()
+
+    def _vacate(self) -> None:
+        with self._lock:
+            client, self._client, self._occupant, self._root_fen = self._client, None, None, ""
+        if client:
+            client.close()
+
+    def _check_wanted(self, request: Fields) -> None:
+        if self._wanted is not request:
+            raise Dropped

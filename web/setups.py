@@ -1,0 +1,52 @@
+"""Questions from the setup editors."""
+
+from tilefish.engine.errors import InputError, check_range
+from tilefish.web.collection import collection_for
+from tilefish.web.fields import Answer, Fields
+
+MAX_NAME_LENGTH = 60
+MAX_SAVED = 500
+
+
+def kit(request: Fields) -> Answer:
+    """What an editor offers, and the setup that each side's starts from."""
+    game = request.game
+    describe = getattr(game.part("view"), "setup_kit", None)
+    answer = {"kit": describe and describe(game), "owned": None, "first": game.default_setups}
+    if request.flag("collecting"):
+        owned = request.house.storage.read(game.name).owned
+        answer |= {"owned": owned, "first": [collection_for(game).FIRST_SETUP] * 2}
+    return answer
+
+
+def check(request: Fields) -> Answer:
+    game = request.game
+    setup = game.check_setup(request.text("token"))
+    if request.flag("collecting"):
+        collection_for(game).check_owned(game, request.house.storage.read(game.name).owned, setup)
+    return {"setup": setup}
+
+
+def join(request: Fields) -> Answer:
+    return {"fen": request.game.fen_from_setups(*request.texts("setups", 2, 2))}
+
+
+def saved(request: Fields) -> Answer:
+    return {"setups": sorted(request.house.storage.read(request.game.name).setups.items())}
+
+
+def save(request: Fields) -> Answer:
+    name, setup = " ".join(request.text("name").split()), request.game.check_setup(request.text("token"))
+    check_range("the length of a name", len(name), 1, MAX_NAME_LENGTH)
+    with request.house.storage.changing(request.game.name) as belongings:
+        if belongings.setups.setdefault(name, setup) != setup:
+            raise InputError("another setup has that name; delete it first, or choose a new name")
+        if len(belongings.setups) > MAX_SAVED:
+            raise InputError(f"at most {MAX_SAVED} setups of a game can be saved")
+    return saved(request)
+
+
+def forget(request: Fields) -> Answer:
+    with request.house.storage.changing(request.game.name) as belongings:
+        belongings.setups.pop(request.text("name"), None)
+    return saved(request)
