@@ -1,0 +1,98 @@
+import random
+import signal
+import sys
+from contextlib import AbstractContextManager, nullcontext, suppress
+from importlib import import_module
+from typing import TextIO
+
+import click
+
+from tilefish.cli import options
+from tilefish.cli.board import TerminalGame
+from tilefish.cli.output import wants_colour
+from tilefish.engine.errors import InputError
+from tilefish.engine.game import Game
+from tilefish.engine.search.job import Job, Limits
+from tilefish.engine.search.searcher import Searcher
+from tilefish.engine.search.setups import choose_setup
+from tilefish.engine.workers import interruptibly
+from tilefish.protocol.options import MAX_SEED
+from tilefish.web.levels import EASY_LEVEL, TOP_LEVEL
+from tilefish.web.records import write_pgn
+
+SIDES = {"white": (0,), "black": (1,), "both": (0, 1)}
+SETUP_MS = 400
+
+
+@click.command("play")
+@options.game_argument
+@click.option(
+    "--level",
+    type=click.IntRange(0, TOP_LEVEL),
+    default=EASY_LEVEL,
+    metavar="N",
+    help=f"0 to {TOP_LEVEL}; {EASY_LEVEL} unless told.",
+)
+@click.option(
+    "--side", type=click.Choice(list(SIDES), case_sensitive=False), default="white", help="Yours; both for two people."
+)
+@click.option("--save", metavar="FILE", help="Add the game to this PGN file, however it ends.")
+@click.option("--setup", metavar="TOKEN", help="Your setup. The engine chooses its own without seeing it.")
+@options.position_options
+@options.roster_option
+@click.option("--seed", type=click.IntRange(0, MAX_SEED), metavar="N", help="For the engine's chance.")
+def command(
+    game: Game,
+    level: int,
+    side: str,
+    save: str | None,
+    setup: str | None,
+    fen: str | None,
+    setups: tuple[str, str] | None,
+    moves: str,
+    roster: str | None,
+    seed: int | None,
+) -> None:
+    """Play against the engine in the terminal.
+
+    Type a move, or `help` for what else you can do.
+
+    \b
+    Example:
+      tilefish play iro --level 5 --side black --save game.pgn
+    """
+    searcher = Searcher()
+    searcher.seed = random.randrange(MAX_SEED) if seed is None else seed
+    if setup is not None:
+        if fen or setups or side == "both":
+            raise InputError("--setup is for one person against the engine, and goes with neither --fen nor --setups")
+        setups = _against(searcher, options.with_roster(game, roster), setup, SIDES[side][0])
+    board = options.make_board(game, fen, setups, moves, roster)
+    if sys.stdin.isatty():
+        with suppress(ImportError):
+            import_module("readline")
+    for ending in (signal.SIGHUP, signal.SIGTERM):  # a closed terminal still saves the game
+        signal.signal(ending, lambda number, _: sys.exit(128 + number))
+    played = TerminalGame(board, searcher, SIDES[side], level, wants_colour())
+    with _appending(save) as file:
+        try:
+            played.run()
+        finally:
+            if file:
+                gap = "\n" if file.seekable() and file.tell() else ""
+                file.write(gap + write_pgn(board, played.names, played.result))
+
+
+def _appending(path: str | None) -> AbstractContextManager[TextIO | None]:
+    """The file is opened before the game, so that a bad path costs none."""
+    try:
+        return nullcontext() if path is None else open(path, "a", encoding="utf-8")
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot write {path}: {getattr(error, 'strerror', None) or error}") from None
+
+
+def _against(searcher: Searcher, game: Game, own: str, side: int) -> tuple[str, str]:
+    own, job = game.check_setup(own), Job(Limits(movetime=SETUP_MS))
+    other = interruptibly(lambda: choose_setup(searcher, game, 1 - side, job), job.stop)
+    assert other
+    return (other, own) if side else (own, other)

@@ -1,0 +1,74 @@
+"""`tilefish play`, through its standard input and output."""
+
+import os
+import signal
+import subprocess
+
+import pytest
+from board_server import TILEFISH
+
+from tilefish.engine import GAMES, Board
+
+MATE_IN_ONE = "6k1/5ppp/8/8/8/8/8/R5K1 w - - 0 1"
+
+
+def play(typed, *arguments, status=0, **environment):
+    command = [*TILEFISH, "play", *arguments]
+    ended = subprocess.run(command, input=typed, capture_output=True, env=os.environ | environment, timeout=120)
+    assert ended.returncode == status, ended.stderr
+    return (ended.stderr if status else ended.stdout).decode()
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_engine_answers_and_undo_takes_both_moves_back(game):
+    board = Board(game)
+    output = play(f"moves\n{board.legal_moves[0].lower()}\r\nundo\nfen\n".encode(), game, "--level", "0")
+    assert {board.game.write_record_move(board, move) for move in board.legal_moves} <= set(output.split())
+    assert "Tilefish plays" in output
+    assert board.fen() in output
+    assert "\x1b" not in output
+
+
+def test_a_hint_wins_and_each_game_is_added_to_the_file(tmp_path):
+    saved = tmp_path / "games.pgn"
+    output = play(b"hint\nRa8\n", "chess", "--fen", MATE_IN_ONE, "--save", str(saved), FORCE_COLOR="1")
+    assert "Try Ra8#" in output
+    assert "White wins, 1-0: checkmate." in output
+    assert "\x1b[" in output
+    play(b"resign\n", "chess", "--save", str(saved))
+    assert [line for line in saved.read_text().split("\n") if line.endswith(("1-0", "0-1"))] == ["1. Ra8# 1-0", "0-1"]
+
+
+def test_a_cells_name_explains_its_piece():
+    output = " ".join(play(b"B3\n", "sitrang").split())
+    assert "White Crossbowman. Moves up to 2 straight or 1 diagonally. Shoots" in output
+    assert "Forest. Entering it" in output
+    assert "[%X]" in output
+    assert "X Crossbowman" in output
+
+
+def test_bad_input_is_explained_and_play_goes_on():
+    output = play(b"e2e5\nudno\n\xff\n\ne4\nhistory\n", "chess", "--side", "both")
+    assert "'e2e5' is not a legal move" in output
+    assert "did you mean 'undo'?" in output
+    assert "1.e4" in output
+
+
+def test_ones_own_setup_meets_the_engines():
+    assert "> rnbgkbnr/" in play(b"fen\n", "gryphon", "--side", "black", "--setup", "RNBGKBNR")
+    assert "e1 must hold the King" in play(b"", "gryphon", "--setup", "RNBQQBNR", status=2)
+
+
+def test_a_file_that_cannot_be_written_is_refused_before_the_game(tmp_path):
+    assert "cannot write" in play(b"", "iro", "--save", str(tmp_path / "absent" / "game.pgn"), status=2)
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGHUP])
+def test_an_interrupted_game_is_saved(tmp_path, ending):
+    command = [*TILEFISH, "play", "chess", "--side", "both", "--save", str(tmp_path / "game.pgn")]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+        print("d4\nhistory", file=process.stdin, flush=True)
+        next(line for line in process.stdout if "1.d4" in line)
+        process.send_signal(ending)
+        assert process.wait(60) == 128 + ending
+    assert "1. d4 *" in (tmp_path / "game.pgn").read_text()
