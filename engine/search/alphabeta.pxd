@@ -19,6 +19,7 @@ cdef struct Tuning:
     int quiescence_moves
     int exploration
     int prior_scale
+    int leaf_window
 
 # What the search knows of one ply on its present path.
 cdef struct Frame:

@@ -3,7 +3,7 @@
 cimport cython
 from libc.math cimport log
 from libc.stdint cimport INT64_MAX
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy
 
 from tilefish.engine.core.position cimport (
     DRAW_CLOCK, FORCED, MAX_MOVES, MINOR, NO_MOVE, NOISY, UNDECIDED, WINS_NEXT, Header, Threat,
@@ -38,6 +38,8 @@ cdef class AlphaBeta:
 
     def begin(self, Position position not None, Table table not None, Control control not None, bint counts_nodes):
         """The position becomes this thread's own. Without `counts_nodes` only `node_budget` limits the nodes."""
+        cdef Frame* frame
+        cdef int ply
         self.position = position
         self.table = table
         self.entries = table.entries
@@ -46,8 +48,10 @@ cdef class AlphaBeta:
         self.node_budget = INT64_MAX
         self.nodes = self.charged = self.next_poll = self.seldepth = self.root_depth = 0
         self.aborted = self.full_width = False
-        memset(self.all_frames, 0, sizeof(self.all_frames))
-        self.all_frames[0].evaluation = self.all_frames[1].evaluation = self.all_frames[2].evaluation = NO_SCORE
+        for ply in range(MAX_PLY + 4):
+            frame = &self.all_frames[ply]
+            frame.move = frame.excluded = frame.killers[0] = frame.killers[1] = NO_MOVE
+            frame.evaluation = NO_SCORE
 
     cdef int search(self, int alpha, int beta, int depth, int ply, bint expect_cut) noexcept nogil:
         if depth <= 0:
@@ -176,7 +180,7 @@ cdef class AlphaBeta:
     cdef int quiesce(self, int alpha, int beta, int ply, int plies_left) noexcept nogil:
         """Follows noisy moves, and every answer to a threat, until the evaluation can be trusted."""
         cdef Header* head = self.position.top
-        cdef bint on_pv = beta - alpha > 1
+        cdef bint on_pv = beta - alpha > 1 and self.root_depth  # MCTS has no depth, and no use for the line
         cdef int score = self.settle(ply)
         if score != NO_SCORE:
             return score

@@ -7,7 +7,7 @@ from math import isqrt
 from tilefish.engine.core.memory import Block
 from tilefish.engine.search.alphabeta import AlphaBeta
 from tilefish.engine.search.deepening import deepen
-from tilefish.engine.search.root import Root
+from tilefish.engine.search.root import PROVEN, Root
 from tilefish.engine.search.simulation import Simulator
 from tilefish.engine.search.table import Table
 from tilefish.engine.search.task import Findings, RawLine, Task
@@ -86,11 +86,11 @@ class Mcts:
         """The first proof found need be neither the shortest nor the widest; a short alpha-beta looks for a better."""
         thread = self._threads[0][0]
         thread.node_budget = thread.nodes + POLISHING_NODES
-        proven = lines[0][0]
-        if proven > 0:
-            for _, found in deepen(thread, Root(thread, task.names, task.seed), task._replace(depth=None)):
-                if found[0][0] >= proven and len(found) >= len(lines):
-                    lines = found
+        lost = lines[0][0] < 0
+        for _, found in deepen(thread, Root(thread, task.names, task.seed), task._replace(depth=None)):
+            is_surer = found[0][0] <= -PROVEN if lost else found[0][0] >= max(lines[0][0], PROVEN)
+            if is_surer and len(found) >= len(lines):
+                lines = found
         return lines
 
     def _findings(self, task: Task, lines: list[RawLine]) -> Findings:

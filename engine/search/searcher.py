@@ -53,7 +53,6 @@ class Searcher:
 
     def set_hash(self, megabytes: int) -> None:
         self._block = Block(check_range("hash", megabytes, 1, MAX_HASH_MB))
-        self._block_is_new = True
         self._engine = None
 
     def load_network(self, path: StrPath | None) -> None:
@@ -96,9 +95,6 @@ class Searcher:
             network = self._network_for(game)
             self._engine = _ALGORITHMS[self.algorithm](self._block, lambda: AlphaBeta(game.tuning, Evaluator(network)))
             self._engine_for = (self.algorithm, game.fingerprint)
-            if not self._block_is_new:
-                self._engine.clear()
-            self._block_is_new = False
         return self._engine
 
     def _plan(self, board: Board, job: Job) -> Task:

@@ -1,7 +1,7 @@
 """MCTS's simulations, for one thread: PUCT down the shared tree, a quiescence search at the leaf, and proofs backed up."""
 
 cimport cython
-from libc.math cimport atanh, expf, sqrtf, tanhf
+from libc.math cimport expf, logf, sqrtf, tanhf
 from libc.stdint cimport int16_t, int64_t, uint16_t, uint32_t, uint64_t
 
 from tilefish.engine.core.bits cimport scramble
@@ -69,7 +69,7 @@ cdef class Simulator:
                 batch = min(until - self.leaves.control.nodes, <int64_t>BATCH)
                 done = 0
                 while done < batch and self.can_go_on():
-                    self.simulate(&self.nodes[<int>ROOT], 0)
+                    self.simulate(&self.nodes[<int>ROOT], 0, 0)
                     done += 1
                 stopped = self.leaves.control.charge(done)
 
@@ -87,8 +87,7 @@ cdef class Simulator:
         return [self.line_from(&self.nodes[root.family + 1 + i]) for _, i in ranked[:wanted]]
 
     cdef tuple line_from(self, Node* node):
-        cdef double value = max(min(self.sign() * worth(node), SUREST_ESTIMATE), -SUREST_ESTIMATE)
-        score = round(2 * self.leaves.tuning.win_scale * atanh(value))
+        cdef int score = self.to_score(worth(node))
         if node.proof != NO_SCORE:
             score = self.sign() * nearer(node.proof, -1)
         names = []
@@ -116,21 +115,25 @@ cdef class Simulator:
     cdef inline int sign(self) noexcept nogil:
         return 1 - 2 * self.position.top.side
 
-    cdef float simulate(self, Node* node, int ply) noexcept nogil:
+    cdef inline int to_score(self, float value) noexcept nogil:
+        value = max(min(self.sign() * value, SUREST_ESTIMATE), -SUREST_ESTIMATE)
+        return <int>(self.leaves.tuning.win_scale * logf((1 + value) / (1 - value)))
+
+    cdef float simulate(self, Node* node, int ply, float expected) noexcept nogil:
         """A node is evaluated on its first visit, and gets its children on the second."""
         cdef Node* child
         cdef float value
         if node.proof != NO_SCORE:
             value = node.minimax
         elif ply and (not node.visits or ply >= DEEPEST or self.repeats(ply) or not self.expand(node)):
-            value = self.evaluate(node, ply)
+            value = self.evaluate(node, ply, expected)
         else:
             child = self.select(node)
             if self.shared:
                 add_visitors(&child.visitors, 1)
             self.leaves.frames[ply].move = child.move
             self.position.make(child.move)
-            value = self.simulate(child, ply + 1)
+            value = self.simulate(child, ply + 1, node.minimax)
             self.position.unmake()
             if self.shared:
                 add_visitors(&child.visitors, -1)
@@ -147,8 +150,10 @@ cdef class Simulator:
         cdef int nearest = 0
         return self.position.top.history >= 2 and self.position.repetitions(&nearest) and nearest < ply
 
-    cdef float evaluate(self, Node* node, int ply) noexcept nogil:
-        cdef int score = self.leaves.quiesce(-INFINITE, INFINITE, ply, self.leaves.tuning.quiescence_plies)
+    cdef float evaluate(self, Node* node, int ply, float expected) noexcept nogil:
+        """Far from the parent's value a bound is as good as a score, and much cheaper."""
+        cdef int centre = self.to_score(expected), width = self.leaves.tuning.leaf_window
+        cdef int score = self.leaves.quiesce(centre - width, centre + width, ply, self.leaves.tuning.quiescence_plies)
         if self.leaves.aborted:
             return 0
         if is_proven(score) or score == 0 and self.position.outcome() != UNDECIDED:

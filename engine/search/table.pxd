@@ -17,10 +17,12 @@ cdef enum:
     EXACT = 3
     BUCKET_SIZE = 4  # one cache line
     AGES = 8
+    EPOCHS = 256
 
 # From the lowest bit, `data` is the move (20 bits), bound (2), age (3), depth (7), score (16) and evaluation (16).
+# `seal` is the key XOR the data, but for its lowest byte. That is the epoch: entries of an earlier one count as empty.
 cdef struct Entry:
-    uint64_t key_xor_data
+    uint64_t seal
     uint64_t data
 
 cdef struct Record:
@@ -34,12 +36,12 @@ cdef struct Entries:
     Entry* start
     uint64_t buckets
     int age
+    int epoch
 
 
 cdef class Table:
     cdef Block block
     cdef Entries entries
-    cdef bint cleared
 
 
 cdef inline Entry* bucket_of(const Entries* entries, uint64_t key) noexcept nogil:
@@ -48,6 +50,14 @@ cdef inline Entry* bucket_of(const Entries* entries, uint64_t key) noexcept nogi
 
 cdef inline void fetch_early(const Entries* entries, uint64_t key) noexcept nogil:
     prefetch(bucket_of(entries, key))
+
+
+cdef inline uint64_t seal_of(const Entries* entries, uint64_t key, uint64_t data) noexcept nogil:
+    return (key ^ data) & -<uint64_t>EPOCHS | entries.epoch
+
+
+cdef inline bint is_used(const Entries* entries, const Entry* entry) noexcept nogil:
+    return <int>(entry.seal % EPOCHS) == entries.epoch
 
 
 cdef inline int depth_of(uint64_t data) noexcept nogil:
@@ -64,7 +74,7 @@ cdef inline Record look_up(const Entries* entries, uint64_t key) noexcept nogil:
     cdef int i
     for i in range(BUCKET_SIZE):
         data = bucket[i].data
-        if bucket[i].key_xor_data ^ data == key:
+        if bucket[i].seal == seal_of(entries, key, data):
             return Record(data & 0xFFFFF, data >> 20 & 3, depth_of(data), <int16_t>(data >> 32), <int16_t>(data >> 48))
     return Record(NO_MOVE, NO_BOUND, -1, 0, NO_SCORE)
 
@@ -75,17 +85,17 @@ cdef inline void store(const Entries* entries, uint64_t key, Record record) noex
     cdef uint64_t data
     for i in range(BUCKET_SIZE):
         data = bucket[i].data
-        if bucket[i].key_xor_data ^ data == key:
+        if bucket[i].seal == seal_of(entries, key, data):
             if record.bound != EXACT and record.depth + 3 < depth_of(data) and not searches_ago(entries, data):
                 return
             record.move = record.move or data & 0xFFFFF
             victim = i
             break
-        worth = depth_of(data) - 6 * searches_ago(entries, data) + (data != 0) * 64
+        worth = (64 + depth_of(data) - 6 * searches_ago(entries, data)) * is_used(entries, &bucket[i])
         victim = i if worth < least else victim
         least = min(least, worth)
     data = (
         record.move | record.bound << 20 | entries.age << 22 | <uint64_t>min(record.depth, 127) << 25
         | <uint64_t>(record.score & 0xFFFF) << 32 | <uint64_t>(record.evaluation & 0xFFFF) << 48
     )
-    bucket[victim] = Entry(key ^ data, data)
+    bucket[victim] = Entry(seal_of(entries, key, data), data)

@@ -16,3 +16,4 @@ class Tuning(NamedTuple):
     quiescence_moves: int = 2  # and how many of them at each ply
     exploration: int = 100  # MCTS: hundredths
     prior_scale: int = 100  # MCTS: a move rated this much higher is e times as likely
+    leaf_window: int = 200  # MCTS: how far from its parent's score a leaf's is worked out exactly
