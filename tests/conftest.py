@@ -1,5 +1,7 @@
 import os
 import shutil
+from importlib import import_module
+from importlib.util import find_spec
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -8,6 +10,10 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def missing(name):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
 
 
 @pytest.fixture(scope="session")
@@ -19,6 +25,18 @@ def system_program():
         for name in names:
             if path := shutil.which(name, path=search_path):
                 return path
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not installed")
+        missing(names[0])
 
     return find
+
+
+@pytest.fixture(scope="session")
+def python_package():
+    """Imports a package that `make test` does not install, on the same terms."""
+    return lambda name: import_module(name) if find_spec(name) else missing(name)
+
+
+@pytest.fixture(scope="session")
+def soak():
+    """How many times longer than usual the fuzzing and endurance tests run."""
+    return int(os.environ.get("TILEFISH_SOAK", "1"))

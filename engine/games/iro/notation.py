@@ -19,7 +19,9 @@ FILES = 6
 RANKS = 8
 COLOURS = "bgry"
 LETTERS = "ABCDEFGHIJKLMNOP"
-PIECE_COLOURS = dict(zip(LETTERS, "bbg bbr bby bgg bgr bgy brr bry byy ggr ggy grr gry gyy rry ryy".split(), strict=True))
+PIECE_COLOURS = dict(
+    zip(LETTERS, "bbg bbr bby bgg bgr bgy brr bry byy ggr ggy grr gry gyy rry ryy".split(), strict=True)
+)
 MOST_ON_BOARD = 12
 GOAL_RANKS = (7, 0)
 

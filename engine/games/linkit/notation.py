@@ -120,4 +120,6 @@ def _check_choices(layout: Layout) -> None:
     elif layout.action == TURN:
         real = {cell for run in turnits(layout.tiles, layout.side) if chosen.issuperset(run) for cell in run}
         if false := chosen - real:
-            raise FenError(f"{format_cell(min(false))} is not in a TurnIt of {player}'s whose four tiles are all listed")
+            raise FenError(
+                f"{format_cell(min(false))} is not in a TurnIt of {player}'s whose four tiles are all listed"
+            )

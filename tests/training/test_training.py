@@ -1,0 +1,102 @@
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from random_play import random_board
+
+from tilefish.engine import GAMES, InputError
+from tilefish.engine.games import find_game
+from tilefish.engine.network.files import decode_network, read_network
+from tilefish.engine.network.inference import Evaluator
+from tilefish.engine.network.sampling import features_of
+from tilefish.training.selfplay import play_games
+from tilefish.training.workshop import Workshop
+
+
+@pytest.fixture
+def torch(python_package):
+    return python_package("torch")
+
+
+def test_self_play_is_repeatable_and_its_targets_follow_the_evaluation():
+    game = find_game("sitrang")
+    samples = play_games(game, None, 200, 12, "seed")
+    assert all(map(np.array_equal, samples, play_games(game, None, 200, 12, "seed")))
+    assert set(samples.side) == {0, 1}
+    for side in (0, 1):
+        own = samples.side == side
+        assert np.corrcoef(samples.hand_score[own], samples.target[own])[0, 1] > 0.3
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_the_quantised_network_follows_pytorch(name, torch):
+    from tilefish.training.model import Model
+
+    game = find_game(name)
+    model = Model(game, 64, seed=1)
+    with torch.no_grad():
+        model.rank_weights.normal_(0, 0.02)
+        model.output_weights.normal_(0, 0.5)
+    positions = [random_board(name, seed, seed).position for seed in range(40)]
+    planes = np.array([np.frombuffer(features_of(position), np.uint64) for position in positions])
+    predicted = model.predict(planes, np.array([position.side for position in positions], np.uint8))
+    expected = predicted.detach().numpy() * game.tuning.win_scale
+    evaluator = Evaluator(decode_network(model.export()))
+    corrections = np.array([evaluator.score(position) - position.static_score() for position in positions])
+    assert expected.std() > 30
+    assert (corrections - expected).std() < 0.1 * expected.std()
+    assert abs((corrections - expected).mean()) < 0.2 * expected.std()
+
+
+def test_fitting_learns_what_the_hand_written_evaluation_lacks(torch):
+    from tilefish.training.fitting import fit
+    from tilefish.training.model import Model
+
+    game = find_game("linkit")
+    samples = play_games(game, "none", 100, 60, "seed")
+    blind = samples._replace(hand_score=np.zeros_like(samples.hand_score))
+    errors = fit(Model(game, 32, 0), blind, 60, 0, lambda done, total: None)
+    assert errors.with_network < 0.7 * errors.hand_written
+
+
+def test_train_makes_a_network_for_a_user_s_roster_and_carries_on_where_it_stopped(tmp_path, torch):
+    roster, out = tmp_path / "my roster.toml", tmp_path / "my run"
+    with open(find_game("gryphon").data_file("roster.toml")) as file:
+        roster.write_text(file.read().replace('"WD"', '"WA"'))
+
+    def train(generations):
+        sizes = "--games 12 --nodes 100 --epochs 2 --match-games 2 --match-nodes 50 --cores 1 --json"
+        command = ["train", "gryphon", "--roster", roster, "--out", out, "--generations", str(generations)]
+        return json.loads(subprocess.check_output([sys.executable, "-m", "tilefish.cli", *command, *sizes.split()]))
+
+    first = train(1)["generations"]
+    written = (out / "generation-1.tfnet").stat().st_mtime_ns
+    both = train(2)["generations"]
+    assert both[:1] == first
+    assert both[1]["positions"] > first[0]["positions"]
+    assert (out / "generation-1.tfnet").stat().st_mtime_ns == written
+    assert read_network(out / "generation-2.tfnet").fingerprint == find_game("gryphon", roster).fingerprint
+    assert (out / "best.tfnet").exists() == any(generation["kept"] for generation in both)
+
+
+@pytest.mark.parametrize(
+    ("record", "message"),
+    [
+        ('{"format": 2}', "has format 2"),
+        ('{"format": 1, "game": "linkit", "generations": []}', "holds training for linkit"),
+        ('{"format": 1, "ga', "is damaged"),
+        ("[]", "is damaged"),
+    ],
+)
+def test_a_folder_of_another_run_is_refused_and_left_alone(tmp_path, record, message):
+    (tmp_path / "training.json").write_text(record)
+    with pytest.raises(InputError, match=message), Workshop(tmp_path, "iro"):
+        pass
+    assert (tmp_path / "training.json").read_text() == record
+
+
+def test_a_folder_in_use_is_refused(tmp_path):
+    with Workshop(tmp_path, "iro"), pytest.raises(InputError, match="another training run"), Workshop(tmp_path, "iro"):
+        pass
