@@ -1,12 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 LAYERS := arena cli engine protocol training web
+GAMES = $(shell $(BIN)/python -c 'from tilefish.engine import GAMES; print(*GAMES)')
+WHEEL_BIN := $(CURDIR)/build/wheel/venv/bin
+SANITIZERS := -fsanitize=address,undefined
+SOAK_TESTS ?= tests/engine tests/protocol/test_endurance.py
+SOURCES := $(shell find $(LAYERS) -type f -not -name '*.so' -not -name '*.pyc')
 COMPILED := $(shell find engine -name '*.pyx' -o -name '*.pxd' -o -name '*.h') setup.py pyproject.toml
 
-.PHONY: demo play test build lint bench clean
+.PHONY: demo play test build lint check-wheel bench soak clean
 
 demo: build
-	@for game in iro linkit sitrang gryphon chess; do $(BIN)/tilefish match $$game --games 4 --movetime 20 || exit; done
+	@for game in $(GAMES); do $(BIN)/tilefish match $$game --games 4 --movetime 20 || exit; done
 
 play: build .venv/extra-web
 	$(BIN)/tilefish serve
@@ -15,6 +20,7 @@ test: build .venv/extra-web .venv/extra-cluster .venv/extra-test
 	$(BIN)/pytest
 
 build: .venv/installed .venv/compiled
+	@$(BIN)/python -m compileall -q $(LAYERS)
 
 lint: build .venv/extra-web .venv/extra-lint
 	$(BIN)/ruff check .
@@ -23,6 +29,32 @@ lint: build .venv/extra-web .venv/extra-lint
 	@mkdir -p build/mypy/tilefish
 	@for layer in $(LAYERS); do ln -sfn ../../../$$layer build/mypy/tilefish/$$layer; done
 	$(BIN)/mypy $(addprefix -p tilefish.,$(LAYERS))
+
+# A wheel that was built from the sdist, installed where the checkout cannot be seen.
+build/wheel/installed: $(SOURCES) setup.py pyproject.toml | .venv/extra-lint
+	rm -rf $(@D) && mkdir -p $(@D)
+	$(BIN)/python -m build --no-isolation --outdir $(@D)/dist > $(@D)/log 2>&1 || { cat $(@D)/log; exit 1; }
+	$(PYTHON) -m venv $(@D)/venv
+	$(@D)/venv/bin/pip install --quiet $(@D)/dist/*.whl psutil pytest pytest-benchmark pytest-timeout
+	@touch $@
+
+check-wheel: build build/wheel/installed
+	cd / && for game in $(GAMES); do \
+	    $(WHEEL_BIN)/tilefish games $$game > /dev/null && \
+	    $(WHEEL_BIN)/tilefish perft $$game --suite --max-nodes 100000 && \
+	    $(WHEEL_BIN)/tilefish match $$game --games 2 --nodes 200 || exit; \
+	done
+
+bench: build build/wheel/installed
+	$(WHEEL_BIN)/pytest bench --timeout 0 --benchmark-quiet $(BENCH_FLAGS)
+
+# The fuzzing and endurance tests at twenty times their length, on code built with AddressSanitizer and UBSan.
+soak: build .venv/extra-web .venv/extra-test
+	rm -rf build/soak
+	TILEFISH_DEBUG=1 CFLAGS='$(SANITIZERS) -fno-sanitize-recover=all' LDFLAGS='$(SANITIZERS)' \
+	    $(BIN)/python setup.py --quiet build --build-base build/soak --build-lib build/soak/lib
+	TILEFISH_SOAK=20 PYTHONPATH=$(CURDIR)/build/soak/lib ASAN_OPTIONS=detect_leaks=0 \
+	    LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) $(BIN)/pytest --timeout 0 $(SOAK_TESTS)
 
 clean:
 	rm -rf .venv build dist *.egg-info
