@@ -81,7 +81,9 @@ class Workshop:
         try:
             state = json.loads(self._record.read_bytes())
             if state["format"] != FORMAT_VERSION:
-                raise InputError(f"{self._record} has format {state['format']}, but this Tilefish reads {FORMAT_VERSION}")
+                raise InputError(
+                    f"{self._record} has format {state['format']}, but this Tilefish reads {FORMAT_VERSION}"
+                )
             if state["game"] != self._state["game"]:
                 raise InputError(f"{self.path} holds training for {state['game']}, not for {self._state['game']}")
             self._state["generations"] = list(state["generations"])

@@ -16,7 +16,9 @@ from tilefish.training.workshop import Workshop
 
 @click.command("train")
 @options.game_argument
-@click.option("--out", metavar="DIR", help="The run's folder; the same command carries on there. [default: GAME-training]")
+@click.option(
+    "--out", metavar="DIR", help="The run's folder; the same command carries on there. [default: GAME-training]"
+)
 @whole("--generations", 1, 999, "Rounds of self-play, fitting and a match.", 3)
 @whole("--games", 1, 10**8, "Self-play games in each generation.", 10_000)
 @whole("--nodes", 1, 10**9, "For each move of self-play.", 1000)

@@ -1,0 +1,81 @@
+from time import perf_counter
+
+import pytest
+from side_by_side import perft, positions, rate, speeds, start, tilefish
+
+from tilefish.engine import GAMES, Board
+from tilefish.engine.perft import Perft
+
+TIMES_THE_PEER = {"iro": 40, "linkit": 100, "sitrang": 25, "gryphon": 12, "chess": 3}
+# From the start and from middle games. Both engines count the same tree, so these are as deep as the peer can bear.
+DEPTHS = {"iro": (4, 4), "linkit": (7, 4), "sitrang": (6, 5), "gryphon": (6, 5), "chess": (6, 5)}
+STAGES = ("start", "middle games")
+
+
+@pytest.mark.parametrize("stage", STAGES)
+@pytest.mark.parametrize("game", GAMES)
+def test_perft_on_one_thread(game, stage, request, peer, benchmark, figure):
+    depth, counts = DEPTHS[game][STAGES.index(stage)], {}
+    if game == "chess":
+        name, theirs = "Stockfish", start([peer("stockfish")], "uci")
+    else:
+        name, theirs = "baseline", start([request.getfixturevalue("baseline"), game])
+
+    def counted_by(client):
+        def run(fen):
+            count, seconds = perft(client, fen, depth)
+            assert counts.setdefault(fen, count) == count
+            return count, seconds
+
+        return run
+
+    def plainly(fen):
+        began = perf_counter()
+        return Perft(plain=True).count(Board(game, fen), depth - 1), perf_counter() - began
+
+    with tilefish(game) as ours, theirs:
+        tuned, plain, other = speeds(benchmark, positions(game)[stage], counted_by(ours), plainly, counted_by(theirs))
+    target = TIMES_THE_PEER[game]
+    figure(
+        f"perft, {game}, {stage}",
+        f"{rate(tuned)} (plain {rate(plain)})",
+        f"{name} {rate(other)}",
+        f"{tuned / other:.1f}x",
+        f"{target}x",
+        tuned >= target * other,
+    )
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_perft_on_two_threads(game, benchmark, figure):
+    start_fen, middle_game = positions(game)["start"][0], positions(game)["middle games"][0]
+    depths = {start_fen: DEPTHS[game][0] + (game != "sitrang"), middle_game: DEPTHS[game][1] + 1}
+    with tilefish(game, Threads=2) as both, tilefish(game) as single:
+        two, one = speeds(
+            benchmark, depths, lambda fen: perft(both, fen, depths[fen]), lambda fen: perft(single, fen, depths[fen])
+        )
+    figure(
+        f"perft, two threads, {game}",
+        rate(two),
+        f"one thread {rate(one)}",
+        f"{two / one:.2f}x",
+        "1.9x",
+        two >= 1.9 * one,
+    )
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_perft_with_a_table(game, benchmark, figure):
+    depth, counts = DEPTHS[game][0] + 1, set()
+
+    def with_table(megabytes):
+        def run(fen):
+            began = perf_counter()
+            counts.add(count := Board(game, fen).perft(depth, threads=2, hash_mb=megabytes))
+            return count, perf_counter() - began
+
+        return run
+
+    hashed, bare = speeds(benchmark, positions(game)["start"], with_table(256), with_table(0))
+    work = f"perft {depth}, 256 MB table, {game}"
+    figure(work, rate(hashed), f"no table {rate(bare)}", f"{hashed / bare:.1f}x", "the same count", len(counts) == 1)
