@@ -17,5 +17,6 @@ def command(game: str | None) -> None:
     Example:
       echo 'go depth 5' | tilefish engine --game sitrang
     """
+    name = None if game is None else canonical_name(game)
     exit_on_ctrl_c()
-    serve(None if game is None else canonical_name(game))
+    serve(name)

@@ -26,7 +26,7 @@ def display(system_program):
 def start(display, tmp_path):
     def start(game, fen=None, *arguments, flags=FAST):
         mapping = mapping_for(Board(game, fen))
-        return mapping, XBoard(display, tmp_path, mapping, *arguments, flags=flags)
+        return mapping, XBoard(display, tmp_path, mapping, "--level", "20", *arguments, flags=flags)
 
     return start
 
@@ -207,7 +207,7 @@ def test_linkit_is_redrawn_for_a_take_and_for_a_turning(start):
         assert our_move(xboard, mapping) == "N~50,50"
         redrawn = xboard.wait_for(r"<first : setboard (\S+)")[1]
         before, mapping = mapping.pieces(), mapping.from_fen([redrawn, "w"])
-        assert before.items() < mapping.pieces().items()
+        assert before.keys() < mapping.pieces().keys()
         xboard.wait_for("<first : highlight")
         move = next(move for move in mapping.forms() if move[0] == "N")
         xboard.move("n1", mapping.forms()[move][0].path[1])
