@@ -89,7 +89,7 @@ class Gryphon(ChessFamily):
     title = "Gryphon Chess"
     summary = "Chess with factions, pieces that upgrade, custom sets and three more ways to win"
     usual_plies = 70
-    tuning = Tuning(win_scale=280, aspiration=30, futility=120)
+    tuning = Tuning(win_scale=330, aspiration=35, futility=150)
 
     def __init__(self, roster: Roster | None = None) -> None:
         self.roster = roster or _load_roster(self.data_file("roster.toml"))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Mapping
-from string import ascii_uppercase
 from typing import NamedTuple
 
 from tilefish.engine.errors import FenError, InputError, quoted
@@ -19,6 +18,7 @@ from tilefish.engine.notation import (
     split_fen,
 )
 
+ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 CHESS_FIELDS = ("board", "side", "castling", "en-passant", "clock", "move")
 GRYPHON_FIELDS = ("board", "side", "castling", "en-passant", "checks", "clock", "move", "levels")
 CORNERS = {"K": SQUARES["h1"], "Q": SQUARES["a1"], "k": SQUARES["h8"], "q": SQUARES["a8"]}
@@ -39,7 +39,7 @@ class Layout(NamedTuple):
     levels: dict[str, int]  # by letter, in either case; a kind that is left out is at level 1
 
 
-def parse_fen(fen: str, letters: str = ascii_uppercase, chess: bool = False) -> Layout:
+def parse_fen(fen: str, letters: str = ALPHABET, chess: bool = False) -> Layout:
     """Reads either game's FEN. `check_layout` says whether the rules allow it."""
     fields = split_fen(fen, CHESS_FIELDS, 2) if chess else split_fen(fen, GRYPHON_FIELDS, 4)
     board, side, castling, en_passant, *rest = fields

@@ -49,10 +49,10 @@ cdef struct Piece:
     Pair placement[64]  # with its value, for its owner
     Pair mobility[64]   # by the number of useful squares
 
-# weights.py explains these.
+# The evaluation's terms; weights.py has their numbers.
 cdef struct Weights:
     Pair tempo
-    Pair passed[6]
+    Pair passed[6]  # by the ranks that the pawn has come, as is `phalanx`
     Pair passed_free
     Pair passed_own_king
     Pair passed_enemy_king
@@ -62,7 +62,7 @@ cdef struct Weights:
     Pair doubled
     Pair backward
     Pair bishop_pair
-    Pair bishop_pawns
+    Pair bishop_pawns  # for each pawn on its bishop's colour
     Pair open_file
     Pair half_open_file
     Pair outpost
@@ -71,20 +71,24 @@ cdef struct Weights:
     Pair minor_threat
     Pair rook_threat
     Pair hanging
-    Pair castling
-    Pair shelter[3]
     Pair king_pawn_contact
-    Pair exposure[3]
+    Pair castling
+    Pair shelter[3]      # a pawn one rank ahead of the King, two ranks ahead, and a file with none
+    Pair hill_steps[3]   # for a King 1, 2 and 3 safe steps away
+    Pair last_pieces[4]  # for a side with 1 to 4 pieces between it and a Rout
+
+    # For 1, 2 and 3 checks still to give; chess uses the last.
+    Pair checks_left[3]
+    Pair exposure[3]  # for each square on the King's open lines
     Pair safe_checks[3]
     Pair unsafe_checks[3]
-    Pair checks_left[3]
-    Pair hill_steps[3]
-    Pair last_pieces[4]
-    int danger_hits[4]
+    int danger_floor[3]
+
+    # These are added to the floor, and the sum is squared.
+    int danger_hits[4]  # for each attack next to the King, by role
     int danger_weak
     int danger_check
     int danger_queen
-    int danger_floor[3]
 
 cdef struct Rules:
     bint extra_wins

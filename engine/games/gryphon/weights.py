@@ -1,4 +1,7 @@
-"""The evaluation's numbers, in hundredths of a pawn. A pair is a score for the middle game and one for the ending."""
+"""The evaluation's numbers, in hundredths of a pawn. A pair is a score for the middle game and one for the ending.
+
+They and the built-in roster's values were fitted to the results and scores of self-play, by logistic regression.
+"""
 
 from typing import NamedTuple
 
@@ -12,9 +15,9 @@ class Weights(NamedTuple):
     percent: dict[str, Pair]  # of its value
     mobility: dict[str, Pair]  # times the square root of the number of useful squares
     squares: dict[str, tuple[Pair, ...]]  # times each of `square_traits`, in quarters
-    # Lists of three that concern checks are for 1, 2 and 3 checks still to give; chess uses the last.
+    # The terms of the struct in tables.pxd.
     pairs: dict[str, Pair | list[Pair]]
-    danger: dict[str, int | list[int]]  # summed for an attack on a King, and then squared
+    danger: dict[str, int | list[int]]
 
     def worth(self, role: str, value: int) -> Pair:
         middle, end = self.percent[role]
