@@ -48,7 +48,7 @@ cdef inline int cornering(const State* state, int strong) noexcept nogil:
     cdef int king = state.king[strong ^ 1], file = king & 7, rank = king >> 3
     cdef int closeness = 7 - distance(king, state.king[strong])
     if straight_sliders(state) or popcount(state.groups[BISHOP]) != 1:
-        return 12 * (closeness + max(file, 7 - file) + max(rank, 7 - rank) - 8)
+        return 20 * (closeness + max(file, 7 - file) + max(rank, 7 - rank) - 8)
     if not state.groups[BISHOP] & DARK_SQUARES:
         file = 7 - file
     return 12 * closeness + 40 * max(file + rank - 7, 7 - file - rank)

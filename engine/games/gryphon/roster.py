@@ -50,10 +50,11 @@ class Roster(NamedTuple):
         return STANDARD_LETTERS + "".join(self.pieces)
 
     def digest(self, levels: str = "") -> str:
-        """Sixteen hexadecimal digits that change with anything but the file's layout and comments."""
+        """Sixteen hexadecimal digits that change with anything that affects play, which names do not."""
         from hashlib import blake2b
 
-        return blake2b(f"{self!r}{levels}".encode(), digest_size=8).hexdigest()
+        factions = [[tuple(piece._replace(name="")) for piece in faction.pieces] for faction in self.factions]
+        return blake2b(repr((factions, self.budget, levels)).encode(), digest_size=8).hexdigest()
 
 
 NO_FACTIONS = Roster((), 0)

@@ -1,6 +1,7 @@
 """Reads and checks a roster's TOML file."""
 
 import os
+import re
 import tomllib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -23,6 +24,7 @@ from tilefish.engine.text import StrPath, read_text
 FORMAT_VERSION = 1
 MAX_FILE_BYTES = 1 << 18
 MAX_NAME_LENGTH = 40
+CONTROLS = r"[\x00-\x1f\x7f-\x9f\u2028\u2029]"
 MAX_BETZA_LENGTH = 40
 MAX_BUDGET = 100
 MAX_VALUE = 1500  # 15 such pieces still fit the 16 bits of a score
@@ -52,7 +54,8 @@ def _read_roster(table: dict[str, Any]) -> Roster:
     version = table.get("version", FORMAT_VERSION)
     if isinstance(version, int) and version > FORMAT_VERSION:
         raise InputError(f"this is a version {version} roster, but this Tilefish reads version {FORMAT_VERSION}")
-    _number(version, "version", FORMAT_VERSION, FORMAT_VERSION)
+    if version != FORMAT_VERSION:
+        raise InputError(f"version must be the number {FORMAT_VERSION}, not {_shown(version)}")
     _check_keys(table, required=("budget", "faction"), optional=("version",))
     factions: list[Faction] = []
     for number, entry in enumerate(_tables(table["faction"], "faction"), 1):
@@ -143,7 +146,7 @@ def _number(value: object, what: str, least: int, most: int) -> int:
 
 
 def _name(value: object) -> str:
-    if not (isinstance(value, str) and 1 <= len(value.strip()) <= MAX_NAME_LENGTH and value.isprintable()):
+    if not (isinstance(value, str) and 1 <= len(value.strip()) <= MAX_NAME_LENGTH) or re.search(CONTROLS, value):
         raise InputError(f"name must be a line of 1 to {MAX_NAME_LENGTH} characters, not {_shown(value)}")
     return value.strip()
 

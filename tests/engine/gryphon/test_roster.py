@@ -60,8 +60,14 @@ def test_a_pickled_board_needs_no_file(save):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_saved_on_windows_reads_the_same(save, encoding):
     text = CORSAIRS.replace("Corsairs", "Équipage")
-    expected = find_game("gryphon", save(text)).fingerprint
-    assert find_game("gryphon", save("# mine\r\n" + text.replace("\n", "\r\n"), encoding)).fingerprint == expected
+    expected = find_game("gryphon", save(text)).roster
+    assert find_game("gryphon", save("# mine\r\n" + text.replace("\n", "\r\n"), encoding)).roster == expected
+
+
+def test_a_new_name_keeps_the_fingerprint_but_a_new_value_does_not(save):
+    texts = (CORSAIRS, CORSAIRS.replace("Cutter", "Sloop \N{WAVING BLACK FLAG}\u200d☠"), CORSAIRS.replace("360", "361"))
+    original, renamed, revalued = (find_game("gryphon", save(text)).fingerprint for text in texts)
+    assert original == renamed != revalued
 
 
 def test_the_ability_comes_at_the_top_level(save):
@@ -93,6 +99,7 @@ def test_sets_spend_what_they_can_of_the_budget(save, budget, cost):
         ('["NmW", "NW"]', '"NW"', "'Cutter': moves must list"),
         ("[360, 500]", "[360]", "'Cutter': values must list"),
         ("[360, 500]", "[360, 5.5]", "'Cutter'.*whole number from 1 to 1500, not 5.5"),
+        ('"Marshal"', '"Mar\\nshal"', "name must be a line"),
         ('"M"', '"c"', "'Marshal': the letter C already belongs to Cutter"),
         ('"M"', '"Q"', "'Marshal'.*belongs to a standard piece"),
         ('"M"', '"Mm"', "'Marshal': letter must be"),
