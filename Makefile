@@ -25,7 +25,7 @@ build: .venv/installed .venv/compiled
 lint: build .venv/extra-web .venv/extra-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/cython-lint $(filter %.pyx %.pxd,$(COMPILED))
+	@PATH=$(CURDIR)/$(BIN):$$PATH cython-lint $(filter %.pyx %.pxd,$(COMPILED))
 	@mkdir -p build/mypy/tilefish
 	@for layer in $(LAYERS); do ln -sfn ../../../$$layer build/mypy/tilefish/$$layer; done
 	$(BIN)/mypy $(addprefix -p tilefish.,$(LAYERS))

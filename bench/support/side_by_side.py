@@ -1,5 +1,7 @@
 """Engines as real processes, measured in turn so that the machine's moods fall on all alike."""
 
+import tomllib
+from pathlib import Path
 from statistics import median
 from time import perf_counter
 
@@ -9,8 +11,7 @@ from tilefish.protocol.client import Client, own_command
 ROUNDS = 3
 PATIENCE = 600
 
-# From the engine's own games, about a third and a half of the way through.
-MIDDLE_GAMES = {}
+MIDDLE_GAMES = tomllib.loads(Path(__file__).with_name("middle_games.toml").read_text())
 
 
 def positions(game):
@@ -54,7 +55,7 @@ def search(client, fen, milliseconds):
 
 
 def speeds(benchmark, fens, *contestants):
-    """Each contestant maps a FEN to work and seconds. A speed is the median round's, with all positions weighted alike."""
+    """Each contestant maps a FEN to work and seconds. A speed is the median round's; positions weigh alike."""
     rounds = []
 
     def one_round():

@@ -118,7 +118,7 @@ cdef class AlphaBeta:
         cdef Picker picker
         cdef Move quiets[REMEMBERED_QUIETS]
         cdef Move move, best_move = NO_MOVE
-        cdef int best = -INFINITE, tried = 0, quiet_count = 0, reduction, history, shortened, i
+        cdef int best = -INFINITE, tried = 0, quiet_count = 0, reduction, history, shortened, margin, i
         cdef int late = (self.tuning.late_moves + depth * depth) // (2 - improving)
         self.prepare(&picker, record.move, forced, False, ply)
         frame.pv_length = 0
@@ -137,13 +137,14 @@ cdef class AlphaBeta:
                 history = 0 if move & NOISY else history_of(&picker.habits, move)
                 if selective and best > -WIN:
                     shortened = max(depth - reduction + history // HISTORY_PER_PLY, 0)
+                    margin = self.tuning.futility * shortened
                     if move & NOISY:
                         if depth <= SHALLOW and self.position.exchange(move) < -self.tuning.futility * depth:
                             continue
-                    elif tried > late or shortened <= SHALLOW and estimate + self.tuning.futility * (shortened + 1) <= alpha:
+                    elif tried > late or shortened <= SHALLOW and estimate + margin + self.tuning.futility <= alpha:
                         picker.skip_quiet = True
                         continue
-                    elif shortened <= SHALLOW and self.position.exchange(move) < -self.tuning.futility * shortened // 2:
+                    elif shortened <= SHALLOW and self.position.exchange(move) < -margin // 2:
                         continue
                 reduction += expect_cut + (not improving) + (move & MINOR != 0) - on_pv - forced
                 reduction -= history // HISTORY_PER_PLY + (move & NOISY != 0) + (move == frame.killers[0])

@@ -25,7 +25,7 @@ class Limits(NamedTuple):
 class Job:
     """Its time runs from its making, or from `ponderhit`. Any thread may call its methods, before or during the work.
 
-    The search returns as soon as it has nothing left to do, even while pondering; holding the answer is the caller's job.
+    The search returns once it has nothing left to do, even while pondering; the caller holds the answer back.
     """
 
     def __init__(self, limits: Limits, ponder: bool = False) -> None:

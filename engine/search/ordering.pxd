@@ -53,9 +53,8 @@ cdef inline Habits habits_at(History* history, int side, Move last, Move before_
 
 cdef inline int history_of(const Habits* habits, Move move) noexcept nogil:
     cdef Move slot = move % HISTORY_SLOTS
-    return (
-        habits.plain[slot] + habits.follow_up[0][slot ^ habits.context[0]] + habits.follow_up[1][slot ^ habits.context[1]]
-    )
+    cdef int follow_ups = habits.follow_up[0][slot ^ habits.context[0]] + habits.follow_up[1][slot ^ habits.context[1]]
+    return habits.plain[slot] + follow_ups
 
 
 cdef inline void nudge(int16_t* entry, int bonus) noexcept nogil:

@@ -1,4 +1,4 @@
-"""MCTS's simulations, for one thread: PUCT down the shared tree, a quiescence search at the leaf, and proofs backed up."""
+"""One thread's MCTS: PUCT down the shared tree, a quiescence search at the leaf, and values and proofs backed up."""
 
 cimport cython
 from libc.math cimport expf, logf, sqrtf, tanhf
@@ -80,11 +80,10 @@ cdef class Simulator:
     def lines(self, int wanted):
         """The best lines' scores and moves."""
         cdef Node* root = &self.nodes[<int>ROOT]
-        cdef int i, sign = self.sign()
-        ranked = sorted(
-            [(-merit(&self.nodes[root.family + 1 + i], sign), i) for i in range(family_at(self.nodes, root.family).size)]
-        )
-        return [self.line_from(&self.nodes[root.family + 1 + i]) for _, i in ranked[:wanted]]
+        cdef Node* children = &self.nodes[root.family + 1]
+        cdef int i, count = family_at(self.nodes, root.family).size
+        ranked = sorted([(-merit(&children[i], self.sign()), i) for i in range(count)])
+        return [self.line_from(&children[i]) for _, i in ranked[:wanted]]
 
     cdef tuple line_from(self, Node* node):
         cdef int score = self.to_score(worth(node))
@@ -170,7 +169,10 @@ cdef class Simulator:
             return True
         if not swap_family_if(&node.family, NO_FAMILY, BEING_EXPANDED):
             return False
-        count = list_forced(self.position, moves) if self.position.threat() == FORCED else self.position.list_moves(moves)
+        if self.position.threat() == FORCED:
+            count = list_forced(self.position, moves)
+        else:
+            count = self.position.list_moves(moves)
         if count:
             return self.adopt(node, moves, count)
         set_proof(node, self.sign() * final_score(self.position.top, self.position.outcome_without_moves(), 0))
@@ -197,8 +199,8 @@ cdef class Simulator:
                 place = 0
                 for j in range(count):
                     place += ratings[j] > ratings[i]
-                prior = (1 - UNIFORM_SHARE) * weights[i] / total + UNIFORM_SHARE / count
-                self.nodes[family + 1 + place] = Node(0, moves[i], NO_FAMILY, 0, 0, <uint16_t>(65535 * prior), NO_SCORE, 0)
+                prior = 65535 * ((1 - UNIFORM_SHARE) * weights[i] / total + UNIFORM_SHARE / count)
+                self.nodes[family + 1 + place] = Node(0, moves[i], NO_FAMILY, 0, 0, <uint16_t>prior, NO_SCORE, 0)
         store_family(&node.family, family)
         return family != NO_FAMILY
 

@@ -90,7 +90,7 @@ cdef class Tree:
         return 0
 
     cdef void compact(self, int64_t fewest_visits) noexcept nogil:
-        """Slides the families that stay to the front. One pass is enough, as every parent has moved before its family."""
+        """Slides the families that stay to the front. One pass is enough: a parent moves before its family."""
         cdef int64_t index = FIRST_FAMILY, free = FIRST_FAMILY, child
         cdef Family family
         while index < self.used:

@@ -34,7 +34,7 @@ cdef inline int count_squad(const Squad* squad, Bitboard own, Bitboard enemy) no
     return count
 
 
-cdef inline int count_moves(const State* state, const Course* course) noexcept nogil:
+cdef inline int number_of_moves(const State* state, const Course* course) noexcept nogil:
     cdef int side = state.head.side
     cdef Squad squad
     muster(&squad, course, &state.pieces, side)
@@ -90,7 +90,7 @@ cdef inline int64_t replies_to_captures(FirstPly* ply) noexcept nogil:
     return total
 
 
-cdef inline int64_t count_two_plies(const State* state, const Course* course) noexcept nogil:
+cdef inline int64_t number_of_replies(const State* state, const Course* course) noexcept nogil:
     cdef int side = state.head.side, i
     cdef FirstPly ply
     muster(&ply.movers, course, &state.pieces, side)

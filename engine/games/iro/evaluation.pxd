@@ -57,11 +57,11 @@ cdef inline int side_score(const State* state, const Course* course, int side) n
     )
 
 
-cdef inline int evaluate(const State* state, const Course* course) noexcept nogil:
+cdef inline int score_position(const State* state, const Course* course) noexcept nogil:
     return TEMPO + side_score(state, course, state.head.side) - side_score(state, course, state.head.side ^ 1)
 
 
-cdef inline int exchange(const State* state, const Course* course, Move move) noexcept nogil:
+cdef inline int exchange_gain(const State* state, const Course* course, Move move) noexcept nogil:
     """All pieces are worth the same, so a square goes to whoever has more pieces bearing on it."""
     cdef int side = state.head.side, target = target_of(move), balance = 0, i
     if is_swap(move):

@@ -1,6 +1,7 @@
 """Iro's FENs and moves."""
 
 from collections import Counter
+from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 from tilefish.engine.errors import FenError
@@ -19,9 +20,8 @@ FILES = 6
 RANKS = 8
 COLOURS = "bgry"
 LETTERS = "ABCDEFGHIJKLMNOP"
-PIECE_COLOURS = dict(
-    zip(LETTERS, "bbg bbr bby bgg bgr bgy brr bry byy ggr ggy grr gry gyy rry ryy".split(), strict=True)
-)
+_TRIPLES = ["".join(triple) for triple in combinations_with_replacement(COLOURS, 3) if len(set(triple)) > 1]
+PIECE_COLOURS = dict(zip(LETTERS, _TRIPLES, strict=True))
 MOST_ON_BOARD = 12
 GOAL_RANKS = (7, 0)
 

@@ -6,8 +6,8 @@ from tilefish.engine.core.bits cimport Bitboard, Lanes, bit, has, lane, pop_lowe
 from tilefish.engine.core.position cimport (
     BLACK_FACT, CALM, FORCED, WINS_NEXT, Move, Position, Threat, fact_key,
 )
-from tilefish.engine.games.iro.counting cimport count_moves, count_two_plies
-from tilefish.engine.games.iro.evaluation cimport evaluate, exchange, piece_worth, rate_move
+from tilefish.engine.games.iro.counting cimport number_of_moves, number_of_replies
+from tilefish.engine.games.iro.evaluation cimport score_position, exchange_gain, piece_worth, rate_move
 from tilefish.engine.games.iro.features cimport BOARD_PLANES, FACT_PLANES, write_side
 from tilefish.engine.games.iro.moves cimport (
     can_take_last_piece, deploy, has_won, is_listed, list_steps, list_swaps, make_move, stopping_squares,
@@ -134,16 +134,16 @@ cdef class IroPosition(Position):
         self.top = self.above()
 
     cdef int evaluate(self) noexcept nogil:
-        return evaluate(self.surveyed(), self.course)
+        return score_position(self.surveyed(), self.course)
 
     cdef bint is_legal(self, Move move) noexcept nogil:
         return is_listed(self.surveyed(), self.course, move)
 
     cdef int count_moves(self) noexcept nogil:
-        return count_moves(self.state(), self.course)
+        return number_of_moves(self.state(), self.course)
 
     cdef uint64_t count_two_plies(self) noexcept nogil:
-        return count_two_plies(self.state(), self.course)
+        return number_of_replies(self.state(), self.course)
 
     cdef Threat threat(self) noexcept nogil:
         cdef State* state = self.surveyed()
@@ -170,7 +170,7 @@ cdef class IroPosition(Position):
             ratings[i] = rate_move(state, self.course, moves[i])
 
     cdef int exchange(self, Move move) noexcept nogil:
-        return exchange(self.surveyed(), self.course, move)
+        return exchange_gain(self.surveyed(), self.course, move)
 
     cdef bint may_pass(self) noexcept nogil:
         return True  # some swap is nearly always as good as a pass

@@ -10,7 +10,7 @@ from tilefish.engine.games.linkit.playing cimport make_move, take_length, turnit
 from tilefish.engine.games.linkit.state cimport ALL_TILES, PLACE, TAKE, State, Table, move_at
 
 
-cdef inline int count_moves(const State* state) noexcept nogil:
+cdef inline int number_of_moves(const State* state) noexcept nogil:
     if state.action == PLACE:
         return 4 * state.frontier if state.tiles < ALL_TILES else 0
     return popcount(state.choices) * (1 if state.action == TAKE else 3)
@@ -32,7 +32,7 @@ cdef inline int replies_to(const State* state, Table* table, int x, int y, int d
     cdef State after
     make_move(state, &after, table, move_at(x, y, direction, PLACE))
     unmake_move(state, &after, table)
-    return count_moves(&after)
+    return number_of_moves(&after)
 
 
 cdef inline int replies_on_taking_cell(const State* state, Table* table, int x, int y) noexcept nogil:
@@ -47,7 +47,9 @@ cdef inline int replies_on_taking_cell(const State* state, Table* table, int x, 
     return total
 
 
-cdef inline int replies_on_special_cells(const State* state, Table* table, int y, Lanes cells, Lanes takes) noexcept nogil:
+cdef inline int replies_on_special_cells(
+    const State* state, Table* table, int y, Lanes cells, Lanes takes
+) noexcept nogil:
     cdef Bitboard rows[4]
     cdef Bitboard take_rows[4]
     cdef int left = table.left, total = 0, column, i  # a move may shift the table

@@ -77,7 +77,7 @@ cdef inline void add_weak_tiles(Weakness* weak, const Table* table, int y, int s
 
 
 cdef inline void take_tallies(Tally* tallies, const State* state, const Table* table) noexcept nogil:
-    cdef Lanes links[2]
+    cdef Lanes linkits[2]
     cdef Lanes turnits[2]
     cdef Lanes empty
     cdef Weakness weak
@@ -89,24 +89,24 @@ cdef inline void take_tallies(Tally* tallies, const State* state, const Table* t
     for y in range(state.south - 1, state.north + 2, 4):
         empty = ~filled_at(table, y, 0, 0)
         for side in range(2):
-            links[side] = empty & linking_any_way(table, y, side)
+            linkits[side] = empty & linking_any_way(table, y, side)
             turnits[side] = empty & turning(table, y, side)
         for side in range(2):
             tally = &tallies[side]
             memset(&weak, 0, sizeof(weak))
             add_weak_tiles(&weak, table, y, side, NORTH)
             add_weak_tiles(&weak, table, y, side, EAST)
-            tally.links += popcount_lanes(links[side])
+            tally.links += popcount_lanes(linkits[side])
             tally.turnits += popcount_lanes(turnits[side])
-            tally.double_chances += popcount_lanes(links[side] & turnits[side])
-            tally.contested_links += popcount_lanes(links[side] & (links[side ^ 1] | turnits[side ^ 1]))
+            tally.double_chances += popcount_lanes(linkits[side] & turnits[side])
+            tally.contested_links += popcount_lanes(linkits[side] & (linkits[side ^ 1] | turnits[side ^ 1]))
             tally.threatened += popcount_lanes(weak.threatened)
             tally.open += popcount_lanes(weak.open)
             tally.flanked += popcount_lanes(weak.flanked)
             tally.half_open += popcount_lanes(weak.half_open)
 
 
-cdef inline int evaluate(const State* state, const Tally* own, const Tally* enemy) noexcept nogil:
+cdef inline int score_position(const State* state, const Tally* own, const Tally* enemy) noexcept nogil:
     """The margin that the mover may expect. Each link moves one more of the tiles left to its side."""
     cdef int left = ALL_TILES - state.tiles
     cdef int chances = (
@@ -120,7 +120,7 @@ cdef inline int evaluate(const State* state, const Tally* own, const Tally* enem
     return TILE * (own.tiles - enemy.tiles) + last_tile + chances * min(left, 4) // 4
 
 
-cdef inline int exchange(const State* state, const Table* table, Move move) noexcept nogil:
+cdef inline int exchange_gain(const State* state, const Table* table, Move move) noexcept nogil:
     cdef int side = state.head.side, x = x_of(move), y = y_of(move), direction = direction_of(move)
     if not move & NOISY:
         return 0

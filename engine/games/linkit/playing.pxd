@@ -70,16 +70,16 @@ cdef inline int run_length(const Table* table, int side, int x, int y, int dx, i
     return length
 
 
+cdef inline bint links(const Table* table, int side, int x, int y, int direction) noexcept nogil:
+    return is_set(table, table.pointing[side][direction ^ 2], x + step_x(direction), y + step_y(direction))
+
+
 cdef inline int take_length(const Table* table, int side, int x, int y, int direction) noexcept nogil:
     """How many tiles the TakeIt with this end encloses, or 0 if there is none."""
     cdef int dx = step_x(direction), dy = step_y(direction), length = run_length(table, side ^ 1, x, y, dx, dy)
     if not 2 <= length <= 5:
         return 0
-    return length if is_set(table, table.pointing[side][direction ^ 2], x + (length + 1) * dx, y + (length + 1) * dy) else 0
-
-
-cdef inline bint links(const Table* table, int side, int x, int y, int direction) noexcept nogil:
-    return is_set(table, table.pointing[side][direction ^ 2], x + step_x(direction), y + step_y(direction))
+    return length if links(table, side, x + length * dx, y + length * dy, direction) else 0
 
 
 cdef inline uint64_t turnit_partners(const Table* table, int side, int x, int y) noexcept nogil:

@@ -4,9 +4,9 @@ from libc.stdint cimport uint64_t
 
 from tilefish.engine.core.bits cimport bit, has, popcount
 from tilefish.engine.core.position cimport BLACK_FACT, CALM, FORCED, NOISY, Move, Position, Threat, fact_key
-from tilefish.engine.games.linkit.counting cimport count_after_placements, count_moves
+from tilefish.engine.games.linkit.counting cimport count_after_placements, number_of_moves
 from tilefish.engine.games.linkit.evaluation cimport (
-    Tally, Urgency, evaluate, exchange, find_urgency, rate_quiet, take_tallies,
+    Tally, Urgency, score_position, exchange_gain, find_urgency, rate_quiet, take_tallies,
 )
 from tilefish.engine.games.linkit.features cimport FACT_PLANES, write_side
 from tilefish.engine.games.linkit.moves cimport is_listed, list_choices, list_placements
@@ -102,13 +102,13 @@ cdef class LinkItPosition(Position):
 
     cdef int evaluate(self) noexcept nogil:
         cdef const Tally* tallies = self.tallied()
-        return evaluate(self.state(), &tallies[self.top.side], &tallies[self.top.side ^ 1])
+        return score_position(self.state(), &tallies[self.top.side], &tallies[self.top.side ^ 1])
 
     cdef bint is_legal(self, Move move) noexcept nogil:
         return is_listed(self.state(), &self.table, move)
 
     cdef int count_moves(self) noexcept nogil:
-        return count_moves(self.state())
+        return number_of_moves(self.state())
 
     cdef uint64_t count_two_plies(self) noexcept nogil:
         if self.state().action != PLACE or self.state().tiles == 0:
@@ -124,7 +124,7 @@ cdef class LinkItPosition(Position):
         cdef int i
         for i in range(count):
             if moves[i] & NOISY:
-                ratings[i] = exchange(self.state(), &self.table, moves[i])
+                ratings[i] = exchange_gain(self.state(), &self.table, moves[i])
                 continue
             if not surveyed and self.state().action == PLACE:
                 find_urgency(&urgency, self.state(), &self.table)
@@ -132,7 +132,7 @@ cdef class LinkItPosition(Position):
             ratings[i] = rate_quiet(self.state(), &self.table, &urgency, moves[i])
 
     cdef int exchange(self, Move move) noexcept nogil:
-        return exchange(self.state(), &self.table, move)
+        return exchange_gain(self.state(), &self.table, move)
 
     cdef bint may_pass(self) noexcept nogil:
         return ALL_TILES - self.state().tiles >= FEWEST_LEFT_TO_PASS

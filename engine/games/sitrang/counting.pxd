@@ -35,7 +35,8 @@ cdef inline int count_seen(
 cdef inline int count_unit(const Units* units, const Ground* ground, int side, int square) noexcept nogil:
     cdef const Range* span = range_at(units, ground, square)
     cdef Bitboard occupied = units.occupied[0] | units.occupied[1]
-    return count_seen(span, sight_of(span, square, occupied), occupied, units.occupied[side ^ 1], units.kinds[<int>DRAGON])
+    cdef Bitboard sight = sight_of(span, square, occupied)
+    return count_seen(span, sight, occupied, units.occupied[side ^ 1], units.kinds[<int>DRAGON])
 
 
 cdef inline int count_without_pass(const State* state, const Ground* ground) noexcept nogil:
@@ -133,7 +134,7 @@ cdef inline int replies_to_attack(
     return max(usual, 1)
 
 
-cdef inline int64_t count_two_plies(const State* state, const Ground* ground) noexcept nogil:
+cdef inline int64_t number_of_replies(const State* state, const Ground* ground) noexcept nogil:
     """-1 if either player might have to pass, which this way of counting does not cover."""
     cdef FirstPly ply
     cdef Bitboard arrivals[64]

@@ -63,7 +63,7 @@ cdef inline int side_score(const State* state, const Ground* ground, int side) n
     )
 
 
-cdef inline int evaluate(const State* state, const Ground* ground) noexcept nogil:
+cdef inline int score_position(const State* state, const Ground* ground) noexcept nogil:
     return TEMPO + side_score(state, ground, state.head.side) - side_score(state, ground, state.head.side ^ 1)
 
 
@@ -78,7 +78,7 @@ cdef inline int loss_on(const State* state, int kind, int square, bint defended)
     return value_of(kind)
 
 
-cdef inline int exchange(const State* state, Move move) noexcept nogil:
+cdef inline int exchange_gain(const State* state, Move move) noexcept nogil:
     cdef int side = state.head.side, target = target_of(move), kind = state.units.kind_at[origin_of(move)], gain = 0
     if move & NOISY:
         if has(state.units.fortresses, target):
@@ -93,7 +93,7 @@ cdef inline int rate_move(const State* state, const Ground* ground, Move move, i
     cdef int side = state.head.side, origin = origin_of(move), target = target_of(move)
     cdef int kind = state.units.kind_at[origin]
     if move & NOISY:
-        return exchange(state, move)
+        return exchange_gain(state, move)
     cdef Bitboard strikes = ground.ranges[kind][target].strikes
     cdef int rescued = loss_on(state, kind, origin, has(state.survey.struck[side], origin))
     cdef int exposed = loss_on(state, kind, target, has(state.survey.struck_twice[side], target))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from tilefish.engine.game import Game, Warn
@@ -41,3 +42,7 @@ class Sitrang(Game):
 
     def random_setup(self, rng: Random) -> str:
         return str(setups.random_setup(rng))
+
+    def sensible_setups(self, rng: Random) -> Iterator[str]:
+        while True:
+            yield str(setups.sensible_setup(rng))

@@ -6,8 +6,8 @@ from tilefish.engine.core.bits cimport Bitboard, bit, has, pop_lowest
 from tilefish.engine.core.position cimport (
     BLACK_FACT, CALM, FORCED, NOISY, WINS_NEXT, Move, Position, Threat, fact_key,
 )
-from tilefish.engine.games.sitrang.counting cimport count_two_plies, count_without_pass
-from tilefish.engine.games.sitrang.evaluation cimport evaluate, exchange, king_of, rate_move
+from tilefish.engine.games.sitrang.counting cimport number_of_replies, count_without_pass
+from tilefish.engine.games.sitrang.evaluation cimport score_position, exchange_gain, king_of, rate_move
 from tilefish.engine.games.sitrang.features cimport BOARD_PLANES, FACT_PLANES, write_side
 from tilefish.engine.games.sitrang.moves cimport (
     can_take_king, free_units, list_moves_of, make_move, saving_squares, survey, targets_of, toggle_unit, victims_of,
@@ -114,7 +114,7 @@ cdef class SitrangPosition(Position):
         self.top = self.above()
 
     cdef int evaluate(self) noexcept nogil:
-        return evaluate(self.surveyed(), self.ground)
+        return score_position(self.surveyed(), self.ground)
 
     cdef bint is_legal(self, Move move) noexcept nogil:
         cdef State* state = self.surveyed()
@@ -128,7 +128,7 @@ cdef class SitrangPosition(Position):
         return max(count_without_pass(self.state(), self.ground), 1)
 
     cdef uint64_t count_two_plies(self) noexcept nogil:
-        cdef int64_t count = count_two_plies(self.state(), self.ground)
+        cdef int64_t count = number_of_replies(self.state(), self.ground)
         return <uint64_t>count if count >= 0 else Position.count_two_plies(self)
 
     cdef Threat threat(self) noexcept nogil:
@@ -154,7 +154,7 @@ cdef class SitrangPosition(Position):
             ratings[i] = rate_move(state, self.ground, moves[i], enemy_king)
 
     cdef int exchange(self, Move move) noexcept nogil:
-        return 0 if move == PASS else exchange(self.surveyed(), move)
+        return 0 if move == PASS else exchange_gain(self.surveyed(), move)
 
     cdef bint may_pass(self) noexcept nogil:
         return free_units(self.state()) & ~self.state().units.kinds[<int>KING] != 0

@@ -17,6 +17,8 @@ DEFAULT = "m1w2w1m/1f1mm1f1/w1f2f1w/mf1cw1fm:8/RXS2SXR/1HLCRLH1/2TK1ED1"
 HOMELAND = range(32)
 ALL_TILES = [letter for letter, tile in TILES.items() for _ in range(tile.homeland)]
 ARMY = [letter for letter, unit in UNITS.items() for _ in range(unit.army)]
+DEAREST_FIRST = "TDCEXHLSR"
+PLACING_NOISE = 0.9  # ranks
 
 
 class Setup(NamedTuple):
@@ -64,6 +66,23 @@ def random_setup(rng: Random) -> Setup:
     lowland = [square for square in HOMELAND if terrain.get(square) != "m" and square != dragon]
     walkers = [letter for letter in ARMY if letter != "D"]
     return Setup(terrain, {dragon: "D", **dict(zip(rng.sample(lowland, len(walkers)), walkers, strict=True))})
+
+
+def sensible_setup(rng: Random) -> Setup:
+    """The King in a fortress at the back, no shooter in water, and the dear units either behind the cheap or ahead."""
+    terrain = random_setup(rng).terrain
+    while (keep := next(square for square, tile in terrain.items() if tile == "c")) >= 8:
+        terrain = random_setup(rng).terrain
+    boldness = rng.choice([-1, -1, 1])
+    free = [square for square in HOMELAND if terrain.get(square) != "m" and square != keep]
+    free.sort(key=lambda square: rng.gauss(-boldness * (square // 8), PLACING_NOISE))
+    units = {keep: "K"}
+    for letter in sorted(set(ARMY) - {"K"}, key=DEAREST_FIRST.index):
+        for _ in range(UNITS[letter].army):
+            square = next(square for square in free if not (UNITS[letter].shoots and terrain.get(square) == "w"))
+            units[square] = letter
+            free.remove(square)
+    return Setup(terrain, units)
 
 
 def _mountain_wall(terrain: dict[int, str]) -> list[str]:
