@@ -18,6 +18,8 @@ from tilefish.engine.workers import interruptibly
 USUAL_PLIES = 4
 REPEATS_FOR_ANOTHER_PLY = 4
 MOST_REPEATS = 200
+PLAIN_ATTEMPTS = 8
+MOST_MIXING_PLIES = 10
 GLANCE_NODES = 200
 GLANCE_ERROR = 100
 SECOND_LOOKS = 4
@@ -78,12 +80,16 @@ def level_openings(
 
 
 def _new_positions(game: Game, rng: Random, random_setups: bool, plies: int, seen: set[int]) -> Iterator[Board]:
-    """Plays on for longer as positions repeat. Only a game that has run out of them gets an old one."""
+    """Plays on for longer as positions repeat, or as a lopsided start keeps them from being level.
+
+    Only a game that has run out of positions gets an old one.
+    """
     repeats = 0
-    while True:
+    for attempt in count():
         setups = [game.random_setup(rng) for _ in range(2)] if random_setups else None
         board = Board.from_setups(game, *setups) if setups else Board(game)
-        play_at_random(board, plies + repeats // REPEATS_FOR_ANOTHER_PLY, rng)
+        mixing = 0 if setups else min(max(attempt - PLAIN_ATTEMPTS, 0), MOST_MIXING_PLIES)
+        play_at_random(board, plies + max(mixing, repeats // REPEATS_FOR_ANOTHER_PLY), rng)
         if board.position.key in seen and repeats < MOST_REPEATS:
             repeats += 1
         else:

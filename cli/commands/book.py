@@ -24,7 +24,7 @@ ATTEMPTS = 2000
     default="default",
     help="Start from the default setups, or from random ones.",
 )
-@whole("--random-plies", 0, MAX_RANDOM_PLIES, "Random plies; more are played when positions repeat.", USUAL_PLIES)
+@whole("--random-plies", 0, MAX_RANDOM_PLIES, "Random plies; more are played if that is needed.", USUAL_PLIES)
 @whole("--nodes", 1, MAX_NODES, "The search that judges a position.", 20_000)
 @whole("--max-score", 0, 10**9, "The largest score that counts as level.", 60, "CP")
 @seed_option

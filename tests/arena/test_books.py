@@ -176,9 +176,7 @@ def test_a_match_plays_each_opening_of_a_generated_book_once(tmp_path):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_generated_openings_are_distinct_and_level(game):
-    fens = tilefish(
-        "book", game, "--count", 8, "--nodes", 1000, "--max-score", 50, "--setup-mode", "random"
-    ).out.splitlines()
+    fens = tilefish("book", game, "--count", 8, "--nodes", 1000, "--max-score", 50).out.splitlines()
     assert len(set(fens)) == 8
     assert max(abs(search(Board(game, fen), nodes=1000, hash_mb=1).score.cp) for fen in fens) <= 50
 
