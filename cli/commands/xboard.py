@@ -14,8 +14,8 @@ from tilefish.engine.errors import InputError, quoted
 from tilefish.engine.game import Game
 from tilefish.engine.search.skill import FULL_SKILL
 from tilefish.engine.xboard import Mapping, mapping_for
+from tilefish.web.levels import EASY_LEVEL
 
-EASY_LEVEL = 3
 PLAYING_TC = "600+5"
 WATCHING_TC = "30+0.5"
 LONGEST_SETTING = 500
