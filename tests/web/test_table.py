@@ -13,7 +13,8 @@ PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobil
 MARKUP = '<img src=x onerror="alert(1)">'
 
 
-def test_a_newcomer_gets_a_game_with_one_click_and_a_reload_keeps_it(tab):
+def test_a_newcomer_gets_a_game_with_one_click_and_a_reload_keeps_it(visit, server):
+    tab = visit(server, reduced_motion="no-preference")
     tab.page.goto(tab.url)
     tab.page.locator(".game-card", has_text="Sitrang").click()
     tab.settle()
@@ -112,7 +113,8 @@ def test_the_keyboard_alone_plays_and_steps_back(tab):
     expect(tab.status).to_contain_text("Ply 2 of 3")
 
 
-def test_constructs_are_shown_as_they_fire(tab):
+def test_constructs_are_shown_as_they_fire(visit, server):
+    tab = visit(server, reduced_motion="no-preference")
     tab.two_people("linkit", "Enn 50,50 w - -")
     tab.click("53,50", "=W")
     expect(tab.status).to_contain_text("TakeIt! TurnIt!")

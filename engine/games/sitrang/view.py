@@ -11,9 +11,8 @@ from tilefish.engine.view.grid import DIRECTIONS, grid, waiting_moves
 from tilefish.engine.view.model import Choice, Effect, Fact, Ground, Move, Piece, View
 
 PRIMER = (
-    "Capture the enemy King. Nobody warns you: there is no check.",
-    "Units move in straight lines. Crossbowmen, Catapults and Trebuchets shoot from where they stand; "
-    "the rest capture by moving onto an enemy.",
+    "Capture the enemy King. There is no check.",
+    "Units move in straight lines. Shooters attack from where they stand, the rest by moving onto an enemy.",
     "Mountains block, forests slow, water holds a unit for a turn, and a fortress saves its occupant once.",
     "The Dragon flies over any terrain. Only shooters, a King or a Dragon can attack it.",
 )
