@@ -1,0 +1,104 @@
+"""Strength, and the clock. Openings are a few random plies from random setups, checked to be level."""
+
+import shlex
+
+import pytest
+
+from tilefish.arena.players import parse_player
+from tilefish.arena.run import Run
+from tilefish.arena.settings import Settings
+from tilefish.engine import GAMES
+from tilefish.engine.games import find_game
+
+pytestmark = pytest.mark.long
+
+OWN_GAMES = ("iro", "linkit", "sitrang", "gryphon")
+PEER_MARGIN = "timemargin=1000"  # so that no point comes from a peer's overrun
+MCTS = "option.Search=mcts"
+
+
+def play(game, first, second, games, concurrency=2, **settings):
+    players = (parse_player(first), parse_player(second))
+    settings = {"setup_mode": "random", "seed": 2026} | settings
+    return Run(Settings(find_game(game), players, games=games, **settings), concurrency=concurrency).play()
+
+
+@pytest.fixture
+def match(figure):
+    def run(work, game, first, second, games, target, **settings):
+        standings = play(game, first, second, games, **settings)
+        assert set(+standings.terminations) == {"rules"}
+        score, error = standings.estimate[:2]
+        result = f"{score:.1%} ± {error or 0:.1%} in {games} games"
+        figure(f"{work}, {game}", result, target=f"{target:.0%}", met=score >= target)
+
+    return run
+
+
+@pytest.fixture
+def rival(baseline):
+    return lambda game, limit: f"{shlex.quote(f'cmd={shlex.join([baseline, game])}')} proto=ugi {limit} {PEER_MARGIN}"
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_alpha_beta_at_equal_time(game, match, rival):
+    match("alpha-beta against the baseline, 10 ms each", game, "movetime=10", rival(game, "movetime=10"), 200, 0.65)
+
+
+@pytest.mark.parametrize("game", OWN_GAMES)
+def test_alpha_beta_with_a_tenth_of_the_time(game, match, rival):
+    match("alpha-beta at 5 ms against the baseline at 50", game, "movetime=5", rival(game, "movetime=50"), 400, 0.7)
+
+
+@pytest.mark.parametrize("game", OWN_GAMES)
+def test_mcts_at_equal_time(game, match, rival):
+    target = 0.75 if game == "linkit" else 0.5
+    match("MCTS against the baseline, 20 ms each", game, f"{MCTS} movetime=20", rival(game, "movetime=20"), 400, target)
+
+
+@pytest.mark.parametrize("game", OWN_GAMES)
+def test_mcts_gains_from_more_simulations(game, match):
+    match("MCTS, 1,600 simulations against 100", game, f"{MCTS} nodes=1600", f"{MCTS} nodes=100", 100, 0.7)
+
+
+@pytest.mark.parametrize(("game", "filling"), [("iro", 1500), ("linkit", 3000), ("sitrang", 4000)])
+def test_mcts_gains_with_its_pool_full(game, filling, match):
+    small_pool = f"{MCTS} option.Hash=1"
+    work = f"MCTS in 1 MB, {4 * filling:,} simulations against the {filling:,} that fill it"
+    match(work, game, f"{small_pool} nodes={4 * filling}", f"{small_pool} nodes={filling}", 80, 0.55)
+
+
+@pytest.mark.parametrize("algorithm", ["alphabeta", "mcts"])
+def test_two_threads_beat_one(algorithm, match):
+    engine = f"option.Search={algorithm} movetime=10"
+    match(
+        f"{algorithm}, two threads against one, 10 ms each",
+        "iro",
+        f"{engine} option.Threads=2",
+        engine,
+        300,
+        0.5,
+        concurrency=1,
+    )
+
+
+@pytest.mark.parametrize("game", ["iro", "sitrang", "gryphon"])
+def test_chosen_setups_beat_random_ones(game, match):
+    target = 0.85 if game == "sitrang" else 0.6
+    match(
+        "chosen setups against random ones",
+        game,
+        "nodes=3000",
+        "nodes=3000 setup=random",
+        400,
+        target,
+        setup_mode="engines",
+    )
+
+
+def test_no_loss_on_time(figure):
+    clocked, games = "tc=1+0.01 timemargin=0", 200
+    endings = [play(game, clocked, f"{clocked} {MCTS}", games).terminations for game in GAMES]
+    faults = sum(games - ending["rules"] for ending in endings)
+    work = f"losses on time in {games * len(GAMES):,} games at 1+0.01, two at once"
+    figure(work, str(faults), target="0", met=not faults)
