@@ -2,6 +2,7 @@
 
 from tilefish.engine.core.bits cimport Bitboard, bit, has, lowest, pop_lowest
 from tilefish.engine.core.position cimport MINOR, NOISY, Move
+from tilefish.engine.core.sliders cimport bishop_attacks, rook_attacks
 from tilefish.engine.games.gryphon.attacks cimport Aim, hitting, leash, origins_of, take_aim
 from tilefish.engine.games.gryphon.geometry cimport HILL, around, geometry, pawn_attacks, several
 from tilefish.engine.games.gryphon.moves cimport (
@@ -11,12 +12,14 @@ from tilefish.engine.games.gryphon.state cimport (
     State, fairies, occupancy, origin_of, piece_on, promotion_of, target_of,
 )
 from tilefish.engine.games.gryphon.tables cimport (
-    ARMOUR, ELUSIVE, FULL_PHASE, KING, PAWN, Pair, Piece, Rules, end_game, middle_game, taper,
+    ARMOUR, BISHOP, ELUSIVE, FULL_PHASE, GROUPS, KING, KNIGHT, PAWN, QUEEN, ROOK,
+    Pair, Piece, Rules, end_game, middle_game, taper,
 )
 
 cdef enum:
     WIN = 3000  # a move that ends the game, as if it took this much
     CASTLING_RATING = 50
+    CHECK_RATING = 60
     ESCAPE_RATING = 40
     BLUNDER_RATING = -70
     MINOR_RATING = -100
@@ -90,16 +93,33 @@ cdef inline int rate_quiet(const Rules* rules, const State* state, Move move, Bi
     return rating
 
 
+cdef inline void find_checking_squares(const State* state, int enemy, Bitboard* squares) noexcept nogil:
+    """For each standard piece. Only chess needs them: with the extra wins, a check is noisy."""
+    cdef int king = state.king[enemy]
+    squares[PAWN] = geometry.pawn[enemy][king]
+    squares[KNIGHT] = geometry.knight[king]
+    squares[BISHOP] = bishop_attacks(king, occupancy(state))
+    squares[ROOK] = rook_attacks(king, occupancy(state))
+    squares[QUEEN] = squares[BISHOP] | squares[ROOK]
+    squares[KING] = 0
+
+
 cdef inline void rate(
     const Rules* rules, const State* state, const Move* moves, int count, int* ratings
 ) noexcept nogil:
     cdef int i, enemy = state.head.side ^ 1
     cdef Bitboard perilous = pawn_attacks(enemy, state.sides[enemy] & state.groups[PAWN])
+    cdef Bitboard checking[GROUPS]
+    cdef bint seek_checks = not rules.extra_wins and count and not moves[count - 1] & NOISY
+    if seek_checks:
+        find_checking_squares(state, enemy, checking)
     for i in range(count):
         if moves[i] & NOISY:
             ratings[i] = gain_of(rules, state, moves[i]) - (piece_on(rules, state, origin_of(moves[i])).value >> 4)
         else:
             ratings[i] = rate_quiet(rules, state, moves[i], perilous)
+            if seek_checks:
+                ratings[i] += CHECK_RATING * has(checking[state.board[origin_of(moves[i])] >> 1], target_of(moves[i]))
 
 
 cdef inline int cheapest(const Rules* rules, const State* state, Bitboard pieces, bint fairy) noexcept nogil:
