@@ -103,7 +103,7 @@ class Run:
 
         def generate(known: list[str]) -> Iterator[str]:
             random_setups = settings.setup_mode == "random"
-            standard = standard_for(settings.players) if settings.level_openings else UNCHECKED
+            standard = standard_for(settings.players, random_setups) if settings.level_openings else UNCHECKED
             return level_openings(settings.game, settings.seed, random_setups, settings.random_plies, standard, known)
 
         return map(Opening, self._folder.stored_openings(generate) if self._folder else generate([]))

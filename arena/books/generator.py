@@ -23,6 +23,7 @@ MOST_MIXING_PLIES = 10
 GLANCE_NODES = 200
 GLANCE_ERROR = 100
 SECOND_LOOKS = 4
+FEWEST_ATTEMPTS = 2
 
 
 class Standard(NamedTuple):
@@ -38,10 +39,13 @@ FOR_MATCHES = Standard(nodes=3000, max_score=100, attempts=30, strict=False)
 UNCHECKED = FOR_MATCHES._replace(nodes=0)
 
 
-def standard_for(players: Sequence[Player]) -> Standard:
+def standard_for(players: Sequence[Player], random_setups: bool) -> Standard:
     """The judge need see no further than the players do, and should not cost more than their games."""
     furthest = max(player.limits.nodes or FOR_MATCHES.nodes for player in players)
-    return FOR_MATCHES._replace(nodes=min(max(furthest, GLANCE_NODES), FOR_MATCHES.nodes))
+    nodes = min(max(furthest, GLANCE_NODES), FOR_MATCHES.nodes)
+    # Random setups are often lost outright, which even the weakest players would show.
+    attempts = FOR_MATCHES.attempts if random_setups else min(max(furthest, FEWEST_ATTEMPTS), FOR_MATCHES.attempts)
+    return FOR_MATCHES._replace(nodes=nodes, attempts=attempts)
 
 
 def play_at_random(board: Board, plies: int, rng: Random) -> None:
@@ -118,7 +122,7 @@ class _Judge:
         if is_strict:
             raise RunError(f"none of {attempts:,} random positions in a row was within {max_score} cp of level")
         nearest = [board for _, board in sorted(rejected, key=lambda entry: entry[0])[:SECOND_LOOKS]]
-        return min(nearest, key=lambda board: self._imbalance(board, nodes))
+        return nearest[0] if nodes <= GLANCE_NODES else min(nearest, key=lambda board: self._imbalance(board, nodes))
 
     def _imbalance(self, board: Board, nodes: int) -> float:
         self._searcher.clear()
