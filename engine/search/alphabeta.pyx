@@ -116,6 +116,7 @@ cdef class AlphaBeta:
                 return beta
 
         cdef Picker picker
+        cdef bint futile
         cdef Move quiets[REMEMBERED_QUIETS]
         cdef Move move, best_move = NO_MOVE
         cdef int best = -INFINITE, tried = 0, quiet_count = 0, reduction, history, shortened, margin, i
@@ -135,13 +136,13 @@ cdef class AlphaBeta:
             if tried > 1 and not exhaustive:
                 reduction = self.reductions[min(depth, 63)][min(tried, 63)]
                 history = 0 if move & NOISY else history_of(&picker.habits, move)
-                if selective and best > -WIN:
+                if selective and may_prune(best, alpha):
                     shortened = max(depth - reduction + history // HISTORY_PER_PLY, 0)
                     margin = self.tuning.futility * shortened
                     if move & NOISY:
                         if depth <= SHALLOW and self.position.exchange(move) < -self.tuning.futility * depth:
                             continue
-                    elif tried > late or shortened <= SHALLOW and estimate + margin + self.tuning.futility <= alpha:
+                    elif shortened <= SHALLOW and estimate + margin + self.tuning.futility <= alpha:
                         picker.skip_quiet = True
                         continue
                     elif shortened <= SHALLOW and self.position.exchange(move) < -margin // 2:
@@ -164,6 +165,9 @@ cdef class AlphaBeta:
             if not move & NOISY and quiet_count < REMEMBERED_QUIETS:
                 quiets[quiet_count] = move
                 quiet_count += 1
+            if selective and may_prune(best, alpha):
+                futile = depth <= SHALLOW and estimate + self.tuning.futility * depth <= alpha
+                picker.skip_quiet |= futile or tried >= late
 
         if not tried:
             return alpha if frame.excluded else final_score(head, self.position.outcome_without_moves(), ply)
@@ -349,6 +353,11 @@ cdef class AlphaBeta:
             interval = min(interval, self.control.node_limit - self.control.nodes)
         self.charged = self.nodes
         self.next_poll = self.nodes + interval
+
+
+cdef inline bint may_prune(int best, int alpha) noexcept nogil:
+    """Not until some move escapes a loss, nor when only a sooner win would do: an evaluation cannot tell of either."""
+    return best > -WIN and alpha < WIN
 
 
 cdef inline int history_bonus(int depth) noexcept nogil:

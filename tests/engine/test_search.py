@@ -93,6 +93,12 @@ def test_the_clock_saves_a_king_that_nothing_else_can():
     assert search(Board("sitrang", fen.format(99)), depth=4).score == Score(cp=0)
 
 
+@every_algorithm
+def test_the_sooner_mate_is_found_though_it_begins_quietly(algorithm):
+    board = Board("chess", "8/8/3K1k2/8/5P2/1q6/8/q7 b - - 1 76")
+    assert search(board, nodes=300_000, algorithm=algorithm).score == Score(mate=2)
+
+
 def test_a_search_for_a_mate_sees_zugzwang():
     found = search(Board("chess", "kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1"), mate=2)
     assert (found.best_move, found.score) == ("a1a6", Score(mate=2))
