@@ -11,9 +11,11 @@ from torch import Tensor
 from tilefish.training.model import Model
 from tilefish.training.selfplay import Samples
 
-BATCH = 2048
-LEARNING_RATE = 0.004
-OWN_WEIGHT_DECAY = 0.3  # leaves to single squares only what their rank and plane cannot explain
+BATCH = 1024
+LEARNING_RATE = 0.003
+WARM_UP = 0.05
+CENTRING_SAMPLES = 10_000
+OWN_WEIGHT_DECAY = 2.0  # leaves to single squares only what their rank and plane cannot explain
 HELD_OUT = 0.03
 
 
@@ -35,7 +37,8 @@ def fit(model: Model, samples: Samples, epochs: int, seed: int, progress: Callab
         {"params": model.shared_parameters, "weight_decay": 0.01},
     ]
     optimiser = torch.optim.AdamW(groups, LEARNING_RATE, fused=True)
-    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, steps)
+    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: min(step / steps / WARM_UP, 1 - step / steps))
+    model.centre_on(samples.planes[rng.choice(split, CENTRING_SAMPLES)])
     for epoch in range(epochs):
         for number, batch in enumerate(np.array_split(rng.permutation(split), batches)):
             optimiser.zero_grad()

@@ -24,7 +24,7 @@ class Model:
         self.board_planes, self.fact_planes = feature_planes(game)
         planes = self.board_planes + self.fact_planes
         generator = torch.Generator().manual_seed(seed)
-        self.own_weights = 0.03 * torch.randn(planes, 8, 8, hidden, generator=generator)
+        self.own_weights = 0.015 * torch.randn(planes, 8, 8, hidden, generator=generator)
         self.rank_weights = torch.zeros(self.board_planes, 8, 1, hidden)
         self.plane_weights = torch.zeros(self.board_planes, 1, 1, hidden)
         self.biases = torch.full((hidden,), 0.4)
@@ -40,8 +40,19 @@ class Model:
         for parameter in (self.own_weights, *self.shared_parameters):
             parameter.requires_grad_()
 
-        self.features = torch.arange(64 * planes)
-        self._on_board = self.features < 64 * self.board_planes
+        self._features = torch.arange(64 * planes)
+        self._on_board = self._features < 64 * self.board_planes
+        self._means = torch.zeros(64 * planes)
+
+    def centre_on(self, planes: NDArray[np.uint64]) -> None:
+        """Measures each feature from its mean. Else the many common ones push every unit out of its range together."""
+        means = torch.from_numpy(np.unpackbits(planes.view(np.uint8), axis=1, bitorder="little").mean(0)).float()
+        self._means = sum(means[view] for mirrored in (False, True) for view in self._views(mirrored)) / 4
+
+    def _views(self, mirrored: bool) -> list[Tensor]:
+        """Each feature's number as White sees it, and as Black does."""
+        for_white = self._features ^ (MIRROR_FILES * mirrored * self._on_board)
+        return [for_white, for_white ^ SWAP_PLAYERS ^ (FLIP_RANKS * self._on_board)]
 
     def input_weights(self) -> Tensor:
         boards = self.own_weights[: self.board_planes] + self.rank_weights + self.plane_weights
@@ -52,12 +63,12 @@ class Model:
         as_bytes = planes.view(np.uint8)
         used = np.flatnonzero(np.bitwise_or.reduce(planes).view(np.uint8))
         inputs = torch.from_numpy(np.unpackbits(as_bytes.take(used, axis=1), axis=1, bitorder="little")).float()
-        for_white = self.features ^ (MIRROR_FILES * mirrored * self._on_board)
-        for_black = for_white ^ SWAP_PLAYERS ^ (FLIP_RANKS * self._on_board)
-        rows = torch.stack([for_white, for_black], 1).view(-1, 8, 2)[used].flatten()
-        weights = self.input_weights().index_select(0, rows).view(inputs.shape[1], 2 * len(self.biases))
+        rows = torch.stack(self._views(mirrored), 1).view(-1, 8, 2)[used].flatten()
+        all_weights = self.input_weights()
+        weights = all_weights.index_select(0, rows).view(inputs.shape[1], 2 * len(self.biases))
 
-        units = ((inputs @ weights).view(len(inputs), 2, -1) + self.biases).clamp(0, 1).square().flatten(1)
+        sums = (inputs @ weights).view(len(inputs), 2, -1) + (self.biases - self._means @ all_weights)
+        units = sums.clamp(0, 1).square().flatten(1)
         white_moves = units @ self.output_weights.flatten()
         black_moves = units @ self.output_weights.flip(0).flatten()
         return torch.where(torch.from_numpy(side != 0), black_moves, white_moves) + self.output_bias
@@ -68,7 +79,8 @@ class Model:
 
     def export(self) -> bytes:
         with torch.no_grad():
-            hidden_layer = torch.cat([self.input_weights().flatten(), self.biases]) * HIDDEN_UNIT_ONE
+            biases = self.biases - self._means @ self.input_weights()
+            hidden_layer = torch.cat([self.input_weights().flatten(), biases]) * HIDDEN_UNIT_ONE
             weights = torch.cat([hidden_layer, self.output_weights.flatten() * OUTPUT_WEIGHT_ONE])
             output_bias = round(float(self.output_bias) * HIDDEN_UNIT_ONE**2 * OUTPUT_WEIGHT_ONE)
         shape = Shape(
