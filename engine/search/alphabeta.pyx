@@ -8,7 +8,7 @@ from libc.string cimport memcpy
 from tilefish.engine.core.position cimport (
     DRAW_CLOCK, FORCED, MAX_MOVES, MINOR, NO_MOVE, NOISY, UNDECIDED, WINS_NEXT, Header, Threat,
 )
-from tilefish.engine.search.ordering cimport habits_at, history_of, pick, reward, start_picking
+from tilefish.engine.search.ordering cimport GOOD_NOISY, habits_at, history_of, pick, reward, start_picking
 from tilefish.engine.search.scores cimport (
     INFINITE, MAX_ESTIMATE, NO_SCORE, WIN, final_score, is_proven, nearer, win_in,
 )
@@ -140,7 +140,7 @@ cdef class AlphaBeta:
                     shortened = max(depth - reduction + history // HISTORY_PER_PLY, 0)
                     margin = self.tuning.futility * shortened
                     if move & NOISY:
-                        if depth <= SHALLOW and self.position.exchange(move) < -self.tuning.futility * depth:
+                        if picker.next_bad and self.position.exchange(move) < -self.tuning.futility * depth:
                             continue
                     elif shortened <= SHALLOW and estimate + margin + self.tuning.futility <= alpha:
                         picker.skip_quiet = True
@@ -193,18 +193,19 @@ cdef class AlphaBeta:
         if threat == WINS_NEXT:
             return self.win_at_once(ply, on_pv)
 
+        # Evaluating comes first, to give the table's cache line time to arrive.
+        cdef bint forced = threat == FORCED
+        cdef int best = -INFINITE, evaluation = NO_SCORE
+        if not forced:
+            best = evaluation = self.evaluate()
+            if best >= beta or plies_left <= 0:
+                return best
+            alpha = max(alpha, best)
+
         cdef Record record = look_up(&self.entries, head.key)
         record.score = nearer(record.score, -ply)
         if not on_pv and record.bound & (AT_LEAST if record.score >= beta else AT_MOST) and head.clock < SAFE_CLOCK:
             return record.score
-
-        cdef bint forced = threat == FORCED
-        cdef int best = -INFINITE, evaluation = NO_SCORE
-        if not forced:
-            best = evaluation = record.evaluation if record.evaluation != NO_SCORE else self.evaluate()
-            if best >= beta or plies_left <= 0:
-                return best
-            alpha = max(alpha, best)
 
         cdef Picker picker
         cdef Move move, best_move = NO_MOVE
@@ -216,7 +217,7 @@ cdef class AlphaBeta:
                 break
             if forced and best > -WIN and not move & NOISY:
                 continue
-            if not forced and evaluation + self.position.exchange(move) + 2 * self.tuning.futility <= alpha:
+            if picker.stage == GOOD_NOISY and evaluation + picker.gain + 2 * self.tuning.futility <= alpha:
                 continue
             tried += 1
             if tried > self.tuning.quiescence_moves and best > -WIN:

@@ -33,6 +33,7 @@ cdef struct Picker:
     Move killers[2]
     Habits habits
     int rating_weight
+    int gain  # the last good noisy move's exchange
     int next
     int end
     int bad_noisy  # so many losing moves wait at the front of the list
@@ -136,7 +137,8 @@ cdef inline Move pick(Picker* picker, Position position) noexcept nogil:
             move = take_best(picker)
             if move == picker.hint:
                 continue
-            if position.exchange(move) >= 0:
+            picker.gain = position.exchange(move)
+            if picker.gain >= 0:
                 return move
             picker.moves[picker.bad_noisy] = move
             picker.bad_noisy += 1
