@@ -177,6 +177,13 @@ def test_no_move_is_allowed_the_whole_clock(clock, increment, moves_to_go):
     assert 0 <= usual <= most <= 0.9 * max(clock - 10, 0) / 1000
 
 
+def test_a_clock_that_lives_on_its_increment_keeps_a_reserve():
+    clock = 1000
+    for _ in range(500):
+        clock += 10 - 1000 * allow_time(Limits(clock=clock, increment=10), 10, 80).usual
+    assert 200 < clock < 400
+
+
 @pytest.mark.parametrize("name", [name for name in GAMES if find_game(name).default_setups])
 def test_chosen_setups_vary_with_the_seed_and_do_not_lose_at_once(name):
     game, searcher, setups = find_game(name), Searcher(1), []
