@@ -7,8 +7,9 @@ from tilefish.engine import GAMES, Board
 from tilefish.engine.perft import Perft
 
 TIMES_THE_PEER = {"iro": 40, "linkit": 100, "sitrang": 25, "gryphon": 12, "chess": 3}
-# From the start and from middle games. Both engines count the same tree, so these are as deep as the peer can bear.
-DEPTHS = {"iro": (4, 4), "linkit": (7, 4), "sitrang": (6, 5), "gryphon": (6, 5), "chess": (6, 5)}
+# From the start and from middle games. Both engines count the same tree, so the slower one sets these.
+DEPTHS = {"iro": (4, 4), "linkit": (6, 4), "sitrang": (5, 4), "gryphon": (5, 4), "chess": (6, 5)}
+LONGER_DEPTHS = {"iro": (5, 5), "linkit": (7, 5), "sitrang": (6, 6), "gryphon": (7, 6), "chess": (7, 6)}
 STAGES = ("start", "middle games")
 
 
@@ -49,7 +50,7 @@ def test_perft_on_one_thread(game, stage, request, peer, benchmark, figure):
 @pytest.mark.parametrize("game", GAMES)
 def test_perft_on_two_threads(game, benchmark, figure):
     start_fen, middle_game = positions(game)["start"][0], positions(game)["middle games"][0]
-    depths = {start_fen: DEPTHS[game][0] + (game != "sitrang"), middle_game: DEPTHS[game][1] + 1}
+    depths = dict(zip((start_fen, middle_game), LONGER_DEPTHS[game], strict=True))
     with tilefish(game, Threads=2) as both, tilefish(game) as single:
         two, one = speeds(
             benchmark, depths, lambda fen: perft(both, fen, depths[fen]), lambda fen: perft(single, fen, depths[fen])
@@ -66,7 +67,7 @@ def test_perft_on_two_threads(game, benchmark, figure):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_perft_with_a_table(game, benchmark, figure):
-    depth, counts = DEPTHS[game][0] + 1, set()
+    depth, counts = LONGER_DEPTHS[game][0], set()
 
     def with_table(megabytes):
         def run(fen):

@@ -1,4 +1,4 @@
-"""Damaged input is used, or refused with an InputError. FUZZ_ROUNDS lengthens the run."""
+"""Damaged input is used, or refused with an InputError. TILEFISH_SOAK lengthens the run."""
 
 import gzip
 import json
@@ -16,7 +16,7 @@ from tilefish.arena.records.results import read_standings
 from tilefish.engine import Board, InputError
 from tilefish.protocol.client import parse_info, parse_option
 
-ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "300"))
+ROUNDS = 300 * int(os.environ.get("TILEFISH_SOAK", "1"))
 SPLINTERS = [*"{}()[];\"\\'=*-/.,:#%$ \n\r\t\0é", "1-0", "--", "null", "1e999", "-1", "9" * 5000, "[]", "{}", "true"]
 CHESS = Board("chess").game
 EPD = 'r3k2r/8/8/8/8/8/8/R3K2R w kq - bm O-O; hmvc 3; id "a";\n# b\n4k3/8/8/8/8/8/4P3/4K3 w - - 0 1\n'
