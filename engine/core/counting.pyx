@@ -58,7 +58,9 @@ cdef class Counter:
             return 0
         if depth == 1:
             return self.position.count_moves()
-        return self.count_afresh(depth) if self.buckets == NULL else self.count_with_table(depth)
+        if self.buckets == NULL or depth == 2:  # two plies are counted sooner than they are looked up
+            return self.count_afresh(depth)
+        return self.count_with_table(depth)
 
     cdef uint64_t count_afresh(self, int depth) noexcept nogil:
         cdef Move moves[MAX_MOVES]

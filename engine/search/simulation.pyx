@@ -21,7 +21,8 @@ cdef extern from "intrinsics.h" nogil:
 
 cdef enum:
     DEEPEST = MAX_PLY - 32  # leaves room for the quiescence search
-    BATCH = 16              # simulations between two looks at the clock
+    BATCH = 48              # the most simulations between two looks at the clock
+    VISITS_PER_EXTRA_SIMULATION = 6
     JITTER = 8              # rating points by which the seed may favour a move
 
 cdef float MINIMAX_WEIGHT = 0.6      # a mean alone hides a single refutation among many bad replies
@@ -62,16 +63,15 @@ cdef class Simulator:
 
     def run(self, int64_t until):
         """Simulates until the threads' count is reached, the pool is full, the root is proven or the search stops."""
-        cdef int64_t batch, done
+        cdef Node* root = &self.nodes[<int>ROOT]
+        cdef int64_t batch
+        cdef float values = 0
         cdef bint stopped = self.leaves.control.stopped
         with nogil:
             while not stopped and self.can_go_on() and self.leaves.control.nodes < until:
                 batch = min(until - self.leaves.control.nodes, <int64_t>BATCH)
-                done = 0
-                while done < batch and self.can_go_on():
-                    self.simulate(&self.nodes[<int>ROOT], 0, 0)
-                    done += 1
-                stopped = self.leaves.control.charge(done)
+                batch = min(batch, 1 + root.visits // VISITS_PER_EXTRA_SIMULATION)
+                stopped = self.leaves.control.charge(self.simulate(root, 0, 0, batch, &values))
 
     @property
     def solved(self):
@@ -118,32 +118,46 @@ cdef class Simulator:
         value = max(min(self.sign() * value, SUREST_ESTIMATE), -SUREST_ESTIMATE)
         return <int>(self.leaves.tuning.win_scale * logf((1 + value) / (1 - value)))
 
-    cdef float simulate(self, Node* node, int ply, float expected) noexcept nogil:
-        """A node is evaluated on its first visit, and gets its children on the second."""
-        cdef Node* child
-        cdef float value
+    cdef int simulate(self, Node* node, int ply, float expected, int wanted, float* total) noexcept nogil:
+        """Runs from one to `wanted` simulations, adds their values to `total`, and returns how many.
+
+        A node is evaluated on its first visit, and gets its children on the second.
+        """
+        cdef float values = 0
+        cdef int done = 1
         if node.proof != NO_SCORE:
-            value = node.minimax
+            values = node.minimax
         elif ply and (not node.visits or ply >= DEEPEST or self.repeats(ply) or not self.expand(node)):
-            value = self.evaluate(node, ply, expected)
+            values = self.evaluate(node, ply, expected)
         else:
-            child = self.select(node)
-            if self.shared:
-                add_visitors(&child.visitors, 1)
-            self.leaves.frames[ply].move = child.move
-            self.position.make(child.move)
-            value = self.simulate(child, ply + 1, node.minimax)
-            self.position.unmake()
-            if self.shared:
-                add_visitors(&child.visitors, -1)
+            done = 0
+            while True:
+                done += self.descend(node, ply, wanted - done, &values)
+                if done == wanted or node.proof != NO_SCORE or not self.can_go_on():
+                    break
             self.back_up_minimax(node)
-            if child.proof != NO_SCORE:
-                self.prove(node)
         if not self.leaves.aborted:
-            # Threads may lose one another's updates here, which costs a sample and no more.
-            node.mean += (value - node.mean) / (node.visits + 1)
-            node.visits += 1
-        return value
+            # Threads may lose one another's updates here, which costs some samples and no more.
+            node.mean += (values - done * node.mean) / (node.visits + done)
+            node.visits += done
+        total[0] += values
+        return done
+
+    cdef int descend(self, Node* node, int ply, int wanted, float* total) noexcept nogil:
+        """A child that is well known gets several simulations at once, so that threads seldom meet near the root."""
+        cdef Node* child = self.select(node)
+        cdef int share = min(1 + child.visits // VISITS_PER_EXTRA_SIMULATION, <int64_t>wanted)
+        if self.shared:
+            add_visitors(&child.visitors, 1)
+        self.leaves.frames[ply].move = child.move
+        self.position.make(child.move)
+        share = self.simulate(child, ply + 1, node.minimax, share, total)
+        self.position.unmake()
+        if self.shared:
+            add_visitors(&child.visitors, -1)
+        if child.proof != NO_SCORE:
+            self.prove(node)
+        return share
 
     cdef inline bint repeats(self, int ply) noexcept nogil:
         cdef int nearest = 0
