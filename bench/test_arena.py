@@ -58,7 +58,7 @@ def requests_of(game, records):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_a_match_against_a_bare_loop(benchmark, game):
+def test_a_match_against_a_bare_loop(benchmark, game, figure):
     records = []
     start = cpu_seconds()
     benchmark.pedantic(Run(one_node_match(game, 200)).play, (records.append,))
@@ -68,12 +68,14 @@ def test_a_match_against_a_bare_loop(benchmark, game):
     bare_loop(game, requests)
     ratio = managed / (cpu_seconds() - start)
     benchmark.extra_info.update(plies=len(requests), ratio=ratio)
-    print(f"\n{game}: {1e6 * managed / len(requests):.0f} µs a ply, {ratio:.2f} times the bare loop")
-    assert ratio <= 1.5
+    ours, bare = (f"{1e6 * managed / share / len(requests):.0f} µs a ply" for share in (1, ratio))
+    figure(
+        f"a match at `--nodes 1`, {game}", ours, f"a bare loop {bare}", f"{ratio:.2f}x", "1.5x at most", ratio <= 1.5
+    )
 
 
 @pytest.mark.timeout(1800)
-def test_ten_times_the_games_cost_no_more_each(benchmark, tmp_path):
+def test_ten_times_the_games_cost_no_more_each(benchmark, tmp_path, figure):
     """The games are cut short, so that what is done once a game weighs as much as it can."""
     settings = one_node_match("iro", 20_000, (("Hash", "1"),), adjudication=Adjudication(max_plies=4))
     run, marks = Run(settings, out=str(tmp_path)), {}
@@ -89,13 +91,12 @@ def test_ten_times_the_games_cost_no_more_each(benchmark, tmp_path):
     alone = "import psutil, tilefish.cli.commands.match; print(psutil.Process().memory_info().rss)"
     share = growth / int(subprocess.check_output([sys.executable, "-c", alone]))
     benchmark.extra_info.update(slowdown=slowdown, memory_growth=share)
-    print(f"\nfrom 2,000 to 20,000 games: {slowdown:.2f} times the time for a game, {share:.1%} more memory")
-    assert slowdown < 1.2
-    assert share < 0.2
+    change = f"time a game {slowdown - 1:+.0%}, memory {share:+.0%}"
+    figure("the manager, from game 2,000 to 20,000", change, target="under +20%", met=slowdown < 1.2 and share < 0.2)
 
 
 @pytest.mark.parametrize("kind", ["epd", "pgn"])
-def test_a_book_of_a_million_lines(benchmark, tmp_path, kind):
+def test_a_book_of_a_million_lines(benchmark, tmp_path, kind, figure):
     rng, entries = Random(1), []
     for _ in range(1000):
         board, replay, texts = Board("chess"), Board("chess"), []
@@ -110,6 +111,6 @@ def test_a_book_of_a_million_lines(benchmark, tmp_path, kind):
     start = cpu_seconds()
     output = benchmark.pedantic(subprocess.check_output, (command,))
     seconds = cpu_seconds() - start
-    print(f"\na million lines of {kind}: {seconds:.1f} s for the whole match")
     assert json.loads(output)["games"] == 2
-    assert seconds < 10
+    work = f"a two-game match from a million lines of {kind.upper()}"
+    figure(work, f"{seconds:.1f} s", target="10 s", met=seconds < 10)

@@ -34,6 +34,7 @@ class Board:
         self.position = self.game.read_fen(self.game.start_fen if fen is None else fen, warn)
         self.root_fen = self.fen()
         self.played: list[int] = []  # the moves' names
+        self._moves: list[str] = []
 
     @classmethod
     def from_setups(cls, game: str | Game, white: str, black: str, *, roster: StrPath | None = None) -> Board:
@@ -53,7 +54,7 @@ class Board:
     @property
     def moves(self) -> list[str]:
         """The moves played since `root_fen`."""
-        return list(map(self.game.write_move, self.played))
+        return self._moves.copy()
 
     @property
     def ply(self) -> int:
@@ -79,11 +80,13 @@ class Board:
         if not self.position.play(name):
             raise self._illegal(move)
         self.played.append(name)
+        self._moves.append(self.game.write_move(name))
 
     def pop(self) -> str:
         """Takes the last move back and returns it."""
         self.position.take_back()
-        return self.game.write_move(self.played.pop())
+        self.played.pop()
+        return self._moves.pop()
 
     def extend(self, moves: Iterable[str]) -> None:
         """Plays all the moves or none. An error names the bad one's ply."""

@@ -103,6 +103,8 @@ class Folder:
         if count_whole_games(self._file(PGN)) != standings.games:
             replace_file(self._file(PGN), map(self._as_pgn, self.earlier_games()))
         self._journal, self._pgn = self._appender(JOURNAL), self._appender(PGN)
+        # The first summary loads the report's libraries, which should not happen while clocks run.
+        self.summarise(standings)
 
     def stored_openings(self, generate: Callable[[list[str]], Iterator[str]]) -> Iterator[str]:
         """The openings of earlier sittings, then new ones, each stored before it is played."""

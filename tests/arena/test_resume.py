@@ -77,7 +77,8 @@ def test_no_engine_or_child_outlives_the_manager(tmp_path, stop, status):
     wait_for(lambda: not any(map(is_running, processes)))
     finished = sum(line == "uginewgame" for _, line in heard(log)) // 2 - 1
     assert [game["termination"] for game in journal(folder)] == ["rules"] * finished != []
-    assert (folder / "report.html").exists() == (stop != signal.SIGKILL)
+    summarised = (folder / "standings.csv").read_text().splitlines()[1].split(",")[2]
+    assert stop == signal.SIGKILL or int(summarised) == finished
     assert stop != signal.SIGINT or json.loads(out)["games"] == finished
 
 
