@@ -15,10 +15,14 @@ MOST_PLIES = 300
 
 def follow(engine, board, rng):
     """Plays on at random, and returns how many positions agreed."""
+    seen, last_fen = set(), board.root_fen
     while True:
-        engine.send(
-            f"position fen {board.root_fen} moves {' '.join(board.moves)}\nquery moves\nquery fen\nquery result"
-        )
+        # Only a repetition needs the whole game, which the baseline is slow to replay.
+        standing = board.fen().rsplit(maxsplit=2)[0]
+        start_fen, played = (board.root_fen, board.moves) if standing in seen else (last_fen, board.moves[-1:])
+        seen.add(standing)
+        last_fen = board.fen()
+        engine.send(f"position fen {start_fen} moves {' '.join(played)}\nquery moves\nquery fen\nquery result")
         lines = engine.lines("response", 60)
         moves, fen, result = (next(lines).removeprefix("response").strip() for _ in range(3))
         assert (sorted(moves.split()), fen, result) == (sorted(board.legal_moves), board.fen(), RESULTS[board.result()])

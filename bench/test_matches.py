@@ -9,6 +9,7 @@ from tilefish.arena.run import Run
 from tilefish.arena.settings import Settings
 from tilefish.engine import GAMES
 from tilefish.engine.games import find_game
+from tilefish.engine.network.files import shipped_network
 
 pytestmark = pytest.mark.long
 
@@ -80,6 +81,12 @@ def test_two_threads_beat_one(algorithm, match):
         0.5,
         concurrency=1,
     )
+
+
+@pytest.mark.parametrize("game", [game for game in GAMES if shipped_network(find_game(game))])
+def test_the_network_beats_the_hand_written_evaluation(game, match):
+    work = "the network against the hand-written evaluation, 5 ms each"
+    match(work, game, "movetime=5", "movetime=5 option.EvalFile=none", 200, 0.5)
 
 
 @pytest.mark.parametrize("game", ["iro", "sitrang", "gryphon"])

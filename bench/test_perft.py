@@ -8,8 +8,8 @@ from tilefish.engine.perft import Perft
 
 TIMES_THE_PEER = {"iro": 40, "linkit": 100, "sitrang": 25, "gryphon": 12, "chess": 3}
 # From the start and from middle games. Both engines count the same tree, so the slower one sets these.
-DEPTHS = {"iro": (4, 4), "linkit": (6, 4), "sitrang": (5, 4), "gryphon": (5, 4), "chess": (6, 5)}
-LONGER_DEPTHS = {"iro": (5, 5), "linkit": (7, 5), "sitrang": (6, 6), "gryphon": (7, 6), "chess": (7, 6)}
+DEPTHS = {"iro": (4, 4), "linkit": (7, 4), "sitrang": (5, 5), "gryphon": (5, 4), "chess": (6, 5)}
+LONGER_DEPTHS = {"iro": (5, 5), "linkit": (8, 5), "sitrang": (6, 6), "gryphon": (7, 5), "chess": (7, 6)}
 STAGES = ("start", "middle games")
 
 

@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 from importlib import import_module
 from importlib.util import find_spec
 
@@ -10,6 +11,9 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+# A shell's background job ignores Ctrl-C, and would hand that down to the programs whose Ctrl-C is being tested.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def missing(name):

@@ -48,7 +48,16 @@ def visit(browser):
         )
         stack.callback(context.close)
         page = context.new_page()
-        page.on("console", lambda message: message.type in ("error", "warning") and problems.append(message.text))
+
+        def note(message):
+            # A test's own server ends before its tab, which may still have been asking it for something.
+            outlived = server.process.poll() is not None and (
+                "net::ERR_" in message.text or "WebSocket" in message.text
+            )
+            if message.type in ("error", "warning") and not outlived:
+                problems.append(message.text)
+
+        page.on("console", note)
         page.on("pageerror", problems.append)
         page.on("request", lambda request: server.url not in request.url and problems.append(request.url))
         return BoardPage(page, server.url)
