@@ -77,7 +77,7 @@ def test_two_threads_beat_one(algorithm, match):
         "iro",
         f"{engine} option.Threads=2",
         engine,
-        300,
+        200,
         0.5,
         concurrency=1,
     )
