@@ -14,13 +14,14 @@ from typing import NamedTuple
 from tilefish.arena.errors import RunError
 from tilefish.arena.limits import MoveLimits
 from tilefish.arena.players import parse_player
+from tilefish.arena.records.journal import replace_file
 from tilefish.arena.run import Run
 from tilefish.arena.settings import Settings
 from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
 from tilefish.engine.network.files import feature_planes
 from tilefish.training.selfplay import play_games
-from tilefish.training.workshop import Workshop, write_atomically
+from tilefish.training.workshop import Workshop
 
 GAMES_PER_BATCH = 100
 FEWEST_SAMPLES = 100
@@ -67,7 +68,7 @@ def train(plan: Plan, workshop: Workshop, report: Report) -> Iterator[Generation
         generation = Generation(**workshop.generations[number - 1])
         if generation.kept:
             best = str(workshop.network(number))
-            write_atomically(workshop.best, workshop.network(number).read_bytes())
+            replace_file(workshop.best, [workshop.network(number).read_bytes()])
         yield generation
 
 
@@ -118,7 +119,7 @@ def _fit(plan: Plan, workshop: Workshop, generation: int, report: Report) -> tup
     torch.set_num_threads(plan.cores)
     model = Model(plan.game, plan.hidden, plan.seed)
     errors = fit(model, samples, plan.epochs, plan.seed, lambda done, total: report("fitting", done, total))
-    write_atomically(workshop.network(generation), model.export())
+    replace_file(workshop.network(generation), [model.export()])
     return len(samples.side), *errors
 
 

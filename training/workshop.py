@@ -9,6 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from tilefish.arena.records.journal import replace_file
 from tilefish.engine.errors import InputError
 from tilefish.training.selfplay import Samples
 
@@ -56,7 +57,7 @@ class Workshop:
     def save_batch(self, generation: int, number: int, samples: Samples) -> None:
         archive = io.BytesIO()
         np.savez_compressed(archive, **samples._asdict())
-        write_atomically(self.batch(generation, number), archive.getvalue())
+        replace_file(self.batch(generation, number), [archive.getvalue()])
 
     def samples(self) -> Samples:
         """Oldest first."""
@@ -68,7 +69,7 @@ class Workshop:
         self._save()
 
     def _save(self) -> None:
-        write_atomically(self._record, json.dumps(self._state, indent=2).encode() + b"\n")
+        replace_file(self._record, [json.dumps(self._state, indent=2), "\n"])
 
     def _claim(self) -> None:
         try:
@@ -91,12 +92,6 @@ class Workshop:
             raise
         except (ValueError, KeyError, TypeError):
             raise InputError(f"{self._record} is damaged") from None
-
-
-def write_atomically(path: Path, data: bytes) -> None:
-    draft = path.with_suffix(".part")
-    draft.write_bytes(data)
-    draft.replace(path)
 
 
 def _read_batch(path: Path) -> Samples:

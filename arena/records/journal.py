@@ -9,12 +9,12 @@ from tilefish.arena.errors import RunError
 from tilefish.arena.lines import LONGEST_LINE
 from tilefish.arena.records.record import GameRecord
 from tilefish.engine.errors import InputError, quoted
-from tilefish.engine.text import decode_line
+from tilefish.engine.text import StrPath, decode_line
 
 LONGEST_RECORD = 16 * LONGEST_LINE
 
 
-def cannot_write(path: str, error: OSError) -> RunError:
+def cannot_write(path: StrPath, error: OSError) -> RunError:
     return RunError(f"cannot write {path}: {error.strerror}. Once that is mended, the same command carries on")
 
 
@@ -51,12 +51,12 @@ class Appender:
         os.close(self._descriptor)
 
 
-def replace_file(path: str, parts: Iterable[str]) -> None:
+def replace_file(path: StrPath, parts: Iterable[str | bytes]) -> None:
     """The file is the old one or the new one, never a mixture."""
     draft = f"{path}.part"
     try:
-        with open(draft, "w", encoding="utf-8", errors="replace", newline="") as file:
-            file.writelines(parts)
+        with open(draft, "wb") as file:
+            file.writelines(part.encode(errors="replace") if isinstance(part, str) else part for part in parts)
             file.flush()
             os.fsync(file.fileno())
         os.replace(draft, path)

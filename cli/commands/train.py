@@ -3,6 +3,7 @@ from importlib.util import find_spec
 
 import click
 
+from tilefish.arena.errors import RunError
 from tilefish.cli import options
 from tilefish.cli.output import Progress, print_json
 from tilefish.cli.run_options import seed_option, whole
@@ -51,12 +52,15 @@ def command(
 
     plan = Plan(game=game, roster=roster, cores=cores or options.usable_cores(), start=start, **sizes)
     generations = []
-    with Workshop(out or f"{game.name}-training", game.fingerprint) as workshop, _Stages() as stages:
-        for generation in train(plan, workshop, stages.report):
-            stages.close()
-            generations.append(generation)
-            if not as_json:
-                click.echo(_describe(generation))
+    try:
+        with Workshop(out or f"{game.name}-training", game.fingerprint) as workshop, _Stages() as stages:
+            for generation in train(plan, workshop, stages.report):
+                stages.close()
+                generations.append(generation)
+                if not as_json:
+                    click.echo(_describe(generation))
+    except RunError as error:
+        raise click.ClickException(str(error)) from None
     network = str(workshop.best) if any(generation.kept for generation in generations) else None
     if as_json:
         print_json({"network": network, "generations": [generation._asdict() for generation in generations]})

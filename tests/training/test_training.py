@@ -100,3 +100,11 @@ def test_a_folder_of_another_run_is_refused_and_left_alone(tmp_path, record, mes
 def test_a_folder_in_use_is_refused(tmp_path):
     with Workshop(tmp_path, "iro"), pytest.raises(InputError, match="another training run"), Workshop(tmp_path, "iro"):
         pass
+
+
+def test_a_folder_that_cannot_be_written_ends_training_with_its_cause(tmp_path, torch):
+    (tmp_path / "training.json.part").mkdir()
+    command = [sys.executable, "-m", "tilefish.cli", "train", "iro", "--out", tmp_path]
+    finished = subprocess.run(command, capture_output=True, text=True)
+    assert finished.returncode == 1
+    assert finished.stderr.startswith(f"error: cannot write {tmp_path}")
