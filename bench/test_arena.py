@@ -7,6 +7,7 @@ import sys
 import time
 from itertools import cycle, islice
 from random import Random
+from statistics import median_low
 
 import psutil
 import pytest
@@ -59,16 +60,21 @@ def requests_of(game, records):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_match_against_a_bare_loop(benchmark, game, figure):
-    records = []
-    start = cpu_seconds()
-    benchmark.pedantic(Run(one_node_match(game, 200)).play, (records.append,))
-    managed = cpu_seconds() - start
-    requests = list(requests_of(game, records))
-    start = cpu_seconds()
-    bare_loop(game, requests)
-    ratio = managed / (cpu_seconds() - start)
-    benchmark.extra_info.update(plies=len(requests), ratio=ratio)
-    ours, bare = (f"{1e6 * managed / share / len(requests):.0f} µs a ply" for share in (1, ratio))
+    rounds = []
+
+    def one_round():
+        records = []
+        start = cpu_seconds()
+        Run(one_node_match(game, 200)).play(records.append)
+        managed = cpu_seconds() - start
+        requests = list(requests_of(game, records))
+        start = cpu_seconds()
+        bare_loop(game, requests)
+        rounds.append((managed / (cpu_seconds() - start), managed / len(requests)))
+
+    benchmark.pedantic(one_round, rounds=3)
+    ratio, seconds = median_low(rounds)
+    ours, bare = (f"{1e6 * seconds / share:.0f} µs a ply" for share in (1, ratio))
     figure(
         f"a match at `--nodes 1`, {game}", ours, f"a bare loop {bare}", f"{ratio:.2f}x", "1.5x at most", ratio <= 1.5
     )

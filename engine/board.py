@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
+from tilefish.engine.core.position import Position
 from tilefish.engine.errors import IllegalMoveError, MalformedMoveError, quoted
 from tilefish.engine.game import Game, Warn
 from tilefish.engine.games import find_game
@@ -24,6 +26,14 @@ def _resolve(game: str | Game, roster: StrPath | None) -> Game:
     return game if roster is None else game.with_roster(roster)
 
 
+@lru_cache(maxsize=16)
+def _read_fen(game: Game, fen: str | None) -> tuple[Position, str, list[str]]:
+    """Matches start from one position again and again, and a clone costs far less than reading it."""
+    mended: list[str] = []
+    position = game.read_fen(game.start_fen if fen is None else fen, mended.append)
+    return position, game.write_fen(position), mended
+
+
 class Board:
     """A position and the moves that led to it. Moves are their text."""
 
@@ -31,8 +41,10 @@ class Board:
         self, game: str | Game, fen: str | None = None, *, roster: StrPath | None = None, warn: Warn = _warn
     ) -> None:
         self.game = _resolve(game, roster)
-        self.position = self.game.read_fen(self.game.start_fen if fen is None else fen, warn)
-        self.root_fen = self.fen()
+        root, self.root_fen, mended = _read_fen(self.game, fen)
+        for message in mended:
+            warn(message)
+        self.position = root.clone()
         self.played: list[int] = []  # the moves' names
         self._moves: list[str] = []
 
