@@ -59,7 +59,10 @@ def expand_row(row: str, letters: str, what: str, error: type[InputError], runs:
 
 
 def compress_row(cells: Sequence[str]) -> str:
-    return "".join("".join(group) if filled else str(len(list(group))) for filled, group in groupby(cells, bool))
+    row = "".join([cell or " " for cell in cells])
+    for length in range(row.count(" "), 0, -1):
+        row = row.replace(" " * length, str(length))
+    return row
 
 
 def parse_ranks(
