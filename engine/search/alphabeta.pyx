@@ -3,7 +3,7 @@
 cimport cython
 from libc.math cimport log
 from libc.stdint cimport INT64_MAX
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 from tilefish.engine.core.position cimport (
     DRAW_CLOCK, FORCED, MAX_MOVES, MINOR, NO_MOVE, NOISY, UNDECIDED, WINS_NEXT, Header, Threat,
@@ -35,6 +35,9 @@ cdef class AlphaBeta:
         for depth in range(1, 64):
             for tried in range(1, 64):
                 self.reductions[depth][tried] = <int>(0.75 + log(depth) * log(tried) * self.tuning.reduction / 100)
+
+    def clear(self):
+        memset(&self.history, 0, sizeof(self.history))
 
     def begin(self, Position position not None, Table table not None, Control control not None, bint counts_nodes):
         """The position becomes this thread's own. Without `counts_nodes` only `node_budget` limits the nodes."""

@@ -22,7 +22,8 @@ class Deepening:
 
     def clear(self) -> None:
         self._table.clear()
-        self._threads.clear()
+        for thread in self._threads:
+            thread.clear()
 
     def run(self, task: Task) -> Findings:
         self._table.begin_search()

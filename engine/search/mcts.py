@@ -31,7 +31,9 @@ class Mcts:
 
     def clear(self) -> None:
         self._root = None
-        self._threads.clear()
+        for thread, table in self._threads:
+            thread.clear()
+            table.clear()
 
     def run(self, task: Task) -> Findings:
         control = task.control
