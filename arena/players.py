@@ -1,14 +1,13 @@
 """A player, and the words that describe one: `name=new cmd=./engine option.Threads=2`."""
 
 import os
-import re
-import shlex
-import shutil
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from tilefish.arena.limits import MAX_SECONDS, MoveLimits, TimeControl
+from tilefish.arena.programs import find_command, shell_words
+from tilefish.arena.text import printable
 from tilefish.engine.errors import InputError, check_range, quoted, suggestion
 from tilefish.protocol.client import PROTOCOLS, own_command
 
@@ -16,11 +15,8 @@ MAX_SPEC_LENGTH = 100_000
 MAX_NAME_LENGTH = 200
 MAX_NODES = 10**18
 MAX_DEPTH = 1000
-GAMES_FOLDER = "/usr/games"  # Debian's place for chess engines, which is often not on the PATH
 LIMIT_WORDS = ("tc", "movetime", "st", "nodes", "depth")
 WORDS = ("name", "cmd", "arg", "args", "dir", "proto", "option.NAME", *LIMIT_WORDS, "timemargin", "setup", "restart")
-
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\ud800-\udfff]")
 
 Words = list[tuple[str, str]]
 
@@ -42,7 +38,7 @@ class Player:
         """The program's full path and its arguments, on this machine."""
         if self.folder is not None and not os.path.isdir(self.folder):
             raise InputError(f"dir {quoted(self.folder)} is not a folder")
-        return [*(own_command() if self.cmd is None else _resolve(self.cmd, self.folder)), *self.arguments]
+        return [*(own_command() if self.cmd is None else find_command(self.cmd, self.folder)), *self.arguments]
 
     def sets(self, *options: str) -> bool:
         """Whether the user has set any of these options, named in lower case."""
@@ -53,7 +49,7 @@ def split_spec(spec: str) -> Words:
     if len(spec) > MAX_SPEC_LENGTH:
         raise InputError(f"an engine's description may have at most {MAX_SPEC_LENGTH:,} characters")
     words = []
-    for word in _split(spec):
+    for word in shell_words(spec):
         key, equals, value = word.partition("=")
         if not equals:
             hint = "\"option.'Skill Level'=5\"" if word.startswith("option.") else "\"cmd='./engine iro' name=mine\""
@@ -92,11 +88,6 @@ def named_apart(players: Sequence[Player]) -> tuple[Player, ...]:
     return tuple(replace(player, name=name) for player, name in zip(players, names, strict=True))
 
 
-def printable(text: str) -> str:
-    """Without line ends, terminal codes, or bytes that no encoding can write."""
-    return _UNPRINTABLE.sub("\ufffd", text)
-
-
 def _with_word(player: Player, key: str, value: str) -> Player:
     if "\0" in value or "\n" in value or "\r" in value:
         raise InputError(f"the value of {quoted(key)} must be one line of text")
@@ -116,7 +107,7 @@ def _with_word(player: Player, key: str, value: str) -> Player:
         case "cmd":
             return replace(player, cmd=value)
         case "arg" | "args":
-            return replace(player, arguments=(*player.arguments, *([value] if key == "arg" else _split(value))))
+            return replace(player, arguments=(*player.arguments, *([value] if key == "arg" else shell_words(value))))
         case "dir":
             return replace(player, folder=os.path.abspath(os.path.expanduser(value)))
         case "proto":
@@ -160,13 +151,6 @@ def _choice(key: str, value: str, choices: Sequence[str]) -> str:
     return value.lower()
 
 
-def _split(text: str) -> list[str]:
-    try:
-        return shlex.split(text)
-    except ValueError as error:
-        raise InputError(str(error).lower()) from None
-
-
 def _default_name(player: Player) -> str:
     if player.cmd is None:
         return printable(" ".join(["Tilefish", *(f"{name}={value}" for name, value in player.options)]))
@@ -175,25 +159,3 @@ def _default_name(player: Player) -> str:
     except InputError:
         words = [player.cmd]
     return printable(" ".join(words))[:MAX_NAME_LENGTH]
-
-
-def _resolve(cmd: str, folder: str | None) -> list[str]:
-    """A path may have spaces without quotes, so the longest run of words that names a program is the program."""
-    if program := _find_program(cmd, folder):
-        return [program]
-    words = _split(cmd)
-    for length in range(min(len(words), 20), 0, -1):
-        if program := _find_program(" ".join(words[:length]), folder):
-            return [program, *words[length:]]
-    for name in (cmd, *words[:1]):
-        if os.path.isfile(os.path.join(folder or "", name)):
-            raise InputError(f"{name!r} is not executable; run chmod +x on it, or name its interpreter in cmd")
-    raise InputError(f"the program {cmd[:500]!r} is not in {folder or 'the current folder'} or on the PATH")
-
-
-def _find_program(name: str, folder: str | None) -> str | None:
-    name = os.path.expanduser(name)
-    here = shutil.which(os.path.join(folder or os.getcwd(), name))
-    installed = None if os.sep in name else shutil.which(name) or shutil.which(name, path=GAMES_FOLDER)
-    found = (here or installed) if folder else (installed or here)
-    return os.path.abspath(found) if found else None

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from typing import Self
 
 from tilefish.arena.errors import RunError
-from tilefish.arena.players import Player, printable
+from tilefish.arena.players import Player
 from tilefish.arena.settings import Settings
+from tilefish.arena.text import printable_lines
 from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
 from tilefish.protocol.client import GAME_OPTIONS, Client, EngineError
@@ -49,7 +50,7 @@ def start_engine(
         if not isinstance(error, EngineError):
             raise
         message = f"engine {player.name!r} {error}{engine.process.error_output()}"
-        raise InputError("\n".join(map(printable, message.split("\n")))) from None
+        raise InputError(printable_lines(message)) from None
     return engine
 
 

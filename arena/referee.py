@@ -6,11 +6,11 @@ from random import Random
 from tilefish.arena.adjudication import DRAW, WINS, Adjudicator
 from tilefish.arena.books.generator import play_at_random
 from tilefish.arena.limits import Clock
-from tilefish.arena.players import printable
 from tilefish.arena.pool import SHORTEST_START_TIMEOUT, Pool
 from tilefish.arena.records.record import GameRecord, Note, pair_of
 from tilefish.arena.schedule import Fixture
 from tilefish.arena.settings import RANDOM_SETUP
+from tilefish.arena.text import printable
 from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError, quoted
 from tilefish.engine.notation import PLAYERS

@@ -7,10 +7,12 @@ import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from io import TextIOWrapper
 from typing import Any, NoReturn, TypeVar
 
 import click
 
+from tilefish.arena.errors import RunError
 from tilefish.cli import commands
 from tilefish.cli.output import BAD_INPUT, BROKEN_PIPE, FAILED, INTERRUPTED
 from tilefish.engine.errors import InputError, quoted, suggestion
@@ -86,6 +88,10 @@ def run(arguments: Sequence[str] | None = None) -> int:
         return _complain(error.format_message(), error.exit_code)
     except InputError as error:
         return _complain(str(error), BAD_INPUT)
+    except RunError as error:
+        return _complain(str(error), FAILED)
+    except MemoryError:
+        return _complain("out of memory", FAILED)
     except OSError as error:
         return _complain(f"{error.filename}: {error.strerror}" if error.filename else str(error), FAILED)
     except (KeyboardInterrupt, click.Abort):
@@ -99,4 +105,6 @@ def _complain(message: str, status: int) -> int:
 
 
 def main() -> NoReturn:
+    if isinstance(sys.stdout, TextIOWrapper):  # a name that the terminal cannot show must not cost a run its summary
+        sys.stdout.reconfigure(errors="backslashreplace")
     sys.exit(run())

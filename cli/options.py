@@ -50,7 +50,7 @@ def make_board(
         if fen is not None:
             raise InputError("give --fen or --setups, not both")
         fen = game.fen_from_setups(*setups)
-    board = Board(game, None if fen == "startpos" else fen, warn=warn)
+    board = Board(game, None if fen and fen.strip().lower() == "startpos" else fen, warn=warn)
     board.extend(moves.split())
     return board
 

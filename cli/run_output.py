@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any, Self
 
@@ -19,6 +19,7 @@ from tilefish.arena.settings import Settings
 from tilefish.arena.statistics.standings import Standings
 from tilefish.cli.output import FAILED, SECONDS_BETWEEN_LINES, print_json, warn
 from tilefish.cli.run_options import Flags
+from tilefish.cli.tables import columns, labelled
 
 if TYPE_CHECKING:
     from rich.live import Live
@@ -26,25 +27,6 @@ if TYPE_CHECKING:
 SECONDS_BETWEEN_TABLES = 0.5
 FORFEITS_SHOWN = 3  # of each kind; the journal has them all
 WIDEST_CROSSTABLE = 12
-
-
-def columns(rows: Sequence[Sequence[object]], left: int) -> list[str]:
-    """Lines of a table in which only the column `left` is set to the left."""
-    from rich.cells import cell_len
-
-    cells = [[str(cell) for cell in row] for row in rows]
-    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
-
-    def padded(index: int, cell: str) -> str:
-        padding = " " * (widths[index] - cell_len(cell))
-        return cell + padding if index == left else padding + cell
-
-    return ["  ".join(padded(*entry) for entry in enumerate(row)).rstrip() for row in cells]
-
-
-def labelled(texts: Mapping[str, str]) -> list[str]:
-    width = max(map(len, texts), default=0)
-    return [f"{label:<{width}}  {text}" for label, text in texts.items()]
 
 
 def standings_lines(standings: Standings, crosstable: bool = True) -> list[str]:
@@ -141,11 +123,9 @@ def play_and_show(settings: Settings, flags: Flags, show: Callable[[Standings, b
     try:
         with RunProgress(run) as progress:
             run.play(progress.hear)
-    except (KeyboardInterrupt, RunError) as error:
+    except (KeyboardInterrupt, RunError):
         if run.standings.games:
             show(run.standings, flags["as_json"])
-        if isinstance(error, RunError):
-            raise click.ClickException(str(error)) from None
         raise
     show(run.standings, flags["as_json"])
     if settings.sprt and run.standings.verdict != "H1":

@@ -1,8 +1,8 @@
 """A request's JSON, checked field by field."""
 
-import json
 from typing import Any
 
+from tilefish.arena.files import json_object
 from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError, check_range
 from tilefish.engine.game import Game
@@ -16,11 +16,8 @@ Answer = dict[str, Any]
 
 class Fields:
     def __init__(self, house: House, body: str | bytes) -> None:
-        try:
-            values = json.loads(body)
-        except (ValueError, RecursionError):
-            values = None
-        if not isinstance(values, dict):
+        values = json_object(body)
+        if values is None:
             raise InputError("a request must be a JSON object")
         self.house = house
         self._values = values

@@ -3,6 +3,7 @@
 EASY_LEVEL = 3
 TOP_LEVEL = 20
 HINT_MS = 700
+SETUP_MS = 400
 
 
 def thinking_ms(level: int) -> int:

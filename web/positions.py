@@ -1,6 +1,5 @@
 """Questions about games and positions. The page keeps the game, and sends it whole with each."""
 
-import os
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -14,6 +13,7 @@ from tilefish.engine.view import View, primer_of, view_of
 from tilefish.web.collection import rules_of_collection
 from tilefish.web.fields import Answer, Fields
 from tilefish.web.levels import EASY_LEVEL, TOP_LEVEL
+from tilefish.web.rules_page import rules_page
 
 STATIC = Path(__file__).parent / "static"
 PICTURE_PLIES = 18
@@ -31,14 +31,11 @@ def catalogue(request: Fields) -> Answer:
 
 
 def rules(request: Fields) -> Answer:
-    game = request.game
-    pages = [path for name in (f"{game.name}.md", "rules.md") if os.path.exists(path := game.data_file(name))]
-    text = Path(pages[0]).read_text(encoding="utf-8") if pages else ""
     markdown = MarkdownIt("js-default")
     # The pages link to their neighbours in the manual, which is not served.
     for tag in ("link_open", "link_close"):
         markdown.add_render_rule(tag, lambda *_: "")
-    return {"page": markdown.render(text)}
+    return {"page": markdown.render(rules_page(request.game))}
 
 
 def position(request: Fields) -> Answer:

@@ -9,11 +9,11 @@ from typing import TypeVar
 
 from tilefish.arena.lines import numbered_lines
 from tilefish.arena.pgn_reader import NULL_MOVES, RESULTS, parse_game, split_games
-from tilefish.arena.players import printable
 from tilefish.arena.records.folder import JOURNAL, read_run
 from tilefish.arena.records.journal import read_journal
 from tilefish.arena.records.pgn import format_game
 from tilefish.arena.records.record import GameRecord
+from tilefish.arena.text import printable
 from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError, check_range, quoted
 from tilefish.engine.game import Game

@@ -9,6 +9,7 @@ from contextlib import suppress
 from tilefish.arena.limits import Clock, MoveLimits
 from tilefish.arena.players import Player
 from tilefish.arena.pool import start_engine
+from tilefish.arena.settings import RANDOM_SETUP
 from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError, quoted
 from tilefish.engine.game import Game
@@ -16,10 +17,9 @@ from tilefish.protocol.client import PATIENCE, Client, EngineError, Info, positi
 from tilefish.web.analysis import ANALYSIS_LINES, Report, Tell
 from tilefish.web.fields import Answer, Fields
 from tilefish.web.house import House
-from tilefish.web.levels import HINT_MS, TOP_LEVEL, thinking_ms
+from tilefish.web.levels import HINT_MS, SETUP_MS, TOP_LEVEL, thinking_ms
 
 ANALYSIS_MS = 4000
-SETUP_MS = 400
 STOP_SECONDS = 3  # an engine that has not obeyed `stop` by then is ended
 UNTIMED_SECONDS = 600  # for a search that only nodes or depth limit
 
@@ -117,7 +117,7 @@ class Seat:
 
     def _choose_setup(self, client: Client, player: Player, request: Fields) -> Answer:
         game = request.game
-        if player.setup == "random":
+        if player.setup == RANDOM_SETUP:
             return {"setup": game.random_setup(random.Random())}
         return {"setup": game.check_setup(player.setup or client.choose_setup(request.number("side", 0, 1), SETUP_MS))}
 

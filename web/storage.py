@@ -1,6 +1,5 @@
 """What a player keeps: for each game, one JSON file of saved setups and the collection."""
 
-import fcntl
 import json
 import os
 from collections.abc import Iterator
@@ -8,10 +7,9 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from tilefish.arena.errors import RunError
-from tilefish.arena.records.journal import replace_file
+from tilefish.arena.errors import WriteError
+from tilefish.arena.files import locked_folder, read_versioned, replace_file
 from tilefish.engine.errors import InputError
-from tilefish.engine.text import read_text
 
 FORMAT_VERSION = 1
 MAX_BYTES = 4 << 20
@@ -34,15 +32,8 @@ class Storage:
         path = self._path(game)
         if not os.path.exists(path):
             return Belongings()
-        text = read_text(path, MAX_BYTES)
-        try:
-            stored = json.loads(text)
-        except (ValueError, RecursionError):
-            stored = None
-        match stored:
-            case {"version": int(version)} if version > FORMAT_VERSION:
-                raise InputError(f"{path} has format version {version}, but this Tilefish reads only {FORMAT_VERSION}")
-            case {"version": 1, "setups": dict(setups), "owned": dict(owned), "wins": [*wins], "counted": [*counted]}:
+        match read_versioned(path, MAX_BYTES, FORMAT_VERSION):
+            case {"setups": dict(setups), "owned": dict(owned), "wins": [*wins], "counted": [*counted]}:
                 if _all_are(str, *setups.values(), *counted) and _all_are(int, *owned.values(), *wins):
                     return Belongings(setups, owned, wins, counted)
         raise InputError(f"{path} is damaged; mend it, or move it away to start afresh")
@@ -51,23 +42,16 @@ class Storage:
     def changing(self, game: str) -> Iterator[Belongings]:
         """Stores what the caller has changed, whole or not at all. Other tabs and other servers wait their turn."""
         try:
-            os.makedirs(self.folder, exist_ok=True)
-            folder = os.open(self.folder, os.O_RDONLY)
-        except OSError as error:
-            raise InputError(f"cannot write in {self.folder}: {error.strerror}") from None
-        try:
-            fcntl.flock(folder, fcntl.LOCK_EX)
-            belongings = self.read(game)
-            yield belongings
-            text = json.dumps({"version": FORMAT_VERSION, **asdict(belongings)}, indent=2) + "\n"
-            if len(text) > MAX_BYTES:
-                raise InputError(f"{self._path(game)} would grow past the limit of {MAX_BYTES:,} bytes")
-            replace_file(self._path(game), [text])
-            os.fsync(folder)
-        except RunError as error:
-            raise InputError(str(error).partition(". ")[0]) from None
-        finally:
-            os.close(folder)
+            with locked_folder(self.folder, wait=True) as folder:
+                belongings = self.read(game)
+                yield belongings
+                text = json.dumps({"version": FORMAT_VERSION, **asdict(belongings)}, indent=2) + "\n"
+                if len(text) > MAX_BYTES:
+                    raise InputError(f"{self._path(game)} would grow past the limit of {MAX_BYTES:,} bytes")
+                replace_file(self._path(game), [text])
+                os.fsync(folder)
+        except WriteError as error:
+            raise InputError(error.cause) from None
 
     def _path(self, game: str) -> str:
         return os.path.join(self.folder, f"{game}.json")

@@ -1,6 +1,5 @@
 """A run's folder. The journal is the truth; the PGN, the standings and the report are made from it."""
 
-import fcntl
 import json
 import os
 import time
@@ -9,15 +8,13 @@ from contextlib import ExitStack, closing
 from itertools import chain
 from typing import Any, Self
 
-from tilefish.arena.players import printable
+from tilefish.arena.files import locked_folder, read_versioned, replace_file
 from tilefish.arena.records import identity
 from tilefish.arena.records.journal import (
     Appender,
-    cannot_write,
     is_record,
     mend_last_line,
     read_journal,
-    replace_file,
     stored_lines,
 )
 from tilefish.arena.records.pgn import count_whole_games, write_game
@@ -25,9 +22,9 @@ from tilefish.arena.records.record import GameRecord
 from tilefish.arena.records.report import render_report, render_standings
 from tilefish.arena.settings import MAX_PLAYERS, Settings
 from tilefish.arena.statistics.standings import Standings
+from tilefish.arena.text import printable
 from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError
-from tilefish.engine.text import read_text
 from tilefish.engine.version import VERSION
 
 FORMAT_VERSION = 1
@@ -41,15 +38,8 @@ CHANGES_SHOWN = 4
 def read_run(folder: str) -> dict[str, Any]:
     """What run.json holds, checked as far as its readers rely on it."""
     path = os.path.join(folder, RUN)
-    text = read_text(path, MAX_RUN_BYTES)
-    try:
-        run = json.loads(text)
-    except (ValueError, RecursionError):
-        run = None
-    match run:
-        case {"version": int(version)} if version > FORMAT_VERSION:
-            raise InputError(f"{path} has format version {version}, but this Tilefish reads only {FORMAT_VERSION}")
-        case {"version": 1, "files": dict(), "settings": {"engines": list(engines)}}:
+    match run := read_versioned(path, MAX_RUN_BYTES, FORMAT_VERSION):
+        case {"files": dict(), "settings": {"engines": list(engines)}}:
             names = [engine.get("name") if isinstance(engine, dict) else None for engine in engines]
             are_text = all(isinstance(name, str) and printable(name) == name for name in names)
             if are_text and 2 <= len(set(names)) == len(names) <= MAX_PLAYERS:
@@ -70,7 +60,7 @@ class Folder:
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
-            stack.callback(os.close, self._lock())
+            stack.enter_context(locked_folder(self._path))
             self._files = identity.digests(self._settings)
             self._is_new = not os.path.exists(self._file(RUN))
             if self._is_new:
@@ -150,22 +140,6 @@ class Folder:
             return write_game(self._settings, game)
         except InputError as error:
             raise InputError(f"{self._file(JOURNAL)}, game {game.number}: {error}") from None
-
-    def _lock(self) -> int:
-        """The system drops the lock when we end, however we do."""
-        try:
-            os.makedirs(self._path, exist_ok=True)
-            descriptor = os.open(self._path, os.O_RDONLY)
-        except (FileExistsError, NotADirectoryError, FileNotFoundError):
-            raise InputError(f"--out {self._path!r} is not a folder") from None
-        except OSError as error:
-            raise cannot_write(self._path, error) from None
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            os.close(descriptor)
-            raise InputError(f"{self._path} is in use by another run") from None
-        return descriptor
 
     def _refuse_to_overwrite(self) -> None:
         for name in (JOURNAL, OPENINGS, PGN, STANDINGS, REPORT):

@@ -1,21 +1,18 @@
 """Files that grow a line at a time, and survive a kill at any moment."""
 
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from itertools import count
 
-from tilefish.arena.errors import RunError
+from tilefish.arena.files import cannot_write
+from tilefish.arena.files import replace_file as replace_file
 from tilefish.arena.lines import LONGEST_LINE
 from tilefish.arena.records.record import GameRecord
 from tilefish.engine.errors import InputError, quoted
-from tilefish.engine.text import StrPath, decode_line
+from tilefish.engine.text import decode_line
 
 LONGEST_RECORD = 16 * LONGEST_LINE
-
-
-def cannot_write(path: StrPath, error: OSError) -> RunError:
-    return RunError(f"cannot write {path}: {error.strerror}. Once that is mended, the same command carries on")
 
 
 class Appender:
@@ -49,22 +46,6 @@ class Appender:
 
     def close(self) -> None:
         os.close(self._descriptor)
-
-
-def replace_file(path: StrPath, parts: Iterable[str | bytes]) -> None:
-    """The file is the old one or the new one, never a mixture."""
-    draft = f"{path}.part"
-    try:
-        with open(draft, "wb") as file:
-            file.writelines(part.encode(errors="replace") if isinstance(part, str) else part for part in parts)
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(draft, path)
-    except OSError as error:
-        raise cannot_write(path, error) from None
-    finally:
-        with suppress(OSError):
-            os.remove(draft)
 
 
 def stored_lines(path: str) -> Iterator[tuple[int, str, bool]]:

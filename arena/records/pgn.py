@@ -4,9 +4,9 @@ import os
 import time
 from collections.abc import Iterator, Mapping, Sequence
 
-from tilefish.arena.players import printable
 from tilefish.arena.records.record import WHITE_POINTS, GameRecord, Note, pair_of
 from tilefish.arena.settings import Settings
+from tilefish.arena.text import printable
 from tilefish.engine.board import Board
 from tilefish.engine.notation import PLAYERS
 

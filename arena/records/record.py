@@ -4,7 +4,8 @@ import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from tilefish.arena.players import printable
+from tilefish.arena.files import json_object
+from tilefish.arena.text import printable
 from tilefish.engine.errors import InputError
 from tilefish.engine.search.results import Score
 
@@ -68,11 +69,8 @@ class GameRecord(NamedTuple):
 
     @classmethod
     def from_line(cls, line: str) -> "GameRecord":
-        try:
-            fields = json.loads(line)
-        except (ValueError, RecursionError):
-            fields = None
-        if not isinstance(fields, dict):
+        fields = json_object(line)
+        if fields is None:
             raise InputError("it is not a JSON object")
         fields = cls._field_defaults | fields
         for key, is_sound in _CHECKS.items():
@@ -89,7 +87,7 @@ def _is_text(value: Any) -> bool:
 
 
 def _is_texts(value: Any) -> bool:
-    return isinstance(value, list | tuple) and all(map(_is_text, value))
+    return isinstance(value, list | tuple) and all(isinstance(text, str) for text in value) and _is_text("".join(value))
 
 
 def _is_time(value: Any) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from tilefish.arena.lines import in_file, numbered_lines
 from tilefish.arena.pgn_reader import PgnGame, parse_game, split_games
-from tilefish.arena.players import MAX_NAME_LENGTH, printable
+from tilefish.arena.players import MAX_NAME_LENGTH
 from tilefish.arena.records import folder
 from tilefish.arena.records.journal import read_journal
 from tilefish.arena.records.pgn import TERMINATION_TAGS
@@ -13,6 +13,7 @@ from tilefish.arena.records.record import GameRecord, Outline, pair_of
 from tilefish.arena.settings import MAX_PLAYERS
 from tilefish.arena.statistics.sprt import Sprt
 from tilefish.arena.statistics.standings import Standings
+from tilefish.arena.text import printable
 from tilefish.engine.errors import InputError
 from tilefish.engine.game import Warn
 

@@ -7,7 +7,7 @@ from time import monotonic
 from typing import NamedTuple
 
 from tilefish.arena.books.generator import play_at_random
-from tilefish.arena.players import printable
+from tilefish.arena.text import printable
 from tilefish.arena.verify.subject import RESULT_WORDS
 from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError, quoted

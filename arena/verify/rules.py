@@ -6,7 +6,7 @@ from itertools import count
 from random import Random
 from time import monotonic
 
-from tilefish.arena.players import printable
+from tilefish.arena.text import printable_lines
 from tilefish.arena.verify.comparison import Difference, compare_position, compare_tree, with_cause
 from tilefish.arena.verify.subject import Subject
 from tilefish.engine.board import Board
@@ -50,7 +50,7 @@ class RulesCheck:
         except EngineError as error:
             message = f"it {error}{subject.engine.process.error_output()}"
             kind = "crash" if isinstance(error, EngineCrashed) else "hang"
-            return Difference(kind, self._asked, "\n".join(map(printable, message.split("\n"))), hint=subject.complaint)
+            return Difference(kind, self._asked, printable_lines(message), hint=subject.complaint)
         with suppress(EngineError):
             return found and with_cause(subject, found)
         return found

@@ -12,8 +12,10 @@ from tilefish.arena.records import figures
 from tilefish.arena.statistics.standings import Standings
 from tilefish.cli import options
 from tilefish.cli.output import print_json, warn
-from tilefish.cli.run_options import MAX_GAMES, MAX_RANDOM_PLIES, play_options, play_settings, whole
-from tilefish.cli.run_output import columns, labelled, play_and_show
+from tilefish.cli.run_options import MAX_GAMES, MAX_RANDOM_PLIES, play_options, play_settings
+from tilefish.cli.run_output import play_and_show
+from tilefish.cli.tables import columns, labelled
+from tilefish.cli.values import whole
 from tilefish.engine.game import Game
 
 DEFAULT_NODES = 5000

@@ -8,7 +8,8 @@ from tilefish.arena.errors import RunError
 from tilefish.arena.players import MAX_NODES
 from tilefish.cli import options
 from tilefish.cli.output import Progress, print_json, warn
-from tilefish.cli.run_options import MAX_RANDOM_PLIES, seed_option, whole
+from tilefish.cli.run_options import MAX_RANDOM_PLIES, seed_option
+from tilefish.cli.values import whole
 from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
 
@@ -65,6 +66,6 @@ def command(
                     print(fen, flush=True)
                 progress.update(done)
     except RunError as error:
-        raise click.ClickException(f"{error}; raise --max-score or change --random-plies") from None
+        raise RunError(f"{error}; raise --max-score or change --random-plies") from None
     if as_json:
         print_json({"openings": found})

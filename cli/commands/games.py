@@ -1,11 +1,10 @@
-import os
-
 import click
 
 from tilefish.cli.options import json_option, optional_game_argument
 from tilefish.cli.output import print_json, wants_colour
 from tilefish.engine.game import Game
 from tilefish.engine.games import GAMES, find_game
+from tilefish.web.rules_page import rules_page
 
 
 @click.command("games")
@@ -21,14 +20,14 @@ def command(game: Game | None, as_json: bool) -> None:
     if game is None:
         _list([find_game(name) for name in GAMES], as_json)
     elif as_json:
-        print_json({**_describe(game), "rules": _rules(game)})
+        print_json({**_describe(game), "rules": rules_page(game)})
     elif wants_colour():
         from rich.console import Console
         from rich.markdown import Markdown
 
-        Console().print(Markdown(_rules(game)))
+        Console().print(Markdown(rules_page(game)))
     else:
-        click.echo(_rules(game).rstrip())
+        click.echo(rules_page(game).rstrip())
 
 
 def _list(games: list[Game], as_json: bool) -> None:
@@ -43,9 +42,3 @@ def _list(games: list[Game], as_json: bool) -> None:
 
 def _describe(game: Game) -> dict[str, str]:
     return {"name": game.name, "title": game.title, "summary": game.summary, "startpos": game.start_fen}
-
-
-def _rules(game: Game) -> str:
-    own = game.data_file(f"{game.name}.md")
-    with open(own if os.path.exists(own) else game.data_file("rules.md"), encoding="utf-8") as page:
-        return page.read()

@@ -17,11 +17,10 @@ from tilefish.engine.search.searcher import Searcher
 from tilefish.engine.search.setups import choose_setup
 from tilefish.engine.workers import interruptibly
 from tilefish.protocol.options import MAX_SEED
-from tilefish.web.levels import EASY_LEVEL, TOP_LEVEL
+from tilefish.web.levels import EASY_LEVEL, SETUP_MS, TOP_LEVEL
 from tilefish.web.records import write_pgn
 
 SIDES = {"white": (0,), "black": (1,), "both": (0, 1)}
-SETUP_MS = 400
 
 
 @click.command("play")

@@ -8,8 +8,10 @@ from tilefish.arena.statistics.elo import games_per_outcome
 from tilefish.arena.statistics.standings import match_json
 from tilefish.cli import options
 from tilefish.cli.output import print_json, warn
-from tilefish.cli.run_options import MAX_GAMES, Parsed, make_sprt, numbers, sprt_options
-from tilefish.cli.run_output import labelled, show_standings
+from tilefish.cli.run_options import MAX_GAMES, make_sprt, sprt_options
+from tilefish.cli.run_output import show_standings
+from tilefish.cli.tables import labelled
+from tilefish.cli.values import Parsed, numbers
 from tilefish.engine.errors import InputError, quoted
 
 

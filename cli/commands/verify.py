@@ -13,8 +13,9 @@ from tilefish.arena.verify.rules import RulesCheck
 from tilefish.arena.verify.subject import Subject
 from tilefish.cli import options
 from tilefish.cli.output import FAILED, Progress, print_json, wants_colour, warn
-from tilefish.cli.run_options import MAX_GAMES, SECONDS, Flags, whole
-from tilefish.cli.run_output import labelled
+from tilefish.cli.run_options import MAX_GAMES, Flags
+from tilefish.cli.tables import labelled
+from tilefish.cli.values import SECONDS, whole
 from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game

@@ -1,0 +1,38 @@
+"""Finds the program that a user's command names."""
+
+import os
+import shlex
+import shutil
+
+from tilefish.engine.errors import InputError
+
+GAMES_FOLDER = "/usr/games"  # Debian's place for chess engines, which is often not on the PATH
+
+
+def shell_words(text: str) -> list[str]:
+    try:
+        return shlex.split(text)
+    except ValueError as error:
+        raise InputError(str(error).lower()) from None
+
+
+def find_command(cmd: str, folder: str | None) -> list[str]:
+    """A path may have spaces without quotes, so the longest run of words that names a program is the program."""
+    if program := _find_program(cmd, folder):
+        return [program]
+    words = shell_words(cmd)
+    for length in range(min(len(words), 20), 0, -1):
+        if program := _find_program(" ".join(words[:length]), folder):
+            return [program, *words[length:]]
+    for name in (cmd, *words[:1]):
+        if os.path.isfile(os.path.join(folder or "", name)):
+            raise InputError(f"{name!r} is not executable; run chmod +x on it, or name its interpreter in cmd")
+    raise InputError(f"the program {cmd[:500]!r} is not in {folder or 'the current folder'} or on the PATH")
+
+
+def _find_program(name: str, folder: str | None) -> str | None:
+    name = os.path.expanduser(name)
+    here = shutil.which(os.path.join(folder or os.getcwd(), name))
+    installed = None if os.sep in name else shutil.which(name) or shutil.which(name, path=GAMES_FOLDER)
+    found = (here or installed) if folder else (installed or here)
+    return os.path.abspath(found) if found else None
