@@ -1,5 +1,6 @@
 """A run's settings from TOML. Keys are the flags' names, and values are what the flags would be given."""
 
+import re
 import shlex
 import tomllib
 from collections.abc import Collection
@@ -11,11 +12,15 @@ from tilefish.engine.text import read_text
 
 MAX_BYTES = 1 << 20
 LISTS = {"engine": "engine", "engines": "engine", "each": "each"}
+# tomllib's time and memory grow with the square of a dotted key's parts.
+_DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.){0,200}+"|'[^'\n]*+')[ \t]*+){32}""")
 
 
 def read_config(path: str, flags: Collection[str]) -> dict[str, str | list[str]]:
     """Each flag's text, by its name without dashes in front; `engine` and `each` get lists of descriptions."""
     text = read_text(path, MAX_BYTES).replace("\xa0", " ").strip("\ufeff\x1a")
+    if _DEEP_KEY.search(text):
+        raise InputError(f"{path} is nested too deeply")
     try:
         settings: dict[str, str | list[str]] = {}
         for written, value in tomllib.loads(text).items():

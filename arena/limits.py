@@ -33,6 +33,11 @@ class TimeControl(NamedTuple):
         return f"{period}{self.seconds:.12g}" + (f"+{self.increment:.12g}" if self.increment else "")
 
 
+def parse_clock(text: str) -> TimeControl | None:
+    """None for `inf`, which is how other managers write no clock."""
+    return None if text.strip().lower() in ("inf", "infinite") else TimeControl.parse(text)
+
+
 class MoveLimits(NamedTuple):
     tc: TimeControl | None = None
     movetime: int | None = None  # milliseconds

@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError, quoted
+from tilefish.engine.game import Game, Warn
 
-LONGEST_GAME = 16 << 20
+LONGEST_GAME = 4 << 20
 RESULTS = {"1-0": "1-0", "0-1": "0-1", "1/2-1/2": "1/2-1/2", "½-½": "1/2-1/2", "1/2": "1/2-1/2", "*": "*"}
 NULL_MOVES = ("--", "z0", "0000", "@@@@")
 
-_TAG = r'\[\s*+(?P<name>\w++)\s*+"(?P<value>(?:[^"\\\n]|\\.|"(?!\s*\]))*+\\?)"\s*\]'
+_TAG = r'\[\s*+(?P<name>\w++)\s*+"(?P<value>(?:[^"\\\n]|\\(?!"\]\s*\[\w+ ").|"(?!\s*\])){0,4096}+\\?)"\s*\]'
 # A value that ends in a backslash, as a Windows path may, does not fit the first form.
 _TAG = rf'{_TAG}|\[\s*+(?P<plain_name>\w++)\s*+"(?P<plain_value>[^"\n]*+)"\s*\]'
 _RESULT = r"(?<![\w/-])(?:1-0|0-1|1/2-1/2|½-½|1/2)(?![\w/-])|\*"
@@ -28,6 +30,25 @@ class PgnGame(NamedTuple):
     moves: list[tuple[int, str]]  # the main line as written, each with its line
     result: str
     line: int
+    fen_line: int
+
+    @property
+    def variant(self) -> str:
+        """In lower case, and only its letters and digits: `LinkIt!` is `linkit`."""
+        return re.sub(r"\W", "", self.tags.get("variant", "").lower())
+
+    def replay(self, game: Game, plies: int, warn: Warn) -> Board:
+        """The main line, as far as a null move or so many plies. An error names its line."""
+        line = self.fen_line
+        try:
+            board = Board(game, self.tags.get("fen") or None, warn=warn)
+            for line, move in self.moves[:plies]:  # noqa: B007
+                if move.lower() in NULL_MOVES:
+                    break
+                board.push(game.read_record_move(board, move))
+        except InputError as error:
+            raise InputError(f"line {line}: {error}") from None
+        return board
 
 
 def looks_like_pgn(line: str) -> bool:
@@ -115,7 +136,7 @@ def parse_game(first_line: int, text: str) -> PgnGame:
     """Comments, variations, numbers and annotations are left out. Whether the moves are legal is not checked."""
     tags, moves, result = {}, [], "*"
     variations: list[int] = []  # where each open one began
-    line, counted = first_line, 0
+    line, fen_line, counted = first_line, first_line, 0
     for token in _TOKEN.finditer(text):
         if token["skip"]:
             continue
@@ -123,7 +144,9 @@ def parse_game(first_line: int, text: str) -> PgnGame:
         counted = token.start()
         if token["tag"]:
             value = re.sub(r'\\(["\\])', r"\1", token["value"]) if token["name"] else token["plain_value"]
-            tags[(token["name"] or token["plain_name"]).lower()] = value.strip()
+            name = (token["name"] or token["plain_name"]).lower()
+            tags[name] = value.strip()
+            fen_line = line if name == "fen" else fen_line
         elif token["open"]:
             variations.append(line)
         elif token["close"]:
@@ -139,4 +162,4 @@ def parse_game(first_line: int, text: str) -> PgnGame:
     if variations:
         raise InputError(f"line {variations[0]}: a variation opens with '(' and never closes")
     stated = RESULTS.get("".join(tags.get("result", "*").split()), "*")
-    return PgnGame(tags, moves, result if stated == "*" else stated, first_line)
+    return PgnGame(tags, moves, result if stated == "*" else stated, first_line, fen_line)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from tilefish.arena.limits import MAX_SECONDS, MoveLimits, TimeControl
+from tilefish.arena.limits import MAX_SECONDS, MoveLimits, parse_clock
 from tilefish.arena.programs import find_command, shell_words
 from tilefish.arena.text import printable
 from tilefish.engine.errors import InputError, check_range, quoted, suggestion
@@ -30,6 +30,7 @@ class Player:
     protocol: str | None = None  # None for the game's usual one
     options: tuple[tuple[str, str], ...] = ()
     limits: MoveLimits = field(default_factory=MoveLimits)
+    is_clockless: bool = False  # the run's clock does not apply
     time_margin: int | None = None  # milliseconds; None for the run's
     setup: str | None = None  # played instead of asking the engine: a token, or "random"
     restart: bool = False  # a new process for each game
@@ -64,8 +65,8 @@ def parse_player(spec: str, each: Iterable[str] = ()) -> Player:
     for text in (*each, spec):
         try:
             words = [(key.strip(), value) for key, value in split_spec(text)]
-            keys = {key.lower() for key, _ in words}
-            if "tc" in keys and keys & {"movetime", "st"}:
+            has_clock = any(key.lower() == "tc" and parse_clock(value) for key, value in words)
+            if has_clock and any(key.lower() in ("movetime", "st") for key, _ in words):
                 raise InputError("give tc or a time for each move, not both")
             for key, value in words:
                 player = _with_word(player, key, value)
@@ -116,6 +117,8 @@ def _with_word(player: Player, key: str, value: str) -> Player:
             return replace(player, restart=_choice(key, value, ("on", "off", "true", "false")) in ("on", "true"))
         case "setup":
             return replace(player, setup=value.strip())
+        case "tc" if parse_clock(value) is None:
+            return replace(player, limits=player.limits._replace(tc=None), is_clockless=True)
         case "timemargin":
             return replace(player, time_margin=_number(key, value, 0, 1000 * MAX_SECONDS))
     return replace(player, limits=player.limits.overridden_by(_limit(key, value)))
@@ -124,7 +127,7 @@ def _with_word(player: Player, key: str, value: str) -> Player:
 def _limit(key: str, value: str) -> MoveLimits:
     match key:
         case "tc":
-            return MoveLimits(tc=TimeControl.parse(value))
+            return MoveLimits(tc=parse_clock(value))
         case "movetime":
             return MoveLimits(movetime=_number(key, value, 1, 1000 * MAX_SECONDS))
         case "nodes":

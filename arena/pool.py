@@ -1,6 +1,7 @@
 """Starts the players' engines, and keeps a bounded number of idle ones for their next games."""
 
 import os
+import resource
 import threading
 from collections.abc import Callable
 from typing import Self
@@ -17,6 +18,8 @@ from tilefish.protocol.process import Log
 SHORTEST_START_TIMEOUT = 5.0  # a short timeout is meant for moves
 START_ATTEMPTS = 3
 SPARE_ENGINES = 6
+FILES_PER_ENGINE = 8  # three pipes, and more ends while it starts
+OTHER_FILES = 64
 
 
 def start_engine(
@@ -54,12 +57,28 @@ def start_engine(
     return engine
 
 
+def _allow_open_files(engines: int) -> None:
+    """The usual soft limit, of 256 or 1,024, is too low for a large machine's games."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    needed = FILES_PER_ENGINE * engines + OTHER_FILES
+    if soft == resource.RLIM_INFINITY or soft >= needed:
+        return
+    try:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (needed, hard))
+    except (ValueError, OSError):
+        raise InputError(
+            f"so many games at once need {needed:,} open files, which is more than the system allows; "
+            "lower --concurrency, or raise 'ulimit -n'"
+        ) from None
+
+
 class Pool:
     """Shared by the threads that play. At most two engines for each game run, and `SPARE_ENGINES` more."""
 
     def __init__(self, settings: Settings, concurrency: int, log_for: Callable[[str], Log] | None = None) -> None:
         self.settings = settings
         self._capacity = 2 * concurrency + SPARE_ENGINES
+        _allow_open_files(self._capacity)
         self._log_for = log_for
         self._lock = threading.Lock()
         self._idle: list[tuple[int, Client]] = []  # with each one's player; the longest idle first

@@ -41,8 +41,7 @@ class Referee:
         self._patience = max(settings.timeout, SHORTEST_START_TIMEOUT)
         self._engines: list[Client] = []
         self._side = 0  # whose engine is being heard, and so answers for what goes wrong
-        self._board = Board(settings.game, fixture.opening.fen if fixture.opening else None)
-        self._board.extend(fixture.opening.moves if fixture.opening else ())
+        self._board = fixture.opening.board(settings.game) if fixture.opening else Board(settings.game)
         self._setups: list[str] = []
         self._answers: list[Answer] = []
 

@@ -97,7 +97,9 @@ class Run:
         settings = self.settings
         if settings.book is not None:
             book = Book(settings.book, settings.game, settings.book_plies, self._warn)
-            return book.openings(settings.seed, settings.rounds)
+            # An SPRT's --games is only a cap, and a run that has begun could not go on with a mended book.
+            is_open_ended = settings.sprt is not None or self.resumed_games > 0
+            return book.openings(settings.seed, None if is_open_ended else settings.rounds)
         if settings.setup_mode == "engines":
             return repeat(None)
 

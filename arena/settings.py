@@ -72,7 +72,8 @@ class Settings:
         return replace(self, players=players, setup_mode=setup_mode)
 
     def _completed(self, player: Player) -> Player:
-        limits = self.limits.overridden_by(player.limits)
+        common = self.limits._replace(tc=None) if player.is_clockless else self.limits
+        limits = common.overridden_by(player.limits)
         return replace(
             player,
             limits=limits if any(limits) else MoveLimits(movetime=DEFAULT_MOVETIME),

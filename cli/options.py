@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import click
+from click.core import ParameterSource
 
 from tilefish.cli.output import warn
 from tilefish.engine.board import Board
@@ -32,6 +33,14 @@ def position_options(function: F) -> F:
     setups = click.option("--setups", nargs=2, metavar="WHITE BLACK", help="The position that two setups make.")
     moves = click.option("--moves", metavar='"MOVE ..."', default="", help="Moves to play from the position.")
     return fen(setups(moves(function)))
+
+
+def refuse_given(why: str, *names: str) -> None:
+    """Refuses any of these flags, which would be ignored, if the command line has it."""
+    ctx = click.get_current_context()
+    for name in names:
+        if ctx.get_parameter_source(name) is ParameterSource.COMMANDLINE:
+            raise InputError(f"--{name.replace('_', '-')} {why}")
 
 
 def with_roster(game: Game, roster: str | None) -> Game:

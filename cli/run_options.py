@@ -5,18 +5,17 @@ from dataclasses import replace
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
 from tilefish.arena.adjudication import Adjudication
 from tilefish.arena.config import read_config
-from tilefish.arena.limits import MAX_SECONDS, MoveLimits, TimeControl
+from tilefish.arena.limits import MAX_SECONDS, MoveLimits, parse_clock
 from tilefish.arena.players import MAX_DEPTH, MAX_NODES, Player
 from tilefish.arena.run import MAX_CONCURRENCY
 from tilefish.arena.settings import SETUP_MODES, Settings
 from tilefish.arena.statistics.sprt import MODELS, Sprt
 from tilefish.cli import options
 from tilefish.cli.options import F
-from tilefish.cli.values import SECONDS, Parsed, numbers
+from tilefish.cli.values import NUMBER, SECONDS, Parsed, numbers
 from tilefish.cli.values import whole as whole
 from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
@@ -62,12 +61,12 @@ sprt_options = together(
     click.option(
         "--sprt-model", type=click.Choice(MODELS, False), default=MODELS[0], show_default=True, help="Its Elo."
     ),
-    click.option("--alpha", type=float, default=0.05, metavar="P", show_default=True, help="The risk of a false H1."),
-    click.option("--beta", type=float, default=0.05, metavar="P", show_default=True, help="The risk of a false H0."),
+    click.option("--alpha", type=NUMBER, default=0.05, metavar="P", show_default=True, help="The risk of a false H1."),
+    click.option("--beta", type=NUMBER, default=0.05, metavar="P", show_default=True, help="The risk of a false H0."),
 )
 
 play_options = together(
-    click.option("--tc", type=Parsed(TimeControl.parse), metavar="[MOVES/]SECONDS[+INC]", help="A clock."),
+    click.option("--tc", type=Parsed(parse_clock), metavar="[MOVES/]SECONDS[+INC]", help="A clock."),
     whole("--movetime", 1, 1000 * MAX_SECONDS, "The time for each move.", unit="MS"),
     whole("--nodes", 1, MAX_NODES, "The nodes for each move."),
     whole("--depth", 1, MAX_DEPTH, "The depth for each move."),
@@ -119,11 +118,8 @@ contest_options = together(
 
 
 def refuse_without(flags: Flags, needed: str, *dependents: str) -> None:
-    """A flag that would be ignored is refused."""
-    ctx = click.get_current_context()
-    for name in dependents:
-        if flags[needed] is None and ctx.get_parameter_source(name) is ParameterSource.COMMANDLINE:
-            raise InputError(f"--{name} goes with --{needed}".replace("_", "-"))
+    if flags[needed] is None:
+        options.refuse_given(f"goes with --{needed.replace('_', '-')}", *dependents)
 
 
 def make_sprt(flags: Flags) -> Sprt | None:

@@ -44,6 +44,7 @@ def _parse_seconds(text: str) -> float:
     return seconds
 
 
+NUMBER = Parsed(lambda text: numbers(text, 1)[0])
 SECONDS = Parsed(_parse_seconds)
 
 

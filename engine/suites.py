@@ -2,6 +2,7 @@
 
 import os
 import re
+from io import StringIO
 from typing import NamedTuple
 
 from tilefish.engine.errors import InputError, check_range, quoted
@@ -9,7 +10,7 @@ from tilefish.engine.game import Game, Warn
 from tilefish.engine.perft import MAX_DEPTH
 from tilefish.engine.text import StrPath, read_text
 
-MAX_SUITE_BYTES = 64 << 20
+MAX_SUITE_BYTES = 16 << 20
 
 _COUNT = re.compile(r"(?:d|depth|perft)\s*(\d{1,9})(?:\s*[:=]\s*|\s+)(\d{1,3}(?:[,_]\d{3}){1,9}|\d{1,30})", re.I | re.A)
 _MEANT_AS_COUNT = re.compile(r"(?:d|depth|perft)\s*\d|[-+]?\d", re.I)
@@ -30,11 +31,11 @@ def builtin_suite(game: Game) -> list[SuiteEntry]:
 def read_suite(path: StrPath, game: Game, warn: Warn = lambda message: None) -> list[SuiteEntry]:
     """Every FEN is checked, and given in canonical form. EPD operations other than counts are passed over."""
     entries = []
-    for number, text in enumerate(read_text(path, MAX_SUITE_BYTES).split("\n"), 1):
-        place = f"{os.fspath(path)}, line {number}"
-        line = _COMMENT.sub("", text.replace("\xa0", " ").strip("\ufeff\x1a")).strip()
+    for number, text in enumerate(StringIO(read_text(path, MAX_SUITE_BYTES).replace("\xa0", " ")), 1):
+        line = _COMMENT.sub("", text.strip("\ufeff\x1a\n")).strip()
         if not line.strip("; \t"):
             continue
+        place = f"{os.fspath(path)}, line {number}"
         warnings: list[str] = []
         try:
             entries.append(SuiteEntry(*_read_line(line, game, warnings.append), number))

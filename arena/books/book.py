@@ -2,13 +2,14 @@
 
 import re
 from array import array
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from random import Random
 from typing import NamedTuple
 
 from tilefish.arena.lines import in_file, numbered_lines
-from tilefish.arena.pgn_reader import NULL_MOVES, looks_like_pgn, parse_game, split_games
+from tilefish.arena.pgn_reader import looks_like_pgn, parse_game, split_games
 from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game, Warn
@@ -16,7 +17,7 @@ from tilefish.engine.games import GAMES
 
 MAX_BYTES = 1 << 30
 MAX_LINES = 20_000_000
-# Reading a position takes far longer than finding it, so beyond these only the openings that a run needs are checked.
+# Reading a position takes far longer than finding it, so a larger book is not checked whole before a run.
 CHECKED_POSITIONS = 20_000
 CHECKED_GAMES = 2_000
 CHECKED_SHAPES = 2_000
@@ -31,6 +32,11 @@ _COUNTERS = re.compile(r"[\s;](hmvc|fmvn)\s+(\d+)")
 class Opening(NamedTuple):
     fen: str
     moves: tuple[str, ...] = ()
+
+    def board(self, game: Game) -> Board:
+        board = Board(game, self.fen)
+        board.extend(self.moves)
+        return board
 
 
 class Book:
@@ -50,18 +56,26 @@ class Book:
     def __len__(self) -> int:
         return len(self._lines)
 
+    def check(self, progress: Callable[[int], None] = lambda done: None) -> int:
+        """Reads every opening, and says how many can be played. Raises InputError for a bad one."""
+        usable = 0
+        for index in range(len(self)):
+            usable += self._read(index) is not None
+            progress(index + 1)
+        if not usable:
+            raise InputError(f"every opening in {self._path} is a finished game")
+        return usable
+
     def openings(self, seed: int, wanted: int | None) -> Iterator[Opening]:
-        """Endless openings, shuffled by the seed. Raises InputError now, rather than when one is wanted."""
-        budget = CHECKED_GAMES if self._is_pgn else CHECKED_POSITIONS
-        if len(self) <= max(budget, wanted or 0):
-            usable = sum(self._read(index) is not None for index in range(len(self)))
-            if not usable:
-                raise InputError(f"every opening in {self._path} is a finished game")
-            if wanted is not None and usable < wanted:
+        """Endless openings, shuffled by the seed. A bad one among the first `wanted` raises InputError now."""
+        checked = max(CHECKED_GAMES if self._is_pgn else CHECKED_POSITIONS, wanted or 0)
+        if len(self) <= checked:
+            if (usable := self.check()) < (wanted or 0):
                 self._warn(f"{self._path} has only {usable:,} openings for {wanted:,} pairs, so they are used again")
         else:
-            for index in sorted({*self._odd_ones.values(), *islice(self._order(seed), max(budget, wanted or 0))}):
+            for index in self._odd_ones.values():
                 self._read(index)
+            deque(islice(filter(None, map(self._read, self._order(seed))), checked), maxlen=0)
         return self._cycle(seed)
 
     def _index(self, lines: Iterator[tuple[int, str]]) -> None:
@@ -95,7 +109,7 @@ class Book:
                 try:
                     opening = self._read(index)
                 except InputError as error:
-                    self._warn(f"{error}; skipped")
+                    self._warn_once(self._lines[index], f"{error}; it is skipped")
                     continue
                 if opening:
                     found_any = True
@@ -114,11 +128,14 @@ class Book:
         is_over = board.result() != "*"
         if is_over:
             warnings = ["the game is finished, so it is skipped"]
-        if warnings and line not in self._warned and len(self._warned) <= WARNINGS_SHOWN:
-            self._warned.add(line)
-            is_last = len(self._warned) > WARNINGS_SHOWN
-            self._warn(f"{self._path}, line {line}: {warnings[0]}" + " (later warnings are left out)" * is_last)
+        if warnings:
+            self._warn_once(line, f"{self._path}, line {line}: {warnings[0]}")
         return None if is_over else Opening(board.root_fen, tuple(board.moves))
+
+    def _warn_once(self, line: int, message: str) -> None:
+        if line not in self._warned and len(self._warned) <= WARNINGS_SHOWN:
+            self._warned.add(line)
+            self._warn(message + " (later warnings are left out)" * (len(self._warned) > WARNINGS_SHOWN))
 
     def _read_epd(self, line: int, text: str, warn: Warn) -> Board:
         head = " ".join(_COMMENT.sub("", text).partition(";")[0].strip(' \t",').split())
@@ -131,30 +148,15 @@ class Book:
         errors = []
         for fen in readings:
             try:
-                return self._board(line, fen, warn)
+                return Board(self._game, fen, warn=warn)
             except InputError as error:
                 errors.append(error)
         # A complaint about the number of fields most likely comes from a wrong reading.
-        raise next((error for error in reversed(errors) if " fields " not in str(error)), errors[0])
+        cause = next((error for error in reversed(errors) if " fields " not in str(error)), errors[0])
+        raise InputError(f"line {line}: {cause}")
 
     def _read_pgn(self, line: int, text: str, warn: Warn) -> Board:
-        game = parse_game(line, text)
-        variant = game.tags.get("variant", "").lower()
-        if variant in GAMES and variant != self._game.name:
-            raise InputError(f"line {line}: this is a game of {variant}, not {self._game.name}")
-        fen_line = line + text[: max(text.lower().find("[fen"), 0)].count("\n")
-        board = self._board(fen_line, game.tags.get("fen") or None, warn)
-        for move_line, move in game.moves[: self._plies]:
-            if move.lower() in NULL_MOVES or board.result() != "*":
-                break
-            try:
-                board.push(self._game.read_record_move(board, move))
-            except InputError as error:
-                raise InputError(f"line {move_line}: {error}") from None
-        return board
-
-    def _board(self, line: int, fen: str | None, warn: Warn) -> Board:
-        try:
-            return Board(self._game, fen, warn=warn)
-        except InputError as error:
-            raise InputError(f"line {line}: {error}") from None
+        record = parse_game(line, text)
+        if record.variant in GAMES and record.variant != self._game.name:
+            raise InputError(f"line {line}: this is a game of {record.variant}, not {self._game.name}")
+        return record.replay(self._game, self._plies, warn)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from itertools import count
 
-from tilefish.arena.files import cannot_write
+from tilefish.arena.files import cannot_write, json_object
 from tilefish.arena.files import replace_file as replace_file
 from tilefish.arena.lines import LONGEST_LINE
 from tilefish.arena.records.record import GameRecord
@@ -90,6 +90,11 @@ def is_record(line: str) -> bool:
     return True
 
 
+def _is_cut_short(line: str) -> bool:
+    """As a kill leaves it, rather than an editor: whatever else is wrong, games might be lost with it."""
+    return json_object(line) is None and "\r" not in line
+
+
 def read_journal(path: str, names: Collection[str] | None = None) -> Iterator[GameRecord]:
     """A last line that was cut short is left out. Any other damage is refused, since a game would go missing."""
     numbers = set()
@@ -102,7 +107,7 @@ def read_journal(path: str, names: Collection[str] | None = None) -> Iterator[Ga
                 if names is not None and name not in names:
                     raise InputError(f"{quoted(name)} does not play in this run")
         except InputError as error:
-            if not is_whole and not is_record(line):
+            if not is_whole and _is_cut_short(line):
                 return
             raise InputError(f"{path}, line {line_number}: {error}; remove the line to go on") from None
         numbers.add(game.number)

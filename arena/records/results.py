@@ -1,7 +1,8 @@
 """Standings from what was kept: a run's folder, a journal, or anyone's PGN."""
 
 import os
-from collections.abc import Iterable, Iterator
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
 
 from tilefish.arena.lines import in_file, numbered_lines
 from tilefish.arena.pgn_reader import PgnGame, parse_game, split_games
@@ -20,10 +21,13 @@ from tilefish.engine.game import Warn
 MAX_PGN_BYTES = 4 << 30
 MAX_PGN_LINES = 100_000_000
 LEAST_PAIRED_SHARE = 0.9  # below it, figures from pairs would leave too many games out
+NAMELESS = {"", "?"}
 TERMINATIONS = {tag: reason for reason, tag in TERMINATION_TAGS.items()} | {"rules infraction": "illegal"}
 
 
-def read_standings(path: str, sprt: Sprt | None, warn: Warn) -> Standings:
+def read_standings(
+    path: str, sprt: Sprt | None, warn: Warn, progress: Callable[[int], None] = lambda games: None
+) -> Standings:
     """A run's own SPRT applies unless another is given."""
     if os.path.basename(path) in (folder.RUN, folder.JOURNAL):
         beside = os.path.dirname(path) or "."
@@ -35,12 +39,11 @@ def read_standings(path: str, sprt: Sprt | None, warn: Warn) -> Standings:
         games, sprt = _outlines(os.path.join(path, folder.JOURNAL), names), sprt or _stored_sprt(settings)
     else:
         is_journal = path.lower().endswith(".jsonl") and os.path.isfile(path)
-        games = sorted(_outlines(path)) if is_journal else _read_pgn(path, warn)
+        games = sorted(_outlines(path)) if is_journal else _read_pgn(path, warn, progress)
         names = list(dict.fromkeys(name for game in games for name in (game.white, game.black)))
         if not names:
             raise InputError(f"{path} holds no finished game between two named players")
-        if len(names) > MAX_PLAYERS:
-            raise InputError(f"{path} has {len(names):,} players, and the limit is {MAX_PLAYERS:,}")
+        _check_players(path, len(names))
     if sprt and len(names) != 2:
         raise InputError(f"--sprt compares two players, but {path} has {len(names)}")
     standings = Standings(names, sprt)
@@ -60,11 +63,32 @@ def _stored_sprt(settings: object) -> Sprt | None:
     return None
 
 
-def _read_pgn(path: str, warn: Warn) -> list[Outline]:
-    entries, left_out = [], 0
+def _check_players(path: str, players: int) -> None:
+    if players > MAX_PLAYERS:
+        raise InputError(f"{path} has more than the limit of {MAX_PLAYERS:,} players")
+
+
+class _Names(dict[str, str]):
+    """Each player's name, by how the file writes it. One player too many is refused at once, however long the file."""
+
+    def __init__(self, path: str) -> None:
+        self._path = path
+        self._players: set[str] = set()
+
+    def __missing__(self, written: str) -> str:
+        name = self[written] = unicodedata.normalize("NFC", printable(written[:MAX_NAME_LENGTH]))
+        self._players |= {name} - NAMELESS
+        _check_players(self._path, len(self._players))
+        return name
+
+
+def _read_pgn(path: str, warn: Warn, progress: Callable[[int], None]) -> list[Outline]:
+    entries: list[tuple[int, str, Outline]] = []
+    names, left_out = _Names(path), 0
     for game in _pgn_games(path):
-        white, black = (printable(game.tags.get(side, ""))[:MAX_NAME_LENGTH] for side in ("white", "black"))
-        if game.result == "*" or white == black or {white, black} & {"", "?"}:
+        progress(len(entries) + left_out)
+        white, black = (names[game.tags.get(side, "")] for side in ("white", "black"))
+        if game.result == "*" or white == black or {white, black} & NAMELESS:
             left_out += 1
             continue
         fen, stated = game.tags.get("fen", ""), game.tags.get("gamenumber", "")

@@ -1,11 +1,12 @@
 """Chooses the positions on which another engine's rules are compared with ours, and shares the time among them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import count
 from random import Random
 from time import monotonic
 
+from tilefish.arena.books.book import Opening
 from tilefish.arena.text import printable_lines
 from tilefish.arena.verify.comparison import Difference, compare_position, compare_tree, with_cause
 from tilefish.arena.verify.subject import Subject
@@ -21,24 +22,28 @@ Strand = Iterator[Difference | None]
 
 
 class RulesCheck:
-    """`roots` are the positions to start from; with `random_setups`, games start from those as well."""
+    """`roots` are the positions to start from; with `random_setups`, games start from those as well.
 
-    def __init__(self, subject: Subject, roots: Sequence[Board], random_setups: bool, seed: int, depth: int) -> None:
+    A root becomes a board only while it is compared, since a suite may be long and a board is large.
+    """
+
+    def __init__(self, subject: Subject, roots: Sequence[Opening], random_setups: bool, seed: int, depth: int) -> None:
         self.positions = self.games = self.nodes = 0
         self._subject, self._roots, self._random_setups = subject, roots, random_setups
         self._rng, self._depth = Random(seed), depth
-        self._asked = roots[0]
+        self._game = subject.game
+        self._asked = roots[0].board(self._game)
 
     def run(self, seconds: float, games: int | None, progress: Callable[[float], None]) -> Difference | None:
         """The first difference. Each root is compared whatever the time; then the strands take turns."""
         subject, start = self._subject, monotonic()
-        subject.probe(Board(self._asked.game))
+        subject.probe(Board(self._game))
         if not subject.has_perft and "moves" not in subject.queries:
             raise InputError("the engine answers neither 'go perft 1' nor 'query moves', so its moves cannot be seen")
         longest = min(seconds * LONGEST_COUNT_SHARE, subject.timeout / 10)
         spent = dict.fromkeys([self._children(), self._random_games(games), self._counts(longest)], 0.0)
         try:
-            found = next(filter(None, map(self._compare, self._roots)), None)
+            found = next(filter(None, (self._compare(root.board(self._game)) for root in self._roots)), None)
             while not found and spent and (now := monotonic()) - start < seconds:
                 progress(now - start)
                 strand = min(spent, key=spent.__getitem__)
@@ -62,16 +67,23 @@ class RulesCheck:
 
     def _children(self) -> Strand:
         """Every move of every root, a few from each in turn."""
-        waiting = [(root.copy(), self._rng.sample(moves := root.legal_moves, len(moves))) for root in self._roots]
-        while waiting := [(board, moves) for board, moves in waiting if moves]:
-            for board, moves in waiting:
-                board.push(moves.pop())
-                yield self._compare(board)
-                board.pop()
+        waiting, salt = self._roots, self._rng.random()
+        for turn in count():
+            unfinished = []
+            for root in waiting:
+                board = root.board(self._game)
+                if turn < len(moves := board.legal_moves):
+                    Random(salt).shuffle(moves)
+                    board.push(moves[turn])
+                    yield self._compare(board)
+                    unfinished.append(root)
+            if not (waiting := unfinished):
+                return
 
     def _counts(self, longest: float) -> Strand:
         """Deeper and deeper, while a count stays quick at the speed that the engine has shown."""
-        waiting = [(root, len(root.legal_moves)) for root in self._roots] if self._subject.has_perft else []
+        roots = self._roots if self._subject.has_perft else []
+        waiting: Iterable[tuple[Opening, int]] = ((root, len(root.board(self._game).legal_moves)) for root in roots)
         seconds = 0.0
         for depth in range(2, self._depth + 1):
             deeper = []
@@ -79,22 +91,22 @@ class RulesCheck:
                 expected = nodes_before ** (depth / (depth - 1))
                 if not nodes_before or (depth > 2 and expected * seconds > longest * self.nodes):
                     continue
-                self._asked, start = root.copy(), monotonic()
+                self._asked, start = root.board(self._game), monotonic()
                 found = compare_tree(self._subject, self._asked, depth)
                 seconds += monotonic() - start
-                deeper.append((root, root.perft(depth)))
+                deeper.append((root, root.board(self._game).perft(depth)))
                 self.nodes += deeper[-1][1]
                 yield found
             waiting = deeper
 
     def _random_games(self, games: int | None) -> Strand:
-        rng, game = self._rng, self._asked.game
+        rng, game = self._rng, self._game
         styles = (_any_move, _repeating_move, _any_move, _idle_move)
         for number in count() if games is None else range(games):
             if self._random_setups and rng.random() < 0.5:
                 board = Board.from_setups(game, game.random_setup(rng), game.random_setup(rng))
             else:
-                board = rng.choice([self._roots[0], rng.choice(self._roots)]).copy()
+                board = rng.choice([self._roots[0], rng.choice(self._roots)]).board(game)
             self.games += 1
             keys = [board.position.key]
             yield self._compare(board)

@@ -14,15 +14,16 @@ RESULT_WORDS = {"1-0": "p1win", "0-1": "p2win", "1/2-1/2": "draw", "*": "none"}
 PROBE_SECONDS = 2.0
 MOST_MOVES = 10_000
 
-_TOTAL = re.compile(r"(?:nodes searched|total nodes|nodes|total)\s*[:=]?\s*(\d{1,30})", re.I | re.A)
-_BRANCH = re.compile(r"(\S{1,40}?)\s*[:\s]\s*(\d{1,30})", re.A)
+_COUNT = r"(\d{1,3}(?:,\d{3}){1,9}|\d{1,30})"
+_TOTAL = re.compile(rf"(?:nodes searched|total nodes|nodes|total)\s*+[:=]?\s*+{_COUNT}(?:,?\s.*)?", re.I | re.A)
+_BRANCH = re.compile(rf"(\S{{1,40}}?)(?:\s*+:|\s)\s*+{_COUNT}", re.A)
 
 
 class Subject:
     """Every position is sent as its root and the moves from there, so that the engine's own make-move is tested."""
 
     def __init__(self, game: Game, start: Callable[[], Client], timeout: float) -> None:
-        self._game, self._start, self.timeout = game, start, timeout
+        self.game, self._start, self.timeout = game, start, timeout
         self.engine = start()
         self.queries: set[str] = set()
         self.has_perft = False
@@ -67,8 +68,8 @@ class Subject:
             if (branch := _BRANCH.fullmatch(line)) and len(branches) < MOST_MOVES:
                 move = self._canonical(branch[1])
                 if move or not branch[1].isalpha():  # "Time: 12" is no move
-                    branches.append((move or printable(branch[1]), int(branch[2])))
-        return branches, int(total[1])
+                    branches.append((move or printable(branch[1]), int(branch[2].replace(",", ""))))
+        return branches, int(total[1].replace(",", ""))
 
     def close(self) -> None:
         self.engine.close()
@@ -92,8 +93,8 @@ class Subject:
         return line.startswith(word)
 
     def _canonical(self, move: str) -> str | None:
-        name = self._game.read_move(move.lower()) if move.isascii() else None
-        return None if name is None else self._game.write_move(name)
+        name = self.game.read_move(move.lower()) if move.isascii() else None
+        return None if name is None else self.game.write_move(name)
 
     def _restart(self) -> None:
         self.engine.kill()

@@ -2,13 +2,14 @@ from itertools import islice
 
 import click
 
-from tilefish.arena.books.book import MAX_LINES
+from tilefish.arena.books.book import MAX_LINES, Book
 from tilefish.arena.books.generator import USUAL_PLIES, Standard, level_openings
 from tilefish.arena.errors import RunError
 from tilefish.arena.players import MAX_NODES
+from tilefish.arena.settings import Settings
 from tilefish.cli import options
 from tilefish.cli.output import Progress, print_json, warn
-from tilefish.cli.run_options import MAX_RANDOM_PLIES, seed_option
+from tilefish.cli.run_options import MAX_PLIES, MAX_RANDOM_PLIES, seed_option
 from tilefish.cli.values import whole
 from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
@@ -29,6 +30,8 @@ ATTEMPTS = 2000
 @whole("--nodes", 1, MAX_NODES, "The search that judges a position.", 20_000)
 @whole("--max-score", 0, 10**9, "The largest score that counts as level.", 60, "CP")
 @seed_option
+@click.option("--check", "path", metavar="FILE", help="Read every opening of a book instead, and name any bad one.")
+@whole("--book-plies", 0, MAX_PLIES, "Where a checked PGN opening ends.", Settings.book_plies)
 @options.roster_option
 @options.json_option
 def command(
@@ -39,16 +42,26 @@ def command(
     nodes: int,
     max_score: int,
     seed: int,
+    path: str | None,
+    book_plies: int,
     roster: str | None,
     as_json: bool,
 ) -> None:
-    """Print distinct openings that a search finds level, one FEN a line.
+    """Print distinct openings that a search finds level, one FEN a line; or check a book.
 
     \b
     Example:
       tilefish book sitrang --count 500 --setup-mode random > sitrang.epd
+      tilefish book sitrang --check sitrang.epd
     """
     game = options.with_roster(game, roster)
+    if path is not None:
+        options.refuse_given(
+            "does not go with --check", "count", "setup_mode", "random_plies", "nodes", "max_score", "seed"
+        )
+        _check(Book(path, game, book_plies, warn), as_json)
+        return
+    options.refuse_given("goes with --check", "book_plies")
     random_setups = setup_mode == "random" and game.default_setups is not None
     if setup_mode == "random" and not random_setups:
         warn(f"{game.name} has no setups, so the openings start from the start position")
@@ -69,3 +82,12 @@ def command(
         raise RunError(f"{error}; raise --max-score or change --random-plies") from None
     if as_json:
         print_json({"openings": found})
+
+
+def _check(book: Book, as_json: bool) -> None:
+    with Progress("openings", len(book)) as progress:
+        playable = book.check(progress.update)
+    if as_json:
+        print_json({"checked": len(book), "playable": playable})
+    else:
+        click.echo(f"Openings: {len(book):,}  Playable: {playable:,}")

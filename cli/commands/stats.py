@@ -7,7 +7,7 @@ from tilefish.arena.records.results import read_standings
 from tilefish.arena.statistics.elo import games_per_outcome
 from tilefish.arena.statistics.standings import match_json
 from tilefish.cli import options
-from tilefish.cli.output import print_json, warn
+from tilefish.cli.output import Progress, print_json, warn
 from tilefish.cli.run_options import MAX_GAMES, make_sprt, sprt_options
 from tilefish.cli.run_output import show_standings
 from tilefish.cli.tables import labelled
@@ -45,7 +45,9 @@ def command(
         raise InputError("give one of FILE, --pentanomial and --wdl")
     sprt = make_sprt(flags)
     if file is not None:
-        show_standings(read_standings(file, sprt, warn), as_json)
+        with Progress("games") as progress:
+            standings = read_standings(file, sprt, warn, progress.update)
+        show_standings(standings, as_json)
         return
     counts = pentanomial or (wdl or [])[::-1]
     games = sum(counts) * games_per_outcome(counts)

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from tilefish.arena.books.book import Opening
 from tilefish.arena.players import named_apart, parse_player
 from tilefish.arena.pool import start_engine
 from tilefish.arena.traffic import TrafficLog
@@ -16,13 +17,14 @@ from tilefish.cli.output import FAILED, Progress, print_json, wants_colour, warn
 from tilefish.cli.run_options import MAX_GAMES, Flags
 from tilefish.cli.tables import labelled
 from tilefish.cli.values import SECONDS, whole
-from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
 from tilefish.engine.perft import MAX_DEPTH
 from tilefish.engine.suites import builtin_suite, read_suite
 from tilefish.engine.view import draw_text
 from tilefish.protocol.client import Client
+
+RULES_FLAGS = ("seconds", "games", "depth", "suite", "fen", "setups", "moves", "seed")
 
 
 @click.command("verify")
@@ -60,8 +62,11 @@ def command(ctx: click.Context, /, game: Game, engine: str, protocol: bool, log:
             return start_engine(player, game, flags["roster"], flags["timeout"], listener)
 
         if protocol:
+            options.refuse_given("does not go with --protocol", *RULES_FLAGS)
             player.command()  # a program that is not there is bad input, not bad manners
         is_sound = (_check_manners if protocol else _check_rules)(game, start, flags)
+        if traffic:
+            traffic.check()
     if not is_sound:
         ctx.exit(FAILED)
 
@@ -86,12 +91,13 @@ def _check_rules(game: Game, start: Callable[[], Client], flags: Flags) -> bool:
     if has_position and flags["suite"] is not None:
         raise InputError("give --suite or a position, not both")
     if flags["suite"] is not None:
-        roots = [Board(game, entry.fen) for entry in read_suite(flags["suite"], game, warn)]
+        roots = [Opening(entry.fen) for entry in read_suite(flags["suite"], game, warn)]
     else:
-        roots = [options.make_board(game, flags["fen"], flags["setups"], flags["moves"])]
+        board = options.make_board(game, flags["fen"], flags["setups"], flags["moves"])
+        roots = [Opening(board.root_fen, tuple(board.moves))]
     is_own_choice = not has_position and flags["suite"] is None
     if is_own_choice and flags["roster"] is None:  # the built-in suite has the built-in pieces
-        roots += [Board(game, entry.fen) for entry in builtin_suite(game)]
+        roots += [Opening(entry.fen) for entry in builtin_suite(game)]
     with closing(Subject(game, start, flags["timeout"])) as subject, Progress("seconds") as progress:
         check = RulesCheck(subject, roots, is_own_choice and bool(game.default_setups), flags["seed"], flags["depth"])
         seconds = flags["seconds"]

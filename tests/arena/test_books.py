@@ -1,10 +1,11 @@
+import bz2
 import gzip
-import io
+import lzma
 import zipfile
 from itertools import islice
 
 import pytest
-from arena_support import journal, match, tilefish, unruly
+from arena_support import journal, match, tilefish, unruly, zipped
 
 from tilefish.arena import lines
 from tilefish.arena.books import book
@@ -24,14 +25,6 @@ PGN_OPENINGS = [
     Opening(START, ("d2d4", "d7d5")),
     Opening(START, ("e2e4", "e7e5", "g1f3", "b8c6", "f1c4", "g8f6", "e1g1")),
 ]
-
-
-def zipped(data, *others):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name in ("books/book.epd", *others):
-            archive.writestr(name, data)
-    return buffer.getvalue()
 
 
 SAVINGS = {
@@ -134,6 +127,12 @@ def test_finished_positions_are_skipped_with_a_warning(read):
         ("\n# nothing\n", "holds no openings"),
         (gzip.compress(CLEAN_EPD.encode())[:-9], "cannot read"),
         (zipped(CLEAN_EPD, "other.pgn"), "one file of games or positions, not 2"),
+        (bz2.compress(CLEAN_EPD.encode()), "packed with bzip2"),
+        (lzma.compress(CLEAN_EPD.encode()), "packed with xz"),
+        (zipped(CLEAN_EPD, method=zipfile.ZIP_BZIP2), "not zipped in the usual way"),
+        (bytes.fromhex("463b96181691fc9c031c000100000000"), "Polyglot"),
+        (CLEAN_PGN + '[Variant "LinkIt!"]\n*', "line 8: this is a game of linkit"),
+        (CLEAN_EPD + "#" * (lines.LONGEST_LINE + 1) + "\n", "line 4 is longer"),
         (gzip.compress(b"x" * (3 << 20)), "line 1 is longer"),
     ],
     ids=lambda value: str(value)[-20:],
@@ -156,6 +155,37 @@ def test_in_a_huge_book_a_misshapen_line_is_still_found_first(read, monkeypatch)
     monkeypatch.setattr(book, "CHECKED_POSITIONS", 2)
     with pytest.raises(InputError, match="line 3001:"):
         read(CLEAN_EPD * 1000 + FENS[0][:30] + "\n" + CLEAN_EPD)
+
+
+@pytest.fixture
+def large_book(tmp_path, monkeypatch):
+    """Too large to be checked whole, with an illegal move in the game that seed 0 plays third."""
+    monkeypatch.setattr(book, "CHECKED_GAMES", 1)
+    path = tmp_path / "book.pgn"
+    path.write_text("1. e4 *\n" * 8)
+    bad = list(Book(str(path), Board("chess").game, 16, pytest.fail)._order(0))[2]
+    path.write_text("1. e4 *\n" * bad + "1. e5 *\n" + "1. e4 *\n" * (7 - bad))
+    return path, f"book.pgn, line {bad + 1}: illegal move 'e5'"
+
+
+def test_a_bad_opening_stops_a_new_run_that_would_reach_it_but_not_one_that_has_begun(large_book, tmp_path):
+    path, cause = large_book
+    players = [unruly(name, words="proto=ugi") for name in "ab"]
+    flags = [*players, "--book", path, "--max-plies=1", "--nodes=1", "--out", tmp_path / "run"]
+    refused = match(*flags, game="chess", games=6)
+    assert (refused.status, cause in refused.err) == (2, True)
+    assert match(*flags, game="chess", games=4).status == 0
+    extended = match(*flags, game="chess", games=6)
+    assert (extended.json["games"], cause in extended.err, "it is skipped" in extended.err) == (6, True, True)
+
+
+def test_a_whole_book_is_checked_on_request(large_book):
+    path, cause = large_book
+    refused = tilefish("book", "chess", "--check", path)
+    assert (refused.status, cause in refused.err) == (2, True)
+    path.write_text(CLEAN_PGN + "1. f3 e5 2. g4 Qh4# 0-1\n")
+    assert tilefish("book", "chess", "--check", path, "--json").json == {"checked": 3, "playable": 2}
+    assert "--count does not go with --check" in tilefish("book", "chess", "--check", path, "--count=1").err
 
 
 def test_a_bad_book_stops_a_match_before_any_game(tmp_path):

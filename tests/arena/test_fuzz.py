@@ -1,97 +1,181 @@
-"""Damaged input is used, or refused with an InputError. TILEFISH_SOAK lengthens the run."""
+"""Damaged input is used, or refused with an InputError."""
 
 import gzip
 import json
 import os
+import shutil
 from collections import Counter
 from random import Random
 
 import pytest
-from arena_support import match, unruly
+from arena_support import match, tilefish, unruly, zipped
+from damage import damaged, damaged_json
 
 from tilefish.arena.books.book import Book
-from tilefish.arena.config import read_config
+from tilefish.arena.errors import RunError
+from tilefish.arena.limits import Clock, MoveLimits, TimeControl
 from tilefish.arena.players import named_apart, parse_player
 from tilefish.arena.records.results import read_standings
-from tilefish.engine import Board, InputError
+from tilefish.arena.run import Run
+from tilefish.arena.venues import Local
+from tilefish.engine import GAMES, Board, InputError
+from tilefish.engine.suites import read_suite
 from tilefish.protocol.client import parse_info, parse_option
 
-ROUNDS = 300 * int(os.environ.get("TILEFISH_SOAK", "1"))
-SPLINTERS = [*"{}()[];\"\\'=*-/.,:#%$ \n\r\t\0é", "1-0", "--", "null", "1e999", "-1", "9" * 5000, "[]", "{}", "true"]
+ROUNDS = 300
 CHESS = Board("chess").game
 EPD = 'r3k2r/8/8/8/8/8/8/R3K2R w kq - bm O-O; hmvc 3; id "a";\n# b\n4k3/8/8/8/8/8/4P3/4K3 w - - 0 1\n'
 PGN = '[White "a"]\n[Black "b"]\n[Result "1-0"]\n\n1. e4 {a} e5 $1 (1... c5) 2. Nf3 ; b\n1-0\n' * 2
-CONFIG = 'games = 2\nsprt = [0, 5]\n[[engine]]\nname = "a"\ncmd = ["b", "c"]\noption.Hash = 1\n'
-SPEC = "name='a b' cmd='./c d' args='e f' dir=. tc=40/1:30+0.5 nodes=5 option.Hash=1 proto=uci restart=on timemargin=1"
+CONFIG = """game = "iro"
+games = 2
+sprt = [0, 5]
+alpha = 0.1
+tc = "1+0.1"
+json = true
+[[engine]]
+name = "a"
+cmd = ["b", "c"]
+option.Hash = 1
+"""
+SPEC = "arg='a b' cmd='./c d' args='e f' dir=. tc=40/1:30+0.5 nodes=5 option.Hash=1 proto=uci restart=on timemargin=1"
 
 
-def damaged(data, rng):
-    data = bytearray(data)
-    for _ in range(rng.choice([1, 1, 2, 5])):
-        start, other = rng.randrange(len(data) + 1), rng.randrange(len(data) + 1)
-        pieces = [b"", rng.randbytes(1), data[other : other + 20], rng.choice(SPLINTERS).encode()]
-        data[start : start + rng.choice([0, 1, 1, 8])] = rng.choice(pieces)
-    return bytes(data)
+@pytest.fixture
+def fuzz(soak):
+    def fuzz(sample, use, damage=damaged, rounds=ROUNDS):
+        rng, outcomes = Random(1), Counter()
+        for _ in range(rounds * soak):
+            try:
+                use(damage(sample, rng))
+                outcomes["used"] += 1
+            except InputError as error:
+                assert 0 < len(str(error)) < 1000  # noqa: PT017
+                outcomes["refused"] += 1
+        assert len(outcomes) == 2
 
-
-def fuzz(sample, use):
-    rng, outcomes = Random(1), Counter()
-    for _ in range(ROUNDS):
-        try:
-            use(damaged(sample, rng))
-            outcomes["used"] += 1
-        except InputError as error:
-            assert 0 < len(str(error)) < 1000  # noqa: PT017
-            outcomes["refused"] += 1
-    assert len(outcomes) == 2
+    return fuzz
 
 
 def through_file(path, read):
     def use(data):
         path.write_bytes(data)
-        read(str(path))
+        try:
+            read(str(path))
+        except InputError as error:
+            assert str(path) in str(error)  # noqa: PT017
+            raise
 
     return use
+
+
+def command(*arguments):
+    result = tilefish(*arguments)
+    if result.status == 2:
+        raise InputError(result.err)
 
 
 def rate(path):
     json.dumps(read_standings(path, None, lambda message: None).as_json(), allow_nan=False)
 
 
+def open_book(game):
+    return lambda path: next(Book(path, game, 16, lambda message: None).openings(0, 1)).board(game)
+
+
+def stop(*_):
+    raise RunError("far enough")
+
+
 @pytest.mark.parametrize(
-    "sample", [EPD.encode(), PGN.encode(), PGN.encode("utf-16"), gzip.compress(EPD.encode(), mtime=0)], ids=range(4)
+    "sample",
+    [EPD.encode(), PGN.encode(), PGN.encode("utf-16"), gzip.compress(EPD.encode(), mtime=0), zipped(EPD)],
+    ids=["epd", "pgn", "utf-16", "gzip", "zip"],
 )
-def test_books(tmp_path, sample):
-    def read(path):
-        opening = next(Book(path, CHESS, 16, lambda message: None).openings(0, 1))
-        Board(CHESS, opening.fen).extend(opening.moves)
-
-    fuzz(sample, through_file(tmp_path / "book", read))
+def test_books(fuzz, tmp_path, sample):
+    fuzz(sample, through_file(tmp_path / "book", open_book(CHESS)))
 
 
-def test_pgn_results(tmp_path):
-    fuzz(PGN.encode(), through_file(tmp_path / "games.pgn", rate))
+@pytest.mark.parametrize("game", GAMES)
+def test_each_games_pgn(fuzz, tmp_path, game):
+    board = Board(game)
+    for _ in range(12):
+        board.push(max(board.legal_moves))
+    sample = f'[Variant "{game}"]\n[FEN "{board.root_fen}"]\n1. {" ".join(board.moves)} *'
+    fuzz(sample.encode(), through_file(tmp_path / "book", open_book(board.game)))
 
 
-@pytest.mark.parametrize("name", ["games.jsonl", "run.json"])
-def test_run_folders(tmp_path, name):
-    match(unruly("a"), unruly("b"), "--max-plies", 2, "--sprt", "0,5", "--out", tmp_path)
-    fuzz((tmp_path / name).read_bytes(), through_file(tmp_path / name, rate))
+@pytest.mark.parametrize("game", GAMES)
+def test_suites(fuzz, tmp_path, game):
+    board = Board(game)
+    sample = f'# a\nstartpos ;D1 4 ;depth 3: 1,536 // b\n{board.fen()} D1 20; id "c";\n'
+    fuzz(sample.encode(), through_file(tmp_path / "suite", lambda path: read_suite(path, board.game)))
 
 
-def test_configs(tmp_path):
-    fuzz(
-        CONFIG.encode(), through_file(tmp_path / "a.toml", lambda path: read_config(path, ["games", "sprt", "engine"]))
-    )
+def test_pgn_results(fuzz, tmp_path):
+    tags = '[GameNumber "1"]\n[Round "1"]\n[Termination "time forfeit"]\n'
+    fuzz((tags + PGN).encode(), through_file(tmp_path / "games.pgn", rate))
 
 
-def test_engine_descriptions():
-    fuzz(SPEC.encode(), lambda data: named_apart([parse_player(os.fsdecode(data).replace("name", "arg"))]))
+@pytest.mark.parametrize("name", ["games.jsonl", "run.json", "openings.epd"])
+def test_run_folders_are_rated_and_carried_on(fuzz, tmp_path, monkeypatch, name):
+    flags = [*unruly("a"), *unruly("b"), "--nodes=1", "--max-plies=2", "--sprt=0,5"]
+    match(flags, "--out", tmp_path / "sound")
+    monkeypatch.setattr(Local, "check_engines", lambda venue: None)
+    monkeypatch.setattr(Local, "submit", stop)
+    monkeypatch.setattr("tilefish.arena.records.identity._digest", lambda path: None)
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
+    run = json.loads((tmp_path / "sound" / "run.json").read_text())
+    (tmp_path / "sound" / "run.json").write_text(json.dumps(run | {"files": {}}))
+
+    def use(data):
+        folder = shutil.copytree(tmp_path / "sound", tmp_path / "run", dirs_exist_ok=True)
+        (folder / name).write_bytes(data)
+        if name == "games.jsonl":
+            (folder / "games.pgn").unlink()  # so that the journal's moves are replayed
+        command("stats", folder, "--json")
+        command("match", "linkit", flags, "--games=4", "--json", "--out", folder)
+
+    sample = (tmp_path / "sound" / name).read_bytes()
+    fuzz(sample, use, damaged_json if "json" in name else damaged, rounds=80)
 
 
-def test_what_engines_say():
+def test_configs(fuzz, tmp_path, monkeypatch):
+    monkeypatch.setattr(Run, "play", stop)
+
+    def use(data):
+        (tmp_path / "a.toml").write_bytes(data)
+        command("match", "iro", "--config", tmp_path / "a.toml")
+
+    fuzz(CONFIG.encode(), use)
+
+
+def test_engine_descriptions(fuzz):
+    fuzz(SPEC.encode(), lambda data: named_apart([parse_player(os.fsdecode(data))]))
+
+
+def test_time_controls(fuzz):
+    def use(data):
+        clock = Clock(MoveLimits(TimeControl.parse(os.fsdecode(data))))
+        clock.charge(0.5)
+        assert all(word.isdigit() for word in clock.go_words(0, clock, "ugi").split()[1::2])
+
+    fuzz(b"40/1:30.5+0.25", use)
+
+
+@pytest.mark.parametrize("flag", ["--pentanomial=3,40,900,44,5", "--sprt=-1.5,5", "--alpha=0.05"])
+def test_counts_and_bounds(fuzz, flag):
+    name, value = flag.split("=")
+
+    def use(data):
+        sound = ["--pentanomial=1,2,3,4,5", "--sprt=0,5"]
+        command("stats", sound, f"{name}={os.fsdecode(data)}")
+
+    fuzz(value.encode(), use)
+
+
+def test_what_engines_say(soak):
     rng, scores = Random(1), set()
-    for _ in range(ROUNDS):
+    for _ in range(ROUNDS * soak):
         parse_option(damaged(b"option name A b type spin default 1 min 0 max 9", rng).decode(errors="replace"))
         scores.add(parse_info(damaged(b"info depth 3 score cp 25 nodes 9 pv a", rng).decode(errors="replace")).score)
     assert {None, (25, None)} <= scores

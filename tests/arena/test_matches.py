@@ -69,6 +69,19 @@ def test_setups_are_chosen_behind_a_screen(tmp_path):
     assert all(game["fen"] == Board.from_setups("iro", *game["setups"]).fen() for game in games)
 
 
+def test_an_infinite_clock_is_no_clock(tmp_path):
+    players = [unruly("a", words="tc=inf nodes=7"), unruly("b", words="st=5 tc=inf")]
+    assert match(*players, "--tc=9", "--max-plies=1", "--out", tmp_path).status == 0
+    engines = json.loads((tmp_path / "run.json").read_text())["settings"]["engines"]
+    assert [(each["tc"], each["movetime"], each["nodes"]) for each in engines] == [(None, None, 7), (None, 5000, None)]
+
+
+def test_a_name_that_the_terminal_cannot_show_is_escaped():
+    arguments = flat(["match", "linkit", unruly("\u68cb"), unruly("b"), "--games=2", "--max-plies=1", "--nodes=1"])
+    shown = subprocess.check_output([*TILEFISH, *arguments], env=os.environ | {"PYTHONIOENCODING": "latin-1"})
+    assert shown.startswith(b"\\u68cb against b")
+
+
 def test_repeated_games_are_warned_of():
     result = match(unruly("a", "seedless"), unruly("b", "seedless"), NODES, "--random-plies", 0, games=6)
     assert (result.json["games"], result.json["distinct_games"]) == (6, 2)

@@ -177,6 +177,8 @@ def test_a_full_disk_stops_the_run_and_it_can_be_resumed(whole_run, tmp_path):
         ("run.json", lambda text: text[:50], "run.json is damaged"),
         ("games.jsonl", lambda text: text.replace('"number":2', '"number":', 1), "games.jsonl, line 2: it is not"),
         ("games.jsonl", lambda text: text.replace('"number":2', '"number":1', 1), "line 2: game 1 stands twice"),
+        ("games.jsonl", lambda text: text.replace("\n", "\r"), "games.jsonl, line 1: it is not"),
+        ("games.jsonl", lambda text: text + '{"number": 9}', "line 9: 'white' is missing"),
         ("openings.epd", lambda text: "x" + text, "openings.epd, line 1:"),
     ],
 )

@@ -120,6 +120,16 @@ def test_other_managers_pgn_is_paired_by_round(tmp_path):
     assert "1 of its games" in result.err
 
 
+def test_a_name_is_one_player_however_each_of_the_joined_files_wrote_it(tmp_path):
+    game, on_a_mac = pgn("R\xe9ti", "b", "1-0"), pgn("Re\u0301ti", "b", "1-0")
+    one_line = '[Site "C:\\"] ' + game.replace("\n", " ")
+    (tmp_path / "a.pgn").write_bytes(
+        game.encode("latin-1") + (game + on_a_mac + one_line.replace('[Round "?"] ', "")).encode()
+    )
+    players = tilefish("stats", tmp_path / "a.pgn", "--json").json["players"]
+    assert [(player["name"], player["wins"]) for player in players] == [("R\xe9ti", 4), ("b", 0)]
+
+
 def test_unpaired_pgn_is_rated_by_games(tmp_path):
     (tmp_path / "a.pgn").write_text(
         pgn("a", "b", "1-0") * 136 + pgn("b", "a", "1/2-1/2") * 111 + pgn("b", "a", "1-0") * 96

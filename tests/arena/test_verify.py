@@ -39,6 +39,21 @@ def test_a_wrong_list_of_moves_is_found(abilities, fault, key):
     assert {name: found[name] for name in ("missing", "extra", "duplicates") if found[name]} == {key: wrong}
 
 
+@pytest.mark.parametrize(
+    ("branch", "total"), [("{} : {:,}", "Nodes searched: {:,}"), ("{} {}", "Nodes: {}  Time: 3 ms")]
+)
+def test_counts_are_read_as_engines_print_them(branch, total):
+    engine = unruly("x", ONLY_PERFT, f"branch={branch}", f"total={total}")
+    flags = ["--fen=startpos", "--games=0", "--depth=2", "--seconds=100", "--timeout=60", "--json"]
+    found, moves = tilefish("verify", "iro", engine, flags).json, len(Board("iro").legal_moves)
+    assert (found["ok"], found["positions"], found["nodes"]) == (True, 1 + moves, Board("iro").perft(2))
+
+
+def test_flags_that_a_protocol_check_would_ignore_are_refused():
+    result = tilefish("verify", "iro", unruly("x"), "--protocol", "--suite=mine.epd")
+    assert (result.status, result.err) == (2, "error: --suite does not go with --protocol\n")
+
+
 def test_a_count_is_followed_down_to_one_position():
     found, board = verify("linkit", "missing-move", ONLY_PERFT, flags=["--games", "0", "--fen", Board("linkit").fen()])
     assert (board.ply, found["missing"]) == (2, [min(board.legal_moves)])

@@ -7,6 +7,7 @@ import shlex
 import subprocess
 import sys
 import time
+import zipfile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -60,6 +61,14 @@ def started(*arguments, **options):
             yield process
         finally:
             process.kill()
+
+
+def zipped(data, *others, method=zipfile.ZIP_DEFLATED):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name in ("books/book.epd", *others):
+            archive.writestr(zipfile.ZipInfo(name), data, method)
+    return buffer.getvalue()
 
 
 def journal(folder):

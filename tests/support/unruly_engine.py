@@ -149,7 +149,8 @@ for line in sys.stdin:
             say(f"bestsetup {faults.get('setup') or Board(options['Game']).game.random_setup(Random(options['Seed']))}")
         case ["go", "perft", depth] if "no-perft" not in faults:
             counts = list(divide(int(depth)))
-            say(*(f"{move}: {count}" for move, count in counts), "", f"Nodes searched: {sum(n for _, n in counts)}")
+            branch, total = faults.get("branch", "{}: {}"), faults.get("total", "Nodes searched: {}")
+            say(*(branch.format(*entry) for entry in counts), "", total.format(sum(n for _, n in counts)))
         case ["go", *words]:
             search(words)
         case ["stop"] if held:
