@@ -1,21 +1,20 @@
 """Games to and from PGN, and out of a run's folder."""
 
 import os
-import re
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from itertools import islice
 from typing import TypeVar
 
 from tilefish.arena.lines import numbered_lines
-from tilefish.arena.pgn_reader import NULL_MOVES, RESULTS, parse_game, split_games
+from tilefish.arena.pgn_reader import RESULTS, parse_game, split_games
 from tilefish.arena.records.folder import JOURNAL, read_run
 from tilefish.arena.records.journal import read_journal
 from tilefish.arena.records.pgn import format_game
 from tilefish.arena.records.record import GameRecord
 from tilefish.arena.text import printable
 from tilefish.engine.board import Board
-from tilefish.engine.errors import InputError, check_range, quoted
+from tilefish.engine.errors import InputError, quoted
 from tilefish.engine.game import Game
 from tilefish.engine.notation import PLAYERS
 from tilefish.web.fields import MAX_PLIES, Answer, Fields
@@ -56,6 +55,7 @@ def read_run_games(request: Fields) -> Answer:
 
     def describe(record: GameRecord) -> Answer:
         try:
+            _check_length(record.moves)
             board = Board(game, record.fen)
             board.extend(record.moves)
         except InputError as error:
@@ -68,28 +68,33 @@ def read_run_games(request: Fields) -> Answer:
 
 
 def _page(entries: Iterable[T], start: int, describe: Callable[[T], Answer], if_none: str) -> Answer:
+    """A game that cannot be replayed is listed with the reason, so that it does not hide the others."""
+
+    def listed(entry: T) -> Answer:
+        try:
+            return describe(entry)
+        except InputError as error:
+            return {"error": str(error)}
+
     wanted = list(islice(entries, start, start + PAGE + 1))
     if not wanted:
         raise InputError(if_none)
-    return {"games": [describe(entry) for entry in wanted[:PAGE]], "page": PAGE, "more": len(wanted) > PAGE}
+    games = [describe(wanted[0])] if len(wanted) == 1 and not start else list(map(listed, wanted[:PAGE]))
+    return {"games": games, "page": PAGE, "more": len(wanted) > PAGE}
 
 
 def _from_pgn(house: House, shown: Game, first_line: int, text: str) -> Answer:
     record = parse_game(first_line, text)
-    variant, line = re.sub(r"\W", "", record.tags.get("variant", "").lower()), first_line
     try:
-        if variant in UNNAMED_VARIANTS:
+        _check_length(record.moves)
+        if record.variant in UNNAMED_VARIANTS:
             standard = [game for game in house.games.values() if game.standard_pgn]
             game = shown if not standard or _fits(shown, record.tags.get("fen")) else standard[0]
         else:
-            game = house.game(variant)
-        board = Board(game, record.tags.get("fen") or None, warn=lambda _: None)
-        for line, move in record.moves:  # noqa: B007
-            if move.lower() in NULL_MOVES:
-                break
-            board.push(game.read_record_move(board, move))
+            game = house.game(record.variant)
     except InputError as error:
-        raise InputError(f"line {line}: {error}") from None
+        raise InputError(f"line {first_line}: {error}") from None
+    board = record.replay(game, MAX_PLIES, lambda _: None)
     names = [record.tags.get(player.lower(), "").strip("?") or player for player in PLAYERS]
     tags = {name: record.tags[name.lower()] for name in KEPT_TAGS if name.lower() in record.tags}
     return _entry(board, names, record.result, tags)
@@ -103,7 +108,11 @@ def _fits(game: Game, fen: str | None) -> bool:
         return False
 
 
+def _check_length(moves: Sized) -> None:
+    if len(moves) > MAX_PLIES:
+        raise InputError(f"the game is longer than the limit of {MAX_PLIES:,} plies")
+
+
 def _entry(board: Board, names: list[str], result: str, tags: dict[str, str]) -> Answer:
-    check_range("the number of a game's plies", board.ply, 0, MAX_PLIES)
     game = board.game.name
     return {"game": game, "fen": board.root_fen, "moves": board.moves, "names": names, "result": result, "tags": tags}

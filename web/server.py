@@ -73,6 +73,8 @@ def _route(name: str, answer: Callable[[Request], Awaitable[Answer]]) -> Route:
             content = await answer(request)
         except InputError as error:
             content = {"error": str(error)}
+        except OSError as error:
+            content = {"error": f"the server failed: {error.strerror}"}
         except ClientDisconnect:
             content = {}
         return Response(json.dumps(content, default=vars), media_type="application/json")

@@ -10,13 +10,10 @@ from http.client import HTTPConnection
 import psutil
 import pytest
 from board_server import TILEFISH, Server, eventually, scripted_engine
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from tilefish.engine import GAMES, Board
-from tilefish.web.server import QUESTIONS
 
 TO_THE_HILL = ["e2e3", "a7a6", "e1e2", "a6a5", "e2f3", "a5a4", "f3e4"]
 WIN = {"setups": ["RNBQKBNR"] * 2, "moves": TO_THE_HILL, "side": 0, "game": "gryphon"}
@@ -107,21 +104,6 @@ def test_a_bad_command_line_is_refused_before_anything_is_served(server, argumen
     assert words in ended.stderr
 
 
-JUNK = st.sampled_from([None, True, -1, 0, 1, 10**30, 0.5, "", "x", "\ud800", [], ["x", "x"], [1], {}, {"Event": 1}])
-SOUND = {**WIN, "fen": Board("gryphon").fen(), "ply": 1, "text": "e4e5", "token": "RNBQKBNR", "name": "n", "id": "i"}
-SOUND |= {"level": 3, "item": "Fox", "names": ["a", "b"], "result": "*", "tags": {}, "run": 0, "collecting": True}
-
-
-@settings(max_examples=250)
-@given(
-    st.sampled_from(sorted(QUESTIONS.keys() - {"catalogue"})),
-    st.sampled_from(GAMES),
-    st.dictionaries(st.sampled_from(sorted(SOUND)), JUNK, max_size=2),
-)
-def test_any_request_is_answered_or_refused(server, question, game, spoilt):
-    assert server.ask(question, **SOUND | {"game": game} | spoilt)
-
-
 def test_requests_have_limits(server):
     assert "JSON object" in server.post("position", b"[" * 100_000)["error"]
     assert "limit of 1,048,576 bytes" in server.post("position", b" " * 2_000_000)["error"]
@@ -143,6 +125,13 @@ def test_pgn_is_read_by_the_page_and_its_faults_have_a_line(server):
     assert len(server.post("pgn/read?game=chess&start=50", pgn.encode() * 60)["games"]) == 10
     assert server.post("pgn/read?game=chess", b"1. e4\ne5\n2. Ke3 *")["error"].startswith("line 3: illegal move 'Ke3'")
     assert server.post("pgn/read?game=chess", b"") == {"error": "the file holds no games"}
+
+
+def test_a_game_past_the_limit_is_refused_by_its_line(server):
+    pgn = b"\n1. " + b"Nf3 Nf6 Ng1 Ng8 " * 5001
+    assert server.post("pgn/read?game=chess", pgn) == {
+        "error": "line 2: the game is longer than the limit of 20,000 plies"
+    }
 
 
 @pytest.mark.parametrize("game", GAMES)

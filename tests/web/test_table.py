@@ -217,3 +217,13 @@ def test_a_users_faction_is_drawn_and_played(visit, tmp_path):
         expect(tab.target("b1").locator(".initial")).to_have_text("L")
         tab.click("b1", "d3")
         tab.await_plies(2)
+
+
+def test_a_game_that_cannot_be_replayed_does_not_hide_the_others(tab, tmp_path):
+    (tmp_path / "games.pgn").write_text('[Variant "Atomic"]\n1. e4 *\n\n1. d4 *\n')
+    tab.open("chess")
+    tab.press("Load")
+    tab.page.get_by_label("PGN file").set_input_files(tmp_path / "games.pgn")
+    expect(tab.page.locator(".entry:disabled")).to_contain_text("line 1: unknown game 'atomic'")
+    tab.page.locator(".entry:enabled").click()
+    expect(tab.moves).to_have_text(["d4"])

@@ -103,7 +103,12 @@ export function openLoad(room) {
   drawShelf();
 }
 
-function drawEntry({ names, result, moves, tags }, number, open) {
+function drawEntry({ names, result, moves, tags, error }, number, open) {
+  if (error)
+    return button([html("span", { class: "dim" }, number), html("span", { class: "problem" }, error)], null, {
+      class: "entry",
+      disabled: true,
+    });
   return button(
     [
       html("span", { class: "dim" }, number),

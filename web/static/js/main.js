@@ -7,7 +7,7 @@ import { html, put, toast } from "./dom.js";
 import { homeScreen } from "./home.js";
 import { recall, remember } from "./memory.js";
 import { firstMatch } from "./new-game.js";
-import { SetupScreen } from "./setup.js";
+import { SetupScreen, forgetDraft } from "./setup.js";
 import { Table } from "./table.js";
 
 let screen = null;
@@ -28,12 +28,26 @@ class Room {
   }
 
   async start(match, game = this.game.name) {
+    forgetDraft(game);
     if (game === this.game.name) return show(new Table(this, match)).refresh();
     remember(`match.${game}`, match);
     location.hash = game;
   }
 
+  /** Goes on with the setup that was being made, or else with the last game. */
   async resume() {
+    const draft = recall(`setup.${this.game.name}`);
+    try {
+      if (draft) return await this.prepare(draft);
+    } catch (error) {
+      if (error.message === GONE) throw error;
+      const cause = error instanceof Refusal ? error.message : "the game's pieces have changed";
+      toast(`The setup that you were making cannot go on: ${cause}`);
+    }
+    await this.resumeMatch();
+  }
+
+  async resumeMatch() {
     try {
       await this.start(recall(`match.${this.game.name}`) ?? firstMatch(this));
     } catch (error) {
@@ -43,8 +57,8 @@ class Room {
     }
   }
 
-  prepare(players, collecting) {
-    return show(new SetupScreen(this, players, collecting)).run();
+  prepare(draft) {
+    return show(new SetupScreen(this, draft)).run();
   }
 
   here() {

@@ -135,6 +135,6 @@ function begin(room, choices) {
   const players = playersOf(choices);
   remember(`choices.${room.game.name}`, { ...choices, start: start === "here" ? "standard" : start });
   closeDialog();
-  if (start === "own" || start === "collection") room.prepare(players, start === "collection");
+  if (start === "own" || start === "collection") room.prepare({ players, collecting: start === "collection" });
   else room.start(newMatch({ players, ...(start === "here" ? room.here() : { fen: room.game.fen }) }));
 }

@@ -9,45 +9,63 @@ import { loadEditor } from "./artwork.js";
 import { PLAYERS, button, html, put, toast } from "./dom.js";
 import { askEngine, seatOf, stopEngines } from "./engines.js";
 import { isEngine, newMatch } from "./match.js";
+import { remember } from "./memory.js";
 import { openRules } from "./rules.js";
 import { savedSetups } from "./saved-setups.js";
 
+export const forgetDraft = (game) => remember(`setup.${game}`, null);
+
 export class SetupScreen {
-  constructor(room, players, collecting) {
-    Object.assign(this, { room, players, collecting, element: html("div", { class: "table setup" }) });
+  /** A draft is plain data, so that it can be remembered: the setups so far, and how many turns at the editor are over. */
+  constructor(room, { players, collecting, tokens = [null, null], turn = 0 }) {
+    Object.assign(this, { room, draft: { players, collecting, tokens, turn }, closed: false });
+    this.element = html("div", { class: "table setup" });
   }
 
   close() {
+    this.closed = true;
     stopEngines();
   }
 
   /** Leads each person through each step, while the engines choose, and then starts the game. */
   async run() {
-    const { room, players } = this;
+    const { room, draft } = this;
+    const { players, collecting, tokens } = draft;
     const game = room.game.name;
     const people = [0, 1].filter((side) => !isEngine(players[side]));
     const [{ steps }, { kit, owned, first }] = await Promise.all([
       loadEditor(room.game),
-      ask("setup/kit", { game, collecting: this.collecting }),
+      ask("setup/kit", { game, collecting }),
     ]);
+    if (this.closed) return;
     Object.assign(this, { kit, owned });
-    const tokens = players.map((player, side) => (isEngine(player) ? this.chooseFor(side) : first[side]));
-    for (const step of steps) {
-      for (const side of people) {
-        if (people.length > 1 && !step.open) await this.handOver(side);
-        tokens[side] = await this.edit(step, side, tokens[side], step.open ? await tokens[1 - side] : null);
-      }
+    const chosen = players.map(async (player, side) => {
+      tokens[side] ??= isEngine(player) ? await this.chooseFor(side) : first[side];
+      this.keep();
+    });
+    const turns = steps.flatMap((step) => people.map((side) => ({ step, side })));
+    for (const { step, side } of turns.slice(draft.turn)) {
+      if (step.open) await chosen[1 - side];
+      else if (people.length > 1) await this.handOver(side);
+      await this.edit(step, side, step.open ? tokens[1 - side] : null);
+      draft.turn += 1;
+      this.keep();
     }
     put(this.element, html("div", { class: "curtain" }, html("h2", {}, "Laying out the board…")));
-    const setups = await Promise.all(tokens);
-    const { fen } = await ask("setup/join", { game, setups });
-    if (this.element.isConnected) room.start(newMatch({ fen, players, setups: this.collecting ? setups : null }));
+    await Promise.all(chosen);
+    const { fen } = await ask("setup/join", { game, setups: tokens });
+    if (!this.closed) room.start(newMatch({ fen, players, setups: collecting ? tokens : null }));
+  }
+
+  keep() {
+    if (!this.closed) remember(`setup.${this.room.game.name}`, this.draft);
   }
 
   async chooseFor(side) {
     const { game } = this.room;
+    const player = this.draft.players[side];
     try {
-      return (await askEngine(seatOf(side), { job: "setup", game: game.name, side, ...this.players[side] })).setup;
+      return (await askEngine(seatOf(side), { job: "setup", game: game.name, side, ...player })).setup;
     } catch (error) {
       toast(`${PLAYERS[side]} gets the standard setup: ${error.message}`);
       return game.setups[side];
@@ -66,25 +84,29 @@ export class SetupScreen {
           html("h2", {}, `${PLAYERS[side]}'s turn to set up`),
           html("p", {}, `Setups are secret. ${PLAYERS[1 - side]}, look away!`),
           ready,
+          button("Cancel", () => this.room.resumeMatch(), { class: "link" }),
         ),
       );
       ready.focus();
     });
   }
 
-  /** The token that the person settles on in one step. */
-  edit(step, side, token, other) {
-    const { room, kit, owned, collecting } = this;
+  /** One turn at the editor, which lasts until the person is done. */
+  edit(step, side, other) {
+    const { room, kit, owned, draft } = this;
+    const { collecting, tokens, turn } = draft;
     const game = room.game.name;
     const [stage, tools] = [html("section", { class: "stage" }), html("section", { class: "card tools" })];
     const verdict = html("p", { class: "problem verdict", role: "status" });
     const done = button("Done", null, { class: "primary" });
     const onChange = async (changed) => {
-      token = changed;
+      if (draft.turn !== turn) return; // a suggestion that came too late
+      tokens[side] = changed;
+      this.keep();
       done.disabled = true;
       const finding = html("p");
       const legal = await attempt(finding, () => ask("setup/check", { game, token: changed, collecting }));
-      if (token !== changed) return;
+      if (tokens[side] !== changed) return;
       done.disabled = !legal;
       verdict.classList.toggle("problem", !legal);
       verdict.textContent = legal ? "This setup is legal." : finding.textContent;
@@ -95,13 +117,13 @@ export class SetupScreen {
       put(tools, editor.tools);
       onChange(fresh);
     };
-    const adopt = (offered) => mount(step.adopt?.(token, offered) ?? offered);
+    const adopt = (offered) => mount(step.adopt?.(tokens[side], offered) ?? offered);
     const suggest = async () =>
       adopt(
         (await (collecting ? ask("collection/suggest", { game }) : askEngine("coach", { job: "setup", game, side })))
           .setup,
       );
-    mount(token);
+    mount(tokens[side]);
     const heading = html("h2", { tabindex: -1 }, `${PLAYERS[side]}: ${step.title}`);
     put(
       this.element,
@@ -130,13 +152,13 @@ export class SetupScreen {
             { class: "files" },
             done,
             button("Suggest", suggest),
-            button("Saved", () => savedSetups(room.game, token, adopt)),
-            button("Cancel", () => room.resume()),
+            button("Saved", () => savedSetups(room.game, tokens[side], adopt)),
+            button("Cancel", () => room.resumeMatch()),
           ),
         ),
       ),
     );
     heading.focus({ preventScroll: true });
-    return new Promise((resolve) => done.addEventListener("click", () => resolve(token)));
+    return new Promise((resolve) => done.addEventListener("click", resolve));
   }
 }
