@@ -29,6 +29,8 @@ def test_a_plain_board_with_and_without_a_grid(visit, tmp_path):
         tab.settle()
         tab.click("e2", "e4")
         tab.await_plies(2)
+        tab.page.set_viewport_size({"width": 360, "height": 700})
         tab.open("linkit")
+        assert tab.page.locator(".arena").bounding_box()["height"] > 300
         tab.press("E@50,50")
         expect(tab.moves.first).to_have_text("E@50,50")

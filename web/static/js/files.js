@@ -120,7 +120,7 @@ function drawEntry({ names, result, moves, tags, error }, number, open) {
         html("b", {}, names[1]),
         html("small", {}, [tags.Event, tags.Termination].filter(Boolean).join(" · ")),
       ),
-      html("span", { class: "dim" }, `${moves.length} plies`),
+      html("span", { class: "dim" }, `${moves.length} ${moves.length === 1 ? "ply" : "plies"}`),
       html("b", {}, result),
     ],
     open,
