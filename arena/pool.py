@@ -4,6 +4,7 @@ import os
 import resource
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Self
 
 from tilefish.arena.errors import RunError
@@ -18,7 +19,7 @@ from tilefish.protocol.process import Log
 SHORTEST_START_TIMEOUT = 5.0  # a short timeout is meant for moves
 START_ATTEMPTS = 3
 SPARE_ENGINES = 6
-FILES_PER_ENGINE = 8  # three pipes, and more ends while it starts
+FILES_PER_ENGINE = 3
 OTHER_FILES = 64
 
 
@@ -61,15 +62,16 @@ def _allow_open_files(engines: int) -> None:
     """The usual soft limit, of 256 or 1,024, is too low for a large machine's games."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     needed = FILES_PER_ENGINE * engines + OTHER_FILES
-    if soft == resource.RLIM_INFINITY or soft >= needed:
-        return
-    try:
-        resource.setrlimit(resource.RLIMIT_NOFILE, (needed, hard))
-    except (ValueError, OSError):
+    if hard != resource.RLIM_INFINITY and hard < needed:
         raise InputError(
-            f"so many games at once need {needed:,} open files, which is more than the system allows; "
+            f"so many games at once need {needed:,} open files, but the system allows {hard:,}; "
             "lower --concurrency, or raise 'ulimit -n'"
-        ) from None
+        )
+    # An engine that is starting holds both ends of its pipes.
+    ample = 2 * needed if hard == resource.RLIM_INFINITY else min(2 * needed, hard)
+    if soft != resource.RLIM_INFINITY and soft < ample:
+        with suppress(ValueError, OSError):  # macOS has a lower ceiling than the one it states
+            resource.setrlimit(resource.RLIMIT_NOFILE, (ample, hard))
 
 
 class Pool:

@@ -38,12 +38,13 @@ CHANGES_SHOWN = 4
 def read_run(folder: str) -> dict[str, Any]:
     """What run.json holds, checked as far as its readers rely on it."""
     path = os.path.join(folder, RUN)
-    match run := read_versioned(path, MAX_RUN_BYTES, FORMAT_VERSION):
+    run = read_versioned(path, MAX_RUN_BYTES, FORMAT_VERSION) or {}
+    match run:
         case {"files": dict(), "settings": {"engines": list(engines)}}:
             names = [engine.get("name") if isinstance(engine, dict) else None for engine in engines]
             are_text = all(isinstance(name, str) and printable(name) == name for name in names)
             if are_text and 2 <= len(set(names)) == len(names) <= MAX_PLAYERS:
-                return dict(run)
+                return run
     raise InputError(f"{path} is damaged, or is not the settings of a Tilefish run")
 
 
