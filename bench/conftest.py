@@ -46,10 +46,10 @@ def peer():
 
 @pytest.fixture(scope="session")
 def fairy_variants(tmp_path_factory):
-    """A file that teaches Fairy-Stockfish 11 the variant `threewins`: Gryphon with standard sets."""
+    """A file that teaches Fairy-Stockfish 11 the variant `gryphonchess`, with standard sets."""
     path = tmp_path_factory.mktemp("fairy") / "variants.ini"
     path.write_text(
-        "[threewins:3check]\nflagPiece = k\nwhiteFlag = d4 e4 d5 e5\nblackFlag = d4 e4 d5 e5\n"
+        "[gryphonchess:3check]\nflagPiece = k\nwhiteFlag = d4 e4 d5 e5\nblackFlag = d4 e4 d5 e5\n"
         "extinctionValue = loss\nextinctionPieceTypes = *\nextinctionPieceCount = 1\n"
     )
     return str(path)

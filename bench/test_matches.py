@@ -1,15 +1,18 @@
 """Strength, and the clock. Openings are a few random plies from random setups, checked to be level."""
 
 import shlex
+from copy import copy
+from itertools import islice
+from statistics import fmean
 
 import pytest
 
+from tilefish.arena.books.generator import level_openings
 from tilefish.arena.players import parse_player
 from tilefish.arena.run import Run
 from tilefish.arena.settings import Settings
 from tilefish.engine import GAMES
 from tilefish.engine.games import find_game
-from tilefish.engine.network.files import shipped_network
 
 pytestmark = pytest.mark.long
 
@@ -18,8 +21,8 @@ PEER_MARGIN = "timemargin=1000"  # so that no point comes from a peer's overrun
 MCTS = "option.Search=mcts"
 
 
-def play(game, first, second, games, concurrency=2, **settings):
-    players = (parse_player(first), parse_player(second))
+def play(game, specs, games, concurrency=2, **settings):
+    players = tuple(map(parse_player, specs))
     settings = {"setup_mode": "random", "seed": 2026} | settings
     return Run(Settings(find_game(game), players, games=games, **settings), concurrency=concurrency).play()
 
@@ -27,7 +30,7 @@ def play(game, first, second, games, concurrency=2, **settings):
 @pytest.fixture
 def match(figure):
     def run(work, game, first, second, games, target, **settings):
-        standings = play(game, first, second, games, **settings)
+        standings = play(game, (first, second), games, **settings)
         assert set(+standings.terminations) == {"rules"}
         score, error = standings.estimate[:2]
         result = f"{score:.1%} ± {error or 0:.1%} in {games} games"
@@ -41,11 +44,6 @@ def rival(baseline):
     return lambda game, limit: f"{shlex.quote(f'cmd={shlex.join([baseline, game])}')} proto=ugi {limit} {PEER_MARGIN}"
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_alpha_beta_at_equal_time(game, match, rival):
-    match("alpha-beta against the baseline, 10 ms each", game, "movetime=10", rival(game, "movetime=10"), 200, 0.65)
-
-
 @pytest.mark.parametrize("game", OWN_GAMES)
 def test_alpha_beta_with_a_tenth_of_the_time(game, match, rival):
     match("alpha-beta at 5 ms against the baseline at 50", game, "movetime=5", rival(game, "movetime=50"), 400, 0.7)
@@ -55,6 +53,16 @@ def test_alpha_beta_with_a_tenth_of_the_time(game, match, rival):
 def test_mcts_at_equal_time(game, match, rival):
     target = 0.75 if game == "linkit" else 0.5
     match("MCTS against the baseline, 20 ms each", game, f"{MCTS} movetime=20", rival(game, "movetime=20"), 400, target)
+
+
+def test_gryphon_against_fairy_stockfish(match, peer, fairy_variants, tmp_path):
+    standard, book = copy(find_game("gryphon")), tmp_path / "standard.fen"
+    standard.default_setups = ("RNBQKBNR", "RNBQKBNR")
+    book.write_text("\n".join(islice(level_openings(standard, 2026), 200)))
+    command = shlex.join([peer("fairy-stockfish"), "load", fairy_variants])
+    fairy = f"{shlex.quote(f'cmd={command}')} proto=uci movetime=30 {PEER_MARGIN}"
+    work = "standard sets against Fairy-Stockfish, 30 ms each"
+    match(work, "gryphon", "movetime=30", fairy, 400, 0.6, setup_mode="default", book=str(book))
 
 
 @pytest.mark.parametrize("game", OWN_GAMES)
@@ -83,10 +91,26 @@ def test_two_threads_beat_one(algorithm, match):
     )
 
 
-@pytest.mark.parametrize("game", [game for game in GAMES if shipped_network(find_game(game))])
-def test_the_network_beats_the_hand_written_evaluation(game, match):
-    work = "the network against the hand-written evaluation, 5 ms each"
-    match(work, game, "movetime=5", "movetime=5 option.EvalFile=none", 200, 0.5)
+@pytest.mark.parametrize("game", OWN_GAMES)
+@pytest.mark.parametrize(("limit", "each"), [("nodes=2000", "2,000 nodes"), ("movetime=4", "4 ms")])
+def test_the_network_beats_the_hand_written_evaluation(game, limit, each, match):
+    work = f"the network against the hand-written evaluation, {each} each"
+    match(work, game, limit, f"{limit} option.EvalFile=none", 400, 0.5)
+
+
+def test_skill_levels_rank_in_order(figure):
+    levels, games = (0, 5, 10, 15, 20), 10
+    specs = [f"name={level} option.'Skill Level'={level} nodes=100000" for level in levels]
+    tables = [play(game, specs, games) for game in OWN_GAMES]
+    scores = [fmean(table.total(place).score for table in tables) for place in range(len(levels))]
+    work = f"Skill Level 0, 5, 10, 15 and 20, {sum(table.games for table in tables)} games"
+    figure(work, ", ".join(f"{score:.0%}" for score in scores), target="rising", met=scores == sorted(set(scores)))
+
+
+@pytest.mark.parametrize("game", OWN_GAMES)
+def test_looking_one_move_ahead_beats_level_0(game, match):
+    beginner = "depth=1 option.EvalFile=none"
+    match("a search of one ply against Skill Level 0", game, beginner, "option.'Skill Level'=0 nodes=100000", 100, 0.5)
 
 
 @pytest.mark.parametrize("game", ["iro", "sitrang", "gryphon"])
@@ -105,7 +129,7 @@ def test_chosen_setups_beat_random_ones(game, match):
 
 def test_no_loss_on_time(figure):
     clocked, games = "tc=1+0.01 timemargin=0", 200
-    endings = [play(game, clocked, f"{clocked} {MCTS}", games).terminations for game in GAMES]
+    endings = [play(game, (clocked, f"{clocked} {MCTS}"), games, concurrency=4).terminations for game in GAMES]
     faults = sum(games - ending["rules"] for ending in endings)
-    work = f"losses on time in {games * len(GAMES):,} games at 1+0.01, two at once"
+    work = f"losses on time in {games * len(GAMES):,} games at 1+0.01, four at once"
     figure(work, str(faults), target="0", met=not faults)

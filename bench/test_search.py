@@ -1,4 +1,5 @@
 from functools import partial
+from random import Random
 from statistics import median
 from time import perf_counter
 
@@ -6,7 +7,8 @@ import psutil
 import pytest
 from side_by_side import positions, rate, search, speeds, start, tilefish
 
-from tilefish.engine import GAMES
+from tilefish.engine import GAMES, Board
+from tilefish.engine import search as engine_search
 from tilefish.engine.search.searcher import ALGORITHMS
 from tilefish.protocol.client import own_command
 
@@ -33,7 +35,7 @@ def test_chess_against_stockfish(peer, benchmark, figure):
 
 
 def test_gryphon_against_fairy_stockfish(peer, fairy_variants, benchmark, figure):
-    fairy = start([peer("fairy-stockfish"), "load", fairy_variants], "uci", UCI_Variant="threewins")
+    fairy = start([peer("fairy-stockfish"), "load", fairy_variants], "uci", UCI_Variant="gryphonchess")
     fens = ["{} 3+3 {} {}".format(*fen.rsplit(maxsplit=2)) for fen in all_positions("chess")]
     ours, theirs = search_speeds(benchmark, fens, tilefish("gryphon"), fairy)
     work = "alpha-beta, gryphon, standard sets"
@@ -53,6 +55,21 @@ def test_two_search_threads(algorithm, game, benchmark, figure):
     two, one = search_speeds(benchmark, all_positions(game), *clients)
     work = f"{algorithm}, two threads, {game}"
     figure(work, rate(two), f"one thread {rate(one)}", f"{two / one:.2f}x", "1.8x", two >= 1.8 * one)
+
+
+@pytest.mark.parametrize("left", [3, 4, 5])
+def test_solving_linkit(left, figure):
+    seconds = []
+    for seed in range(15):
+        board = Board("linkit")
+        while 49 - sum(map(str.isalpha, board.fen().split()[0])) > left:
+            board.push(Random(seed + board.ply).choice(engine_search(board, nodes=300, multipv=2).lines).pv[0])
+        found = engine_search(board, mate=100)
+        assert found.score.mate
+        seconds.append(found.seconds)
+    figure(
+        f"LinkIt solved, {left} tiles left", f"{1000 * median(seconds):,.1f} ms, at most {1000 * max(seconds):,.0f} ms"
+    )
 
 
 def test_start_to_readyok(peer, benchmark, figure):

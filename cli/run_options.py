@@ -15,8 +15,7 @@ from tilefish.arena.settings import SETUP_MODES, Settings
 from tilefish.arena.statistics.sprt import MODELS, Sprt
 from tilefish.cli import options
 from tilefish.cli.options import F
-from tilefish.cli.values import NUMBER, SECONDS, Parsed, numbers
-from tilefish.cli.values import whole as whole
+from tilefish.cli.values import NUMBER, SECONDS, Parsed, numbers, whole
 from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
 from tilefish.engine.games import find_game

@@ -36,6 +36,7 @@ class Game(ABC):
     mate_counts_both_players = False
     usual_plies = 80  # for sharing out a clock
     tuning = Tuning()
+    weights: Any = ()  # the hand-written evaluation's whole numbers, in nested tuples and dicts, for `tilefish tune`
 
     @property
     def start_fen(self) -> str:
@@ -88,6 +89,10 @@ class Game(ABC):
         while True:
             yield self.random_setup(rng)
 
+    def vary_setup(self, token: str, rng: Random) -> str:
+        """A legal setup that differs little from this one; `go setup` breeds its candidates so."""
+        return next(self.sensible_setups(rng))
+
     def balance_sides(self) -> dict[str, str]:
         """The setups, by name, that `tilefish balance` compares when none are named, such as a roster's factions."""
         return {}
@@ -108,6 +113,13 @@ class Game(ABC):
     def with_roster(self, path: StrPath) -> Game:
         """This game with the pieces of a user's file. The result must pickle."""
         raise InputError(f"{self.name} has no roster")
+
+    def with_weights(self, weights: Any) -> Game:
+        from copy import copy
+
+        twin = copy(self)
+        twin.weights = weights
+        return twin
 
     @property
     def fingerprint(self) -> str:

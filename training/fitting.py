@@ -9,13 +9,15 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from tilefish.training.model import Model
-from tilefish.training.selfplay import Samples
+from tilefish.training.samples import Samples
 
-BATCH = 1024
-LEARNING_RATE = 0.003
+BATCH = 2048
+LEARNING_RATE = 0.004
 WARM_UP = 0.05
 CENTRING_SAMPLES = 10_000
-OWN_WEIGHT_DECAY = 2.0  # leaves to single squares only what their rank and plane cannot explain
+# Single squares' weights decay at this number over the samples', and so keep only what rank and plane cannot explain.
+OWN_WEIGHT_DECAY = 1_500_000
+MOST_DECAY = 10.0
 HELD_OUT = 0.03
 
 
@@ -33,7 +35,7 @@ def fit(model: Model, samples: Samples, epochs: int, seed: int, progress: Callab
     batches = max(split // BATCH, 1)
     steps = epochs * batches
     groups = [
-        {"params": [model.own_weights], "weight_decay": OWN_WEIGHT_DECAY},
+        {"params": [model.own_weights], "weight_decay": min(OWN_WEIGHT_DECAY / split, MOST_DECAY)},
         {"params": model.shared_parameters, "weight_decay": 0.01},
     ]
     optimiser = torch.optim.AdamW(groups, LEARNING_RATE, fused=True)

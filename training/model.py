@@ -1,5 +1,7 @@
 """The network in PyTorch, and its export for the engine."""
 
+from typing import Any
+
 import numpy as np
 import torch
 from numpy.typing import NDArray
@@ -8,9 +10,25 @@ from torch import Tensor
 from tilefish.engine.game import Game
 from tilefish.engine.network.files import Shape, encode_network, feature_planes
 from tilefish.engine.network.inference import HIDDEN_UNIT_ONE, OUTPUT_WEIGHT_ONE
+from tilefish.engine.network.sparse import spread_rows, sum_rows
 
 LARGEST_OUTPUT_WEIGHT = 127 / OUTPUT_WEIGHT_ONE
 SWAP_PLAYERS, FLIP_RANKS, MIRROR_FILES = 64, 56, 7  # as XORs on a feature's number
+
+
+class _SumRows(torch.autograd.Function):  # type: ignore[misc]
+    @staticmethod
+    def forward(context: Any, planes: NDArray[np.uint64], weights: Tensor) -> Tensor:
+        context.planes, context.shape = planes, weights.shape
+        sums = torch.zeros(len(planes), weights.shape[1])
+        sum_rows(planes, weights.detach().numpy(), sums.numpy())
+        return sums
+
+    @staticmethod
+    def backward(context: Any, of_sums: Tensor) -> tuple[None, Tensor]:
+        of_weights = torch.zeros(context.shape)
+        spread_rows(context.planes, of_sums.contiguous().numpy(), of_weights.numpy())
+        return None, of_weights
 
 
 class Model:
@@ -43,6 +61,7 @@ class Model:
         self._features = torch.arange(64 * planes)
         self._on_board = self._features < 64 * self.board_planes
         self._means = torch.zeros(64 * planes)
+        self._rows = [torch.stack(self._views(mirrored), 1).flatten() for mirrored in (False, True)]
 
     def centre_on(self, planes: NDArray[np.uint64]) -> None:
         """Measures each feature from its mean. Else the many common ones push every unit out of its range together."""
@@ -59,15 +78,9 @@ class Model:
         return torch.cat([boards, self.own_weights[self.board_planes :]]).flatten(0, 2)
 
     def predict(self, planes: NDArray[np.uint64], side: NDArray[np.uint8], mirrored: bool = False) -> Tensor:
-        # Most planes are sparse, and a byte that is empty throughout the batch need not be multiplied.
-        as_bytes = planes.view(np.uint8)
-        used = np.flatnonzero(np.bitwise_or.reduce(planes).view(np.uint8))
-        inputs = torch.from_numpy(np.unpackbits(as_bytes.take(used, axis=1), axis=1, bitorder="little")).float()
-        rows = torch.stack(self._views(mirrored), 1).view(-1, 8, 2)[used].flatten()
-        all_weights = self.input_weights()
-        weights = all_weights.index_select(0, rows).view(inputs.shape[1], 2 * len(self.biases))
-
-        sums = (inputs @ weights).view(len(inputs), 2, -1) + (self.biases - self._means @ all_weights)
+        weights = self.input_weights()
+        both_views = weights.index_select(0, self._rows[mirrored]).view(len(weights), -1)
+        sums = _SumRows.apply(planes, both_views).view(len(planes), 2, -1) + (self.biases - self._means @ weights)
         units = sums.clamp(0, 1).square().flatten(1)
         white_moves = units @ self.output_weights.flatten()
         black_moves = units @ self.output_weights.flip(0).flatten()

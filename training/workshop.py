@@ -1,48 +1,47 @@
 """The folder of a training run. Every file in it appears whole or not at all, so a run can stop at any moment."""
 
-import fcntl
-import io
+import gzip
 import json
-import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Self
+from typing import NamedTuple, get_type_hints
 
-import numpy as np
-
-from tilefish.arena.records.journal import replace_file
+from tilefish.arena.files import locked_folder, read_versioned, replace_file
 from tilefish.engine.errors import InputError
-from tilefish.training.selfplay import Samples
+from tilefish.engine.game import Game
+from tilefish.training.samples import Samples, samples_of
+from tilefish.training.selfplay import Played
 
 FORMAT_VERSION = 1
+MAX_RECORD_BYTES = 1 << 20
+MAX_BATCH_BYTES = 16 << 20  # unzipped
+
+
+class Generation(NamedTuple):
+    number: int
+    positions: int
+    hand_written_error: float
+    network_error: float
+    score: float  # against the best evaluation before it
+    score_error: float | None
+    kept: bool
 
 
 class Workshop:
-    """Holds `training.json`, the samples in `samples/`, each generation's network, and `best.tfnet`."""
+    """Holds `training.json`, the games in `games/`, each generation's network, and `best.tfnet`."""
 
-    def __init__(self, path: str, fingerprint: str) -> None:
-        self.path = Path(path).absolute()
-        self._record = self.path / "training.json"
-        self._state: dict[str, Any] = {"format": FORMAT_VERSION, "game": fingerprint, "generations": []}
-
-    def __enter__(self) -> Self:
-        try:
-            (self.path / "samples").mkdir(parents=True, exist_ok=True)
-            self._lock = open(self.path / "lock", "w")
-        except OSError as error:
-            raise InputError(f"cannot use {self.path}: {error.strerror}") from None
-        try:
-            self._claim()
-        except BaseException:
-            self._lock.close()
-            raise
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self._lock.close()
-
-    @property
-    def generations(self) -> list[dict[str, Any]]:
-        return list(self._state["generations"])
+    def __init__(self, path: Path, fingerprint: str) -> None:
+        self.path = path
+        self.generations: list[Generation] = []
+        self._fingerprint = fingerprint
+        self._record = path / "training.json"
+        if self._record.exists():
+            self._load()
+        else:
+            self._save()
+        (path / "games").mkdir(exist_ok=True)
 
     @property
     def best(self) -> Path:
@@ -52,51 +51,52 @@ class Workshop:
         return self.path / f"generation-{generation}.tfnet"
 
     def batch(self, generation: int, number: int) -> Path:
-        return self.path / "samples" / f"{generation:03}-{number:06}.npz"
+        return self.path / "games" / f"{generation:03}-{number:06}.json.gz"
 
-    def save_batch(self, generation: int, number: int, samples: Samples) -> None:
-        archive = io.BytesIO()
-        np.savez_compressed(archive, **samples._asdict())
-        replace_file(self.batch(generation, number), [archive.getvalue()])
-
-    def samples(self) -> Samples:
+    def batches(self) -> list[Path]:
         """Oldest first."""
-        batches = [_read_batch(path) for path in sorted((self.path / "samples").glob("*.npz"))]
-        return Samples(*map(np.concatenate, zip(*batches, strict=True)))
+        return sorted((self.path / "games").glob("*.json.gz"))
 
-    def finish_generation(self, summary: dict[str, Any]) -> None:
-        self._state["generations"].append(summary)
+    def save_batch(self, generation: int, number: int, games: list[Played]) -> None:
+        text = json.dumps([played._asdict() for played in games], separators=(",", ":"))
+        replace_file(self.batch(generation, number), [gzip.compress(text.encode(), compresslevel=4)])
+
+    def finish_generation(self, generation: Generation) -> None:
+        self.generations.append(generation)
         self._save()
 
     def _save(self) -> None:
-        replace_file(self._record, [json.dumps(self._state, indent=2), "\n"])
+        generations = [generation._asdict() for generation in self.generations]
+        record = {"version": FORMAT_VERSION, "game": self._fingerprint, "generations": generations}
+        replace_file(self._record, [json.dumps(record, indent=2), "\n"])
 
-    def _claim(self) -> None:
-        try:
-            fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise InputError(f"another training run is using {self.path}") from None
-        if not self._record.exists():
-            self._save()
-            return
-        try:
-            state = json.loads(self._record.read_bytes())
-            if state["format"] != FORMAT_VERSION:
-                raise InputError(
-                    f"{self._record} has format {state['format']}, but this Tilefish reads {FORMAT_VERSION}"
-                )
-            if state["game"] != self._state["game"]:
-                raise InputError(f"{self.path} holds training for {state['game']}, not for {self._state['game']}")
-            self._state["generations"] = list(state["generations"])
-        except InputError:
-            raise
-        except (ValueError, KeyError, TypeError):
-            raise InputError(f"{self._record} is damaged") from None
+    def _load(self) -> None:
+        match read_versioned(str(self._record), MAX_RECORD_BYTES, FORMAT_VERSION):
+            case {"game": str(game)} if game != self._fingerprint:
+                raise InputError(f"{self.path} holds training for {game}, not for {self._fingerprint}")
+            case {"game": str(), "generations": list(generations)} if all(map(_is_generation, generations)):
+                self.generations = [Generation(**generation) for generation in generations]
+            case _:
+                raise InputError(f"{self._record} is damaged")
 
 
-def _read_batch(path: Path) -> Samples:
+@contextmanager
+def open_workshop(path: str, fingerprint: str) -> Iterator[Workshop]:
+    with locked_folder(path):
+        yield Workshop(Path(path).absolute(), fingerprint)
+
+
+def _is_generation(stored: object) -> bool:
+    kinds = get_type_hints(Generation)
+    if not isinstance(stored, dict) or stored.keys() != kinds.keys():
+        return False
+    return all(isinstance(stored[name], kind) for name, kind in kinds.items())
+
+
+def read_batch(game: Game, path: Path) -> Samples:
     try:
-        with np.load(path) as archive:
-            return Samples(**archive)
-    except (OSError, ValueError, TypeError, EOFError, zipfile.BadZipFile):
+        with gzip.open(path) as file:
+            games = json.loads(file.read(MAX_BATCH_BYTES))
+        return samples_of(game, [Played(**played) for played in games])
+    except (OSError, EOFError, zlib.error, ValueError, TypeError, AttributeError, LookupError, RecursionError):
         raise InputError(f"{path} is damaged; delete it, and train again") from None

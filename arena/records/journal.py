@@ -6,7 +6,6 @@ from contextlib import suppress
 from itertools import count
 
 from tilefish.arena.files import cannot_write, json_object
-from tilefish.arena.files import replace_file as replace_file
 from tilefish.arena.lines import LONGEST_LINE
 from tilefish.arena.records.record import GameRecord
 from tilefish.engine.errors import InputError, quoted

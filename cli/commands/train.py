@@ -3,16 +3,16 @@ from importlib.util import find_spec
 
 import click
 
-from tilefish.arena.errors import RunError
 from tilefish.cli import options
 from tilefish.cli.output import Progress, print_json
-from tilefish.cli.run_options import seed_option, whole
+from tilefish.cli.run_options import seed_option
+from tilefish.cli.values import whole
 from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
+from tilefish.engine.network.files import chosen_network
 from tilefish.engine.network.inference import HIDDEN_STEP, MOST_HIDDEN
-from tilefish.engine.search.searcher import Searcher
-from tilefish.training.course import Generation, Plan, train
-from tilefish.training.workshop import Workshop
+from tilefish.training.course import Plan, train
+from tilefish.training.workshop import Generation, open_workshop
 
 
 @click.command("train")
@@ -22,11 +22,11 @@ from tilefish.training.workshop import Workshop
 )
 @whole("--generations", 1, 999, "Rounds of self-play, fitting and a match.", 3)
 @whole("--games", 1, 10**8, "Self-play games in each generation.", 10_000)
-@whole("--nodes", 1, 10**9, "For each move of self-play.", 1000)
+@whole("--nodes", 1, 10**9, "For each move of self-play; the last iteration is finished.", 250)
 @whole("--epochs", 1, 10_000, "Passes over all generations' positions.", 6)
 @whole("--hidden", HIDDEN_STEP, MOST_HIDDEN, f"Hidden units, a multiple of {HIDDEN_STEP}.", HIDDEN_STEP)
 @whole("--match-games", 2, 10**6, "Games against the best evaluation so far.", 200)
-@whole("--match-nodes", 1, 10**9, "For each move of the match.", 3000)
+@whole("--match-nodes", 1, 10**9, "For each move of the match.", 1000)
 @whole("--cores", 1, 1024, "How many to use. [default: all]")
 @click.option("--start", metavar="FILE", help="The network to begin with, or 'none'. [default: the shipped evaluation]")
 @seed_option
@@ -46,21 +46,16 @@ def command(
         raise InputError(f"--hidden must be a multiple of {HIDDEN_STEP}, not {sizes['hidden']}")
     if find_spec("torch") is None:
         raise InputError("training needs PyTorch: install Tilefish with its `train` extra")
-    searcher = Searcher()
-    searcher.load_network(start)
-    searcher.check_network(game)
+    chosen_network(game, start)
 
     plan = Plan(game=game, roster=roster, cores=cores or options.usable_cores(), start=start, **sizes)
     generations = []
-    try:
-        with Workshop(out or f"{game.name}-training", game.fingerprint) as workshop, _Stages() as stages:
-            for generation in train(plan, workshop, stages.report):
-                stages.close()
-                generations.append(generation)
-                if not as_json:
-                    click.echo(_describe(generation))
-    except RunError as error:
-        raise click.ClickException(str(error)) from None
+    with open_workshop(out or f"{game.name}-training", game.fingerprint) as workshop, _Stages() as stages:
+        for generation in train(plan, workshop, stages.report):
+            stages.close()
+            generations.append(generation)
+            if not as_json:
+                click.echo(_describe(generation))
     network = str(workshop.best) if any(generation.kept for generation in generations) else None
     if as_json:
         print_json({"network": network, "generations": [generation._asdict() for generation in generations]})

@@ -18,6 +18,8 @@ cdef extern from "intrinsics.h" nogil:
     void store_lanes "tf_store_lanes"(Bitboard* target, Lanes lanes)
     Lanes lanes_of "tf_lanes_of"(Bitboard a, Bitboard b, Bitboard c, Bitboard d)
     Bitboard lane "tf_lane"(Lanes lanes, int index)
+    Lanes count_lanes "tf_count_lanes"(Lanes lanes)
+    bint any_lane "tf_any_lane"(Lanes lanes)
 
 
 cdef inline Bitboard bit(int square) noexcept nogil:
@@ -44,6 +46,10 @@ cdef inline Lanes spread(Bitboard bits) noexcept nogil:
 
 cdef inline Bitboard unite(Lanes lanes) noexcept nogil:
     return lane(lanes, 0) | lane(lanes, 1) | lane(lanes, 2) | lane(lanes, 3)
+
+
+cdef inline uint64_t sum_lanes(Lanes lanes) noexcept nogil:
+    return lane(lanes, 0) + lane(lanes, 1) + lane(lanes, 2) + lane(lanes, 3)
 
 
 cdef inline int popcount_lanes(Lanes lanes) noexcept nogil:

@@ -30,10 +30,35 @@ typedef uint64_t tf_lanes __attribute__((vector_size(32), aligned(8), may_alias)
 #define tf_lanes_of(a, b, c, d) ((tf_lanes){(a), (b), (c), (d)})
 #define tf_lane(lanes, index) ((lanes)[index])
 
+/* Each lane's number of bits. */
+static inline tf_lanes tf_count_lanes(tf_lanes lanes) {
+#ifdef __AVX2__
+    const __m256i in_nibble = _mm256_broadcastsi128_si256(_mm_set_epi64x(0x0403030203020201, 0x0302020102010100));
+    __m256i low = _mm256_shuffle_epi8(in_nibble, (__m256i)(lanes & 0x0F0F0F0F0F0F0F0F));
+    __m256i high = _mm256_shuffle_epi8(in_nibble, (__m256i)(lanes >> 4 & 0x0F0F0F0F0F0F0F0F));
+    return (tf_lanes)_mm256_sad_epu8(_mm256_add_epi8(low, high), _mm256_setzero_si256());
+#else
+    return tf_lanes_of(
+        __builtin_popcountll(lanes[0]), __builtin_popcountll(lanes[1]),
+        __builtin_popcountll(lanes[2]), __builtin_popcountll(lanes[3]));
+#endif
+}
+
+static inline int tf_any_lane(tf_lanes lanes) {
+#ifdef __AVX2__
+    return !_mm256_testz_si256((__m256i)lanes, (__m256i)lanes);
+#else
+    return (lanes[0] | lanes[1] | lanes[2] | lanes[3]) != 0;
+#endif
+}
+
 /* Sixteen of a network's hidden units, likewise. */
 typedef int16_t tf_units __attribute__((vector_size(32), aligned(2), may_alias));
 #define tf_load_units(from) (*(const tf_units *)(from))
 #define tf_store_units(to, units) (*(tf_units *)(to) = (units))
+
+/* Eight of a network's weights while it is being trained. */
+typedef float tf_floats __attribute__((vector_size(32), aligned(4), may_alias));
 
 #define tf_load(from) __atomic_load_n(from, __ATOMIC_ACQUIRE)
 #define tf_store(to, value) __atomic_store_n(to, value, __ATOMIC_RELEASE)

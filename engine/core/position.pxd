@@ -29,7 +29,7 @@ cdef enum:
 
 cdef enum Threat:
     CALM       # the mover may stand pat
-    FORCED     # the mover must act: check, a threatened goal, a choice to make
+    FORCED     # the mover must act: check, a threatened goal, a choice to make, the last tile
     WINS_NEXT  # the mover has a move that wins at once
 
 # Every game's state is a plain struct that begins with this.
@@ -64,10 +64,13 @@ cdef inline void reset_clock(Header* head) noexcept nogil:
 
 cdef class Position:
     # A stack of states. `make` writes the next one and raises `top`; whoever makes moves reserves room first.
+    # Python packs small objects side by side; the padding keeps two threads' `top` out of one pair of cache lines.
+    cdef char padding_before[128]
     cdef Header* top
     cdef char* stack
     cdef size_t state_size
     cdef size_t capacity
+    cdef char padding_after[128]
 
     cdef readonly int max_margin    # 0 unless wins differ in worth; at most 24
     cdef readonly int board_planes  # see `write_features`
@@ -102,7 +105,8 @@ cdef class Position:
 
     # Hints for the searches.
     cdef Threat threat(self) noexcept nogil
-    cdef int list_defences(self, Move* moves) noexcept nogil  # if FORCED: all moves that may not lose, or any one
+    cdef int list_defences(self, Move* moves) noexcept nogil  # if FORCED: moves among which a best one is sure to be
+    cdef int list_distinct(self, Move* moves) noexcept nogil  # the quiet moves; of several that come to the same, one
     cdef void rate_moves(self, const Move* moves, int count, int* ratings) noexcept nogil  # orders moves; MCTS priors
     cdef int exchange(self, Move move) noexcept nogil  # what a move wins or loses once the recaptures are over
     cdef bint may_pass(self) noexcept nogil  # whether null-move pruning is sound here

@@ -127,6 +127,9 @@ cdef class Position:
     cdef int list_defences(self, Move* moves) noexcept nogil:
         return self.list_moves(moves)
 
+    cdef int list_distinct(self, Move* moves) noexcept nogil:
+        return self.list_quiet(moves)
+
     cdef void rate_moves(self, const Move* moves, int count, int* ratings) noexcept nogil:
         cdef int i
         for i in range(count):

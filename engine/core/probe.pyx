@@ -36,6 +36,9 @@ cdef class Probe:
     def defences(self):
         return self.listed(self.position.list_defences(self.moves))
 
+    def distinct(self):
+        return self.listed(self.position.list_distinct(self.moves))
+
     def is_legal(self, Move move):
         return self.position.is_legal(move)
 

@@ -15,6 +15,7 @@ MAGIC = b"TILEFISH"
 FORMAT_VERSION = 1
 MAX_FILE_BYTES = 8 << 20
 MAX_OUTPUT_SCALE = 10_000
+HAND_WRITTEN = "none"  # as the path of a network: use no network
 _PREAMBLE = struct.Struct("<8sII")  # the magic, the version, and the CRC-32 of all that follows
 _SHAPE = struct.Struct("<96sHHHih")
 
@@ -76,6 +77,16 @@ def mismatch(network: Network, game: Game) -> str | None:
 def feature_planes(game: Game) -> tuple[int, int]:
     position = game.read_fen(game.start_fen, print)
     return position.board_planes, position.fact_planes
+
+
+def chosen_network(game: Game, path: StrPath | None) -> Network | None:
+    """What the EvalFile option stands for. Raises InputError for a network that cannot serve the game."""
+    if path is None or path == HAND_WRITTEN:
+        return shipped_network(game) if path is None else None
+    network = read_network(path)
+    if reason := mismatch(network, game):
+        raise InputError(reason)
+    return network
 
 
 def shipped_network(game: Game) -> Network | None:

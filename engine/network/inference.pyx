@@ -1,9 +1,9 @@
 """Runs a network. One hidden layer sees the position once as White and once as Black."""
 
-from libc.stdint cimport int64_t, uint16_t
+from libc.stdint cimport int64_t, uint8_t, uint16_t
 from libc.string cimport memcpy
 
-from tilefish.engine.core.bits cimport pop_lowest
+from tilefish.engine.core.bits cimport has, popcount
 
 cdef extern from "intrinsics.h" nogil:
     ctypedef int Units "tf_units"
@@ -19,13 +19,26 @@ cdef enum:
 cdef struct Changes:
     int additions
     int removals
-    uint16_t added[64 * MAX_PLANES]
-    uint16_t removed[64 * MAX_PLANES]
+    uint16_t added[64 * MAX_PLANES + 8]
+    uint16_t removed[64 * MAX_PLANES + 8]
 
 HIDDEN_UNIT_ONE = FULL
 OUTPUT_WEIGHT_ONE = OUTPUT_ONE
 HIDDEN_STEP = CHUNK
 MOST_HIDDEN = MAX_HIDDEN
+
+cdef uint64_t PLACES[256][2]  # of each byte's bits, as eight 16-bit numbers
+
+
+cdef void fill_places() noexcept:
+    cdef int byte, place
+    for byte in range(256):
+        for place in range(8):
+            if has(byte, place):
+                (<uint16_t*>PLACES[byte])[popcount(byte & (1 << place) - 1)] = place
+
+
+fill_places()
 
 
 cdef class Network:
@@ -93,21 +106,33 @@ cdef class Evaluator:
         return total * self.network.output_scale // (FULL * FULL * OUTPUT_ONE)
 
 
+cdef inline int list_bits(uint16_t* list, int first, uint64_t byte) noexcept nogil:
+    """Writes eight places whatever the byte holds: a loop over its bits would be mispredicted nearly every time."""
+    cdef uint64_t[2] places = [
+        PLACES[byte][0] + first * 0x0001000100010001ULL, PLACES[byte][1] + first * 0x0001000100010001ULL
+    ]
+    memcpy(list, places, sizeof(places))
+    return popcount(byte)
+
+
+cdef inline uint64_t nonzero_bytes(uint64_t word) noexcept nogil:
+    """A bit for each."""
+    cdef uint64_t tops = ((word & 0x7F7F7F7F7F7F7F7FULL) + 0x7F7F7F7F7F7F7F7FULL | word) & 0x8080808080808080ULL
+    return tops * 0x0002040810204081ULL >> 56
+
+
 cdef inline void find_changes(Changes* changes, uint64_t* known, const uint64_t* planes, int count) noexcept nogil:
-    cdef uint64_t changed_planes = 0, changed
-    cdef int additions = 0, removals = 0, plane, square, is_on
-    for plane in range(count):
-        changed_planes |= (<uint64_t>(planes[plane] != known[plane])) << plane
-    while changed_planes:
-        plane = pop_lowest(&changed_planes)
-        changed = planes[plane] ^ known[plane]
-        known[plane] = planes[plane]
-        while changed:
-            square = pop_lowest(&changed)
-            is_on = planes[plane] >> square & 1
-            changes.added[additions] = changes.removed[removals] = 64 * plane + square
-            additions += is_on
-            removals += is_on ^ 1
+    cdef uint16_t changed[8 * MAX_PLANES + 8]
+    cdef const uint8_t* before = <const uint8_t*>known
+    cdef const uint8_t* after = <const uint8_t*>planes
+    cdef int changed_bytes = 0, additions = 0, removals = 0, i, byte
+    for i in range(count):
+        changed_bytes += list_bits(changed + changed_bytes, 8 * i, nonzero_bytes(planes[i] ^ known[i]))
+    for i in range(changed_bytes):
+        byte = changed[i]
+        additions += list_bits(changes.added + additions, 8 * byte, after[byte] & ~before[byte])
+        removals += list_bits(changes.removed + removals, 8 * byte, before[byte] & ~after[byte])
+    memcpy(known, planes, count * sizeof(uint64_t))
     changes.additions = additions
     changes.removals = removals
 

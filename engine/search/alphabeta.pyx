@@ -43,6 +43,7 @@ cdef class AlphaBeta:
         """The position becomes this thread's own. Without `counts_nodes` only `node_budget` limits the nodes."""
         cdef Frame* frame
         cdef int ply
+        position.reserve(2 * MAX_PLY)
         self.position = position
         self.table = table
         self.entries = table.entries

@@ -152,7 +152,7 @@ cdef inline Move pick(Picker* picker, Position position) noexcept nogil:
                 return move
         if picker.stage == LIST_QUIET:
             picker.stage = QUIET
-            score_listed(picker, position, position.list_quiet(&picker.moves[picker.end]))
+            score_listed(picker, position, position.list_distinct(&picker.moves[picker.end]))
         while picker.next < picker.end:
             move = take_best(picker)
             if move != picker.hint and move != picker.killers[0] and move != picker.killers[1]:

@@ -1,6 +1,6 @@
 """Alpha-beta's first ply: the order of the root's moves, aspiration windows, and several best lines."""
 
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.string cimport memmove
 
 from tilefish.engine.core.bits cimport scramble
@@ -29,23 +29,28 @@ cdef class Root:
     cdef int64_t best_nodes
     cdef readonly double effort_on_best  # the best move's share of the last line's nodes
 
-    def __cinit__(self, AlphaBeta search not None, set names not None, uint64_t seed):
-        """Only the named moves are searched. The seed orders those that look alike."""
+    def __cinit__(self, AlphaBeta search not None, set names, uint64_t seed):
+        """Only the named moves are searched, or all for None. The seed orders those that look alike."""
         cdef Move moves[MAX_MOVES]
         cdef int ratings[MAX_MOVES]
+        cdef int64_t ranks[MAX_MOVES]
         cdef Position position = search.position
         cdef Move hint = look_up(&search.entries, position.top.key).move
-        cdef int count = position.list_moves(moves), i
+        cdef int count = position.list_moves(moves), i, place
+        cdef int64_t rank
         position.rate_moves(moves, count, ratings)
         self.search = search
-        ranked = [
-            (moves[i] == hint, moves[i] & NOISY and position.exchange(moves[i]) >= 0, ratings[i],
-             scramble(scramble(seed) ^ moves[i]), moves[i])
-            for i in range(count) if moves[i] & NAME_MASK in names
-        ]
-        self.count = len(ranked)
-        for i, rank in enumerate(sorted(ranked, reverse=True)):
-            self.moves[i] = rank[4]
+        for i in range(count):
+            if names is not None and moves[i] & NAME_MASK not in names:
+                continue
+            rank = 2 if moves[i] == hint else moves[i] & NOISY != 0 and position.exchange(moves[i]) >= 0
+            rank = ((rank << 24) + ratings[i] << 32) + <uint32_t>scramble(scramble(seed) ^ moves[i])
+            place = self.count
+            while place and ranks[place - 1] < rank:
+                ranks[place], self.moves[place] = ranks[place - 1], self.moves[place - 1]
+                place -= 1
+            ranks[place], self.moves[place] = rank, moves[i]
+            self.count += 1
 
     def __len__(self):
         return self.count

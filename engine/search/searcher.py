@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from tilefish.engine.core.memory import Block
 from tilefish.engine.errors import InputError, check_range, quoted
-from tilefish.engine.network.files import mismatch, read_network, shipped_network
+from tilefish.engine.network.files import HAND_WRITTEN, mismatch, read_network, shipped_network
 from tilefish.engine.network.inference import Evaluator, Network
 from tilefish.engine.search import skill as skills
 from tilefish.engine.search.alphabeta import AlphaBeta
@@ -31,7 +31,6 @@ DEFAULT_HASH_MB = 16
 DEFAULT_MOVETIME_MS = 1000
 MAX_HASH_MB = 1 << 20
 MAX_MULTIPV = 512
-HAND_WRITTEN = "none"  # as the path of a network: use no network
 MOST_NODES = 1 << 62
 
 
@@ -71,7 +70,7 @@ class Searcher:
             self._engine.clear()
 
     def evaluate(self, board: Board) -> int:
-        return Evaluator(self._network_for(board.game)).score(board.position) if board.position.move_names() else 0
+        return Evaluator(self.network_for(board.game)).score(board.position) if board.position.move_names() else 0
 
     def run(self, board: Board, job: Job, report: Callable[[SearchResult], None] | None = None) -> SearchResult:
         """Blocks until the search ends. `report` hears of each step but the last, which is returned."""
@@ -92,7 +91,7 @@ class Searcher:
     def prepare(self, game: Game) -> Deepening | Mcts:
         """Does now what the game's first search would otherwise spend its time on."""
         if not self._engine or self._engine_for != (self.algorithm, game.fingerprint):
-            network = self._network_for(game)
+            network = self.network_for(game)
             self._engine = _ALGORITHMS[self.algorithm](self._block, lambda: AlphaBeta(game.tuning, Evaluator(network)))
             self._engine_for = (self.algorithm, game.fingerprint)
         return self._engine
@@ -121,7 +120,7 @@ class Searcher:
             past=(board.root_fen, board.played.copy()) if len(names) == len(legal) and self.multipv == 1 else None,
         )
 
-    def _network_for(self, game: Game) -> Network | None:
+    def network_for(self, game: Game) -> Network | None:
         if self._loaded and not mismatch(self._loaded, game):
             return self._loaded
         return None if self._hand_written else shipped_network(game)

@@ -186,7 +186,8 @@ cdef class Simulator:
         if self.position.threat() == FORCED:
             count = list_forced(self.position, moves)
         else:
-            count = self.position.list_moves(moves)
+            count = self.position.list_noisy(moves)
+            count += self.position.list_distinct(moves + count)
         if count:
             return self.adopt(node, moves, count)
         set_proof(node, self.sign() * final_score(self.position.top, self.position.outcome_without_moves(), 0))

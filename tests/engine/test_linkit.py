@@ -3,8 +3,9 @@ from random import Random
 import pytest
 from linkit_samples import OPPOSITE, cascade
 
-from tilefish.engine import Board, FenError
-from tilefish.engine.core.probe import Probe
+from tilefish.engine import Board, FenError, search
+from tilefish.engine.core.position import Position
+from tilefish.engine.core.probe import NAME_BITS, Probe
 from tilefish.engine.games.linkit.constructs import STEPS, takeits, turnits
 from tilefish.engine.games.linkit.notation import PLACE, TAKE, TURN, Layout, format_fen, parse_cell, parse_fen
 from tilefish.engine.perft import Perft
@@ -53,6 +54,46 @@ def test_cascades_of_takes_follow_the_rules():
             if not board.legal_moves:
                 break
             move = rng.choice(board.legal_moves)
+
+
+def best_lead(board, moves_of):
+    """White's lead in the end, by minimax over the moves that `moves_of` names."""
+    if board.result() != "*":
+        return (2 * Probe(board.position).margin() + 1) * (1 if board.result() == "1-0" else -1)
+    leads = []
+    for name in moves_of(board.position):
+        board.position.play(name)
+        leads.append(best_lead(board, moves_of))
+        board.position.take_back()
+    return max(leads) if board.turn == "w" else min(leads)
+
+
+def searched_moves(position):
+    probe = Probe(position)
+    return [
+        move & NAME_BITS
+        for move in (probe.defences() if probe.threat() == "forced" else probe.noisy() + probe.distinct())
+    ]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_moves_that_the_searches_leave_out_at_the_end_change_no_outcome(seed):
+    board, rng = Board("linkit"), Random(seed)
+    while len(parse_fen(board.fen()).tiles) < 47 or parse_fen(board.fen()).action != PLACE:
+        board.push(rng.choice(search(board, depth=1, multipv=8, hash_mb=1).lines).pv[0])
+    leads = []
+    for names, moves_of in (
+        (board.position.move_names(), Position.move_names),
+        (searched_moves(board.position), searched_moves),
+    ):
+        leads.append({})
+        for name in names:
+            board.position.play(name)
+            cell = board.game.write_move(name)[2:]
+            leads[-1].setdefault(cell, set()).add(best_lead(board, moves_of))
+            board.position.take_back()
+    assert len(searched_moves(board.position)) < len(board.legal_moves)
+    assert leads[0] == leads[1]
 
 
 @pytest.mark.parametrize(

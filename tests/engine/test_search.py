@@ -197,6 +197,21 @@ def test_chosen_setups_vary_with_the_seed_and_do_not_lose_at_once(name):
         assert not forces_win(board, "b", 2)
 
 
+@pytest.mark.parametrize("name", [name for name in GAMES if find_game(name).default_setups])
+def test_a_varied_setup_is_legal(name):
+    game, rng = find_game(name), Random(0)
+    tokens = [game.random_setup(rng)]
+    for _ in range(200):
+        tokens.append(game.vary_setup(tokens[-1], rng))
+    assert list(map(game.check_setup, tokens)) == tokens
+    assert len(set(tokens)) > 10
+
+
+def test_a_setup_is_chosen_even_with_no_time():
+    game = find_game("sitrang")
+    assert game.check_setup(choose_setup(Searcher(1), game, 1, Job(Limits(movetime=0))))
+
+
 @pytest.mark.parametrize("setting", [{"algorithm": "minimax"}, {"threads": 0}, {"hash_mb": 1 << 19}, {"skill": 21}])
 def test_a_bad_setting_is_refused(setting):
     with pytest.raises(InputError):

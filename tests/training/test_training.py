@@ -1,3 +1,4 @@
+import gzip
 import json
 import subprocess
 import sys
@@ -11,8 +12,10 @@ from tilefish.engine.games import find_game
 from tilefish.engine.network.files import decode_network, read_network
 from tilefish.engine.network.inference import Evaluator
 from tilefish.engine.network.sampling import features_of
-from tilefish.training.selfplay import play_games
-from tilefish.training.workshop import Workshop
+from tilefish.engine.network.sparse import spread_rows, sum_rows
+from tilefish.training.samples import lessons_of, samples_of
+from tilefish.training.selfplay import Played, play_games
+from tilefish.training.workshop import open_workshop, read_batch
 
 
 @pytest.fixture
@@ -22,12 +25,55 @@ def torch(python_package):
 
 def test_self_play_is_repeatable_and_its_targets_follow_the_evaluation():
     game = find_game("sitrang")
-    samples = play_games(game, None, 200, 12, "seed")
-    assert all(map(np.array_equal, samples, play_games(game, None, 200, 12, "seed")))
+    games = play_games(game, None, 200, 12, "seed")
+    assert games == play_games(game, None, 200, 12, "seed")
+    samples = samples_of(game, games)
     assert set(samples.side) == {0, 1}
     for side in (0, 1):
         own = samples.side == side
         assert np.corrcoef(samples.hand_score[own], samples.target[own])[0, 1] > 0.3
+
+
+def test_a_target_leans_on_what_followed_but_not_past_a_random_move():
+    game, moves = find_game("chess"), ["f2f3", "e7e5", "g2g4", "d8h4"]
+    played = Played(game.start_fen, moves, [0, 0, 0, 0], [], "0-1")
+    assert lessons_of(game, played) == pytest.approx(
+        {ply: 0.5 - (-1) ** ply * 0.88 ** (4 - ply) / 2 for ply in range(4)}
+    )
+    assert lessons_of(game, played._replace(explored=[2])) == pytest.approx({0: 0.5, 1: 0.5, 3: 0.94})
+
+
+def test_the_sparse_product_and_its_gradient_equal_the_dense_ones():
+    rng = np.random.default_rng(0)
+    planes = rng.integers(0, 1 << 64, (9, 3), np.uint64)
+    bits = np.unpackbits(planes.view(np.uint8), axis=1, bitorder="little")
+    weights, sums = rng.random((192, 128), np.float32), np.zeros((9, 128), np.float32)
+    sum_rows(planes, weights, sums)
+    assert sums == pytest.approx(bits @ weights, rel=1e-4)
+    gradient = np.zeros_like(weights)
+    spread_rows(planes, sums, gradient)
+    assert gradient == pytest.approx(bits.T @ sums, rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "[" * 100_000,
+        '[{"fen": "x"}]',
+        '[{"fen": 5, "moves": [], "scores": [], "explored": [], "result": "*"}]',
+        '[{"fen": "- 50,50 w - -", "moves": ["N@1,1"], "scores": [0], "explored": [], "result": "*"}]',
+        '[{"fen": "- 50,50 w - -", "moves": ["N@50,50"], "scores": [], "explored": [], "result": "*"}]',
+        " " * (17 << 20) + "[]",
+    ],
+    ids=["empty", "nested", "incomplete", "mistyped", "illegal", "unscored", "huge"],
+)
+def test_a_damaged_batch_of_games_is_named(tmp_path, text):
+    path = tmp_path / "batch.json.gz"
+    for data in (gzip.compress(text.encode()), gzip.compress(text.encode())[:-9], text.encode()):
+        path.write_bytes(data)
+        with pytest.raises(InputError, match=r"batch\.json\.gz is damaged"):
+            read_batch(find_game("linkit"), path)
 
 
 @pytest.mark.parametrize("name", GAMES)
@@ -55,7 +101,7 @@ def test_fitting_learns_what_the_hand_written_evaluation_lacks(torch):
     from tilefish.training.model import Model
 
     game = find_game("linkit")
-    samples = play_games(game, "none", 100, 60, "seed")
+    samples = samples_of(game, play_games(game, "none", 100, 60, "seed"))
     blind = samples._replace(hand_score=np.zeros_like(samples.hand_score))
     errors = fit(Model(game, 32, 0), blind, 60, 0, lambda done, total: None)
     assert errors.with_network < 0.7 * errors.hand_written
@@ -84,21 +130,26 @@ def test_train_makes_a_network_for_a_user_s_roster_and_carries_on_where_it_stopp
 @pytest.mark.parametrize(
     ("record", "message"),
     [
-        ('{"format": 2}', "has format 2"),
-        ('{"format": 1, "game": "linkit", "generations": []}', "holds training for linkit"),
-        ('{"format": 1, "ga', "is damaged"),
+        ('{"version": 2}', "has format version 2"),
+        ('{"version": 1, "game": "linkit", "generations": []}', "holds training for linkit"),
+        ('{"version": 1, "ga', "is damaged"),
         ("[]", "is damaged"),
+        ('{"version": 1, "game": "iro", "generations": [{"number": 1}]}', "is damaged"),
     ],
 )
 def test_a_folder_of_another_run_is_refused_and_left_alone(tmp_path, record, message):
     (tmp_path / "training.json").write_text(record)
-    with pytest.raises(InputError, match=message), Workshop(tmp_path, "iro"):
+    with pytest.raises(InputError, match=message), open_workshop(tmp_path, "iro"):
         pass
     assert (tmp_path / "training.json").read_text() == record
 
 
 def test_a_folder_in_use_is_refused(tmp_path):
-    with Workshop(tmp_path, "iro"), pytest.raises(InputError, match="another training run"), Workshop(tmp_path, "iro"):
+    with (
+        open_workshop(tmp_path, "iro"),
+        pytest.raises(InputError, match="in use by another run"),
+        open_workshop(tmp_path, "iro"),
+    ):
         pass
 
 

@@ -19,18 +19,6 @@ cdef enum:
     MAX_DANGER = 600
     MAX_SCORE = 9000
 
-# What one side's pieces are and do.
-cdef struct Army:
-    Bitboard roles[KING]    # where they stand, by the standard piece that they are or stand in for
-    Bitboard attacks[KING]  # by role
-    Bitboard attacked
-    Bitboard attacked_twice
-    Bitboard checks         # squares that one of them could check from
-    Bitboard useful         # squares that count as mobility
-    Bitboard target_zone    # round the enemy King
-    int danger              # to the enemy King
-    Pair mobility
-
 
 cdef inline void survey_group(
     const Rules* rules, const State* state, Army* army, int side, int group, Bitboard pieces
@@ -173,11 +161,12 @@ cdef inline Pair weigh_side(
     )
 
 
-cdef int evaluate_state(const Rules* rules, const State* state) noexcept nogil:
+cdef int evaluate_state(const Rules* rules, const State* state, Army* armies) noexcept nogil:
     cdef Army white, black
     cdef bint fairy = fairies(state) != 0
     survey(rules, state, &white, WHITE, fairy)
     survey(rules, state, &black, BLACK, fairy)
+    armies[0], armies[1] = white, black
     cdef Pair total = weigh_side(rules, state, &white, &black, WHITE) - weigh_side(rules, state, &black, &white, BLACK)
     cdef int score = taper(total, state.phase) + taper(state.placement, state.phase)
     if not rules.extra_wins:

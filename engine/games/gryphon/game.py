@@ -12,6 +12,7 @@ from tilefish.engine.games.gryphon import notation, san, setups
 from tilefish.engine.games.gryphon.position import GryphonPosition
 from tilefish.engine.games.gryphon.roster import NO_FACTIONS, Roster
 from tilefish.engine.games.gryphon.rulebook import rulebook_for
+from tilefish.engine.games.gryphon.weights import CHESS, GRYPHON
 from tilefish.engine.notation import PLAYERS
 from tilefish.engine.search.tuning import Tuning
 from tilefish.engine.text import StrPath
@@ -33,7 +34,8 @@ class ChessFamily(Game):
 
     def build_position(self, layout: notation.Layout, warn: Warn) -> GryphonPosition:
         layout = notation.check_layout(layout, self.roster, warn)
-        rulebook = rulebook_for(self.roster, notation.format_levels(layout.levels), layout.checks is not None)
+        levels = notation.format_levels(layout.levels)
+        rulebook = rulebook_for(self.roster, levels, layout.checks is not None, self.weights)
         position = GryphonPosition(rulebook, layout)
         if position.attacks_king():
             raise FenError(f"{PLAYERS[1 - layout.side]} is in check, but {PLAYERS[layout.side]} is to move")
@@ -65,6 +67,7 @@ class Chess(ChessFamily):
     standard_pgn = True
     usual_plies = 120
     tuning = Tuning(win_scale=170, aspiration=18, futility=75)
+    weights = CHESS
     roster = NO_FACTIONS
 
     @property
@@ -90,6 +93,7 @@ class Gryphon(ChessFamily):
     summary = "Chess with factions, pieces that upgrade, custom sets and three more ways to win"
     usual_plies = 70
     tuning = Tuning(win_scale=330, aspiration=35, futility=150)
+    weights = GRYPHON
 
     def __init__(self, roster: Roster | None = None) -> None:
         self.roster = roster or _load_roster(self.data_file("roster.toml"))

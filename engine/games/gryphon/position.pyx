@@ -8,8 +8,8 @@ from tilefish.engine.core.position cimport (
 )
 from tilefish.engine.games.gryphon.attacks cimport en_passant_takers, find_restraints, is_attacked
 from tilefish.engine.games.gryphon.counting cimport count_last_two_plies
-from tilefish.engine.games.gryphon.evaluation cimport evaluate_state
-from tilefish.engine.games.gryphon.features cimport FACT_PLANES, count_board_planes, write_planes
+from tilefish.engine.games.gryphon.evaluation cimport Army, evaluate_state
+from tilefish.engine.games.gryphon.features cimport BOARD_PLANES, FACT_PLANES, write_planes
 from tilefish.engine.games.gryphon.geometry cimport EVERYWHERE
 from tilefish.engine.games.gryphon.hints cimport rate, settle_exchange, wins_next
 from tilefish.engine.games.gryphon.listing cimport list_legal
@@ -38,12 +38,13 @@ cdef int list_quiet_from(const Rules* rules, const State* state, Bitboard origin
 cdef class GryphonPosition(Position):
     cdef Rulebook rulebook  # keeps `rules` alive
     cdef const Rules* rules
+    cdef Army armies[2]     # as the last evaluation found them, for the network
+    cdef uint64_t evaluated_key
 
     def __init__(self, Rulebook rulebook not None, layout):
         self.rulebook = rulebook
         self.rules = &rulebook.rules
-        self.board_planes = count_board_planes(self.rules)
-        self.fact_planes = FACT_PLANES
+        self.board_planes, self.fact_planes = BOARD_PLANES, FACT_PLANES
         self.allocate(sizeof(State))
         cdef State* state = self.state()
         cdef int code, square, side = layout.side
@@ -164,7 +165,8 @@ cdef class GryphonPosition(Position):
         return key ^ fact_key(BLACK_FACT, salt) if state.head.side else key
 
     cdef int evaluate(self) noexcept nogil:
-        return evaluate_state(self.rules, self.state())
+        self.evaluated_key = self.top.key
+        return evaluate_state(self.rules, self.state(), self.armies)
 
     cdef Threat threat(self) noexcept nogil:
         if self.rules.extra_wins and wins_next(self.rules, self.state(), True):
@@ -185,4 +187,6 @@ cdef class GryphonPosition(Position):
         return not state.checkers and state.sides[state.head.side] & ~(state.groups[PAWN] | state.groups[KING]) != 0
 
     cdef void write_features(self, uint64_t* planes) noexcept nogil:
-        write_planes(self.rules, self.state(), planes)
+        if self.evaluated_key != self.top.key:
+            self.evaluate()
+        write_planes(self.rules, self.state(), self.armies, planes)

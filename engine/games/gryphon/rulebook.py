@@ -8,7 +8,7 @@ from tilefish.engine.games.gryphon.betza import Reach, reach_of
 from tilefish.engine.games.gryphon.notation import parse_levels
 from tilefish.engine.games.gryphon.roster import STANDARD_LETTERS, Roster
 from tilefish.engine.games.gryphon.tables import Rulebook
-from tilefish.engine.games.gryphon.weights import CHESS, GRYPHON, STANDARD_VALUES, Weights, pack
+from tilefish.engine.games.gryphon.weights import STANDARD_VALUES, Weights, pack
 
 PAWN_CAPTURES = "fF"
 
@@ -28,11 +28,7 @@ class Kind(NamedTuple):
 
 
 @lru_cache(maxsize=32)
-def rulebook_for(roster: Roster, levels: str, extra_wins: bool) -> Rulebook:
-    return compile_rulebook(roster, levels, extra_wins, GRYPHON if extra_wins else CHESS)
-
-
-def compile_rulebook(roster: Roster, levels: str, extra_wins: bool, weights: Weights) -> Rulebook:
+def rulebook_for(roster: Roster, levels: str, extra_wins: bool, weights: Weights) -> Rulebook:
     level_of = parse_levels(levels, FenError) if levels else {}
     placements = {role: weights.placement(role) for role in STANDARD_LETTERS}
     pieces = roster.pieces

@@ -1,6 +1,6 @@
 """The evaluation's numbers, in hundredths of a pawn. A pair is a score for the middle game and one for the ending.
 
-They and the built-in roster's values were fitted to the results and scores of self-play, by logistic regression.
+They and the built-in roster's values were fitted to self-play. `tilefish tune GAME evaluation` fits these again.
 """
 
 from typing import NamedTuple
@@ -18,6 +18,9 @@ class Weights(NamedTuple):
     # The terms of the struct in tables.pxd.
     pairs: dict[str, Pair | list[Pair]]
     danger: dict[str, int | list[int]]
+
+    def __hash__(self) -> int:
+        return id(self)
 
     def worth(self, role: str, value: int) -> Pair:
         middle, end = self.percent[role]

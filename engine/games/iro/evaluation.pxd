@@ -3,18 +3,11 @@
 from tilefish.engine.core.bits cimport Bitboard, has, pop_lowest, popcount
 from tilefish.engine.core.position cimport Move
 from tilefish.engine.games.iro.state cimport (
-    FAR, Course, State, goal_of, incoming_kind, is_swap, origin_of, target_of,
+    FAR, Course, State, Weights, goal_of, incoming_kind, is_swap, origin_of, target_of,
 )
 
 cdef enum:
-    PIECE = 200
-    TEMPO = 15
-    COVERED_SQUARE = 3
-    REACHED_SQUARE = 2          # for each square that a piece would reach on an empty board
-    CONTESTED_ENTRY = 10        # an entry is a square from which a piece that gets there threatens the goal
-    FREE_ENTRY = 60
-    UNCOVERED_LAUNCH = 6
-    LOOSE_PIECE = 25
+    PIECE = 200  # in exchanges
     WINNING_MOVE = 5000
 
 # Where one side's pieces could threaten the goal after their next move.
@@ -24,9 +17,9 @@ cdef struct Prospects:
     Bitboard double_entries
 
 
-cdef inline int piece_worth(int distance, int squares_reached) noexcept nogil:
-    cdef int[FAR + 1] closeness = [0, 90, 45, 20, 6, 0]
-    return PIECE + closeness[distance] + REACHED_SQUARE * squares_reached
+cdef inline int piece_worth(const Weights* weights, int distance, int squares_reached) noexcept nogil:
+    cdef int closeness = weights.closeness[distance - 1] if 0 < distance < FAR else 0
+    return weights.piece + closeness + weights.reached_square * squares_reached
 
 
 cdef inline Prospects prospects_of(const State* state, const Course* course, int side) noexcept nogil:
@@ -49,16 +42,17 @@ cdef inline int side_score(const State* state, const Course* course, int side) n
     cdef Bitboard covered = state.survey.once[side], guarded = state.survey.once[side ^ 1]
     return (
         prospects.worth
-        + COVERED_SQUARE * popcount(covered)
-        + CONTESTED_ENTRY * popcount(prospects.entries)
-        + FREE_ENTRY * min(popcount(prospects.entries & ~guarded), 3)
-        + UNCOVERED_LAUNCH * popcount(course.any_launch[side] & ~guarded)
-        + LOOSE_PIECE * popcount(state.pieces.occupied[side ^ 1] & covered & ~guarded)
+        + course.weights.covered_square * popcount(covered)
+        + course.weights.contested_entry * popcount(prospects.entries)
+        + course.weights.free_entry * min(popcount(prospects.entries & ~guarded), 3)
+        + course.weights.uncovered_launch * popcount(course.any_launch[side] & ~guarded)
+        + course.weights.loose_piece * popcount(state.pieces.occupied[side ^ 1] & covered & ~guarded)
     )
 
 
 cdef inline int score_position(const State* state, const Course* course) noexcept nogil:
-    return TEMPO + side_score(state, course, state.head.side) - side_score(state, course, state.head.side ^ 1)
+    cdef int side = state.head.side
+    return course.weights.tempo + side_score(state, course, side) - side_score(state, course, side ^ 1)
 
 
 cdef inline int exchange_gain(const State* state, const Course* course, Move move) noexcept nogil:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from tilefish.engine.game import Game, Warn
 from tilefish.engine.games.iro import notation, setups
 from tilefish.engine.games.iro.position import IroPosition
+from tilefish.engine.games.iro.weights import Weights
 from tilefish.engine.search.tuning import Tuning
 
 if TYPE_CHECKING:
@@ -22,13 +23,14 @@ class Iro(Game):
     default_setups = (setups.DEFAULT, setups.DEFAULT)
     usual_plies = 70
     tuning = Tuning()
+    weights = Weights()
 
     read_move = staticmethod(notation.parse_move)
     write_move = staticmethod(notation.format_move)
     join_setups = staticmethod(setups.join_setups)
 
     def read_fen(self, fen: str, warn: Warn) -> IroPosition:
-        return IroPosition(notation.parse_fen(fen))
+        return IroPosition(notation.parse_fen(fen), self.weights)
 
     def write_fen(self, position: IroPosition) -> str:
         return notation.format_fen(position.layout())
@@ -44,3 +46,6 @@ class Iro(Game):
 
     def random_setup(self, rng: Random) -> str:
         return str(setups.random_setup(rng))
+
+    def vary_setup(self, token: str, rng: Random) -> str:
+        return str(setups.vary_setup(setups.parse_setup(token), rng))

@@ -26,10 +26,11 @@ cdef class Colouring:
     cdef Course course
     cdef dict colours
 
-    def __cinit__(self, dict colours):
+    def __cinit__(self, dict colours, weights):
         cdef Bitboard row
         cdef int square, kind, i
         self.colours = colours
+        self.course.weights = weights._asdict()
         for square, colour in colours.items():
             self.course.colours[COLOURS.index(colour)] |= bit(square)
             row = bit(square) | bit(square) << 1 | bit(square) >> 1
@@ -62,17 +63,19 @@ cdef class Colouring:
                 distance = 0
                 while distance < FAR and not has(within[distance], square):
                     distance += 1
-                self.course.worth[side][kind][square] = piece_worth(distance, popcount(reach[square]))
+                self.course.worth[side][kind][square] = piece_worth(
+                    &self.course.weights, distance, popcount(reach[square])
+                )
 
 
 cdef class IroPosition(Position):
     cdef Colouring colouring
     cdef const Course* course
 
-    def __init__(self, layout):
+    def __init__(self, layout, weights):
         self.allocate(sizeof(State))
         self.board_planes, self.fact_planes = BOARD_PLANES, FACT_PLANES
-        self.colouring = Colouring(layout.colours)
+        self.colouring = Colouring(layout.colours, weights)
         self.course = &self.colouring.course
         cdef State* state = self.state()
         state.pieces.reserve[0] = state.pieces.reserve[1] = (1 << PIECES) - 1

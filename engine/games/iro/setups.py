@@ -73,5 +73,21 @@ def random_setup(rng: Random) -> Setup:
             return Setup(colours, dict(zip(HOME_SQUARES, rng.sample(LETTERS, MOST_ON_BOARD), strict=True)))
 
 
+def vary_setup(setup: Setup, rng: Random) -> Setup:
+    """Exchanges two pieces, one of which may be in the reserve; or turns two tiles, and lets them change places."""
+    if rng.random() < 0.5:
+        first, second = rng.sample(LETTERS, 2)
+        exchange = {first: second, second: first}
+        return setup._replace(pieces={square: exchange.get(piece, piece) for square, piece in setup.pieces.items()})
+    while True:
+        colours, corners = dict(setup.colours), rng.choices(TILE_CORNERS, k=2)
+        for source, corner in zip(corners, reversed(corners), strict=True):
+            turn = rng.randrange(4)
+            for i, step in enumerate(CLOCKWISE):
+                colours[corner + step] = setup.colours[source + CLOCKWISE[(i + turn) % 4]]
+        if not _missing_from_rank_1(colours):
+            return setup._replace(colours=colours)
+
+
 def _missing_from_rank_1(colours: dict[int, str]) -> list[str]:
     return sorted(set(COLOURS) - {colours[file] for file in range(FILES)})

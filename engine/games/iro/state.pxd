@@ -11,8 +11,21 @@ cdef enum:
     MOST_ON_BOARD = 12
     FAR = 5  # distances to the goal are capped here
 
+# See weights.py.
+cdef struct Weights:
+    int piece
+    int closeness[FAR - 1]
+    int reached_square
+    int tempo
+    int covered_square
+    int contested_entry
+    int free_entry
+    int uncovered_launch
+    int loose_piece
+
 # What follows from the colouring alone.
 cdef struct Course:
+    Weights weights
     Bitboard colours[4]
     Bitboard enterable[PIECES][3]        # the squares of each of a piece's colours
     Bitboard ring[64]

@@ -3,7 +3,8 @@
 from libc.stdint cimport int64_t
 
 from tilefish.engine.core.bits cimport (
-    Bitboard, Lanes, has, pop_lowest, popcount, popcount_lanes, store_lanes, unite,
+    Bitboard, Lanes, any_lane, count_lanes, has, pop_lowest, popcount, popcount_lanes, spread, store_lanes,
+    sum_lanes,
 )
 from tilefish.engine.games.linkit.patterns cimport filled_at, frontier, taking_any_way, touching, turning
 from tilefish.engine.games.linkit.playing cimport make_move, take_length, turnit_partners, unmake_move
@@ -20,12 +21,12 @@ cdef inline Lanes unclaimed_at(const Table* table, int y, int dx, int dy) noexce
     return ~(filled_at(table, y, dx, dy) | touching(table, y, dx, dy))
 
 
-cdef inline int cells_opened(const Table* table, int y, Lanes cells) noexcept nogil:
+cdef inline Lanes cells_opened(const Table* table, int y, Lanes cells) noexcept nogil:
     """How many cells join the frontier, summed over a tile on each of these cells. Each opens at most three."""
     cdef Lanes north = cells & unclaimed_at(table, y, 0, 1), south = cells & unclaimed_at(table, y, 0, -1)
     cdef Lanes east = cells & unclaimed_at(table, y, 1, 0), west = cells & unclaimed_at(table, y, -1, 0)
     cdef Lanes upright = north ^ south, level = east ^ west
-    return popcount_lanes(upright ^ level) + 2 * popcount_lanes(north & south | east & west | upright & level)
+    return count_lanes(upright ^ level) + (count_lanes(north & south | east & west | upright & level) << 1)
 
 
 cdef inline int replies_to(const State* state, Table* table, int x, int y, int direction) noexcept nogil:
@@ -67,14 +68,16 @@ cdef inline int replies_on_special_cells(
 
 cdef inline int64_t count_after_placements(const State* state, Table* table) noexcept nogil:
     cdef int side = state.head.side, y
-    cdef int64_t total = 0, frontiers = 0
-    cdef Lanes cells, takes, special
+    cdef int64_t total = 0, plain = state.frontier
+    cdef Lanes opened = spread(0), cells, takes, special
     for y in range(state.south - 1, state.north + 2, 4):
         cells = frontier(table, y)
         takes = taking_any_way(table, y, side)
         special = cells & (takes | turning(table, y, side))
-        cells ^= special
-        frontiers += popcount_lanes(cells) * (state.frontier - 1) + cells_opened(table, y, cells)
-        if unite(special):
+        opened += cells_opened(table, y, cells ^ special)
+        if any_lane(special):
+            plain -= popcount_lanes(special)
             total += replies_on_special_cells(state, table, y, special, takes)
-    return total + (4 * 4 * frontiers if state.tiles + 1 < ALL_TILES else 0)
+    if state.tiles + 1 < ALL_TILES:
+        total += 4 * 4 * (plain * (state.frontier - 1) + sum_lanes(opened))
+    return total

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from tilefish.engine.game import Game, Warn
 from tilefish.engine.games.linkit import notation
 from tilefish.engine.games.linkit.position import LinkItPosition
+from tilefish.engine.games.linkit.weights import Weights
 from tilefish.engine.search.tuning import Tuning
 
 if TYPE_CHECKING:
@@ -21,12 +22,13 @@ class LinkIt(Game):
     mate_counts_both_players = True
     usual_plies = 58
     tuning = Tuning(win_scale=400, futility=120, aspiration=60, quiescence_plies=6)
+    weights = Weights()
 
     read_move = staticmethod(notation.parse_move)
     write_move = staticmethod(notation.format_move)
 
     def read_fen(self, fen: str, warn: Warn) -> LinkItPosition:
-        return LinkItPosition(notation.parse_fen(fen))
+        return LinkItPosition(notation.parse_fen(fen), self.weights)
 
     def write_fen(self, position: LinkItPosition) -> str:
         return notation.format_fen(position.layout())

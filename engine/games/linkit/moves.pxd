@@ -2,9 +2,9 @@
 
 from libc.stdint cimport uint64_t
 
-from tilefish.engine.core.bits cimport Bitboard, Lanes, has, pop_lowest, store_lanes, unite
+from tilefish.engine.core.bits cimport Bitboard, Lanes, any_lane, has, pop_lowest, spread, store_lanes
 from tilefish.engine.core.position cimport NOISY, Move
-from tilefish.engine.games.linkit.patterns cimport frontier, linking, taking
+from tilefish.engine.games.linkit.patterns cimport ahead, frontier, linking, taking, turning
 from tilefish.engine.games.linkit.playing cimport claimed_row, links, take_length
 from tilefish.engine.games.linkit.state cimport (
     CENTRE, EAST, NORTH, PLACE, SOUTH, TAKE, TURN, WEST, State, Table, action_of, direction_of, is_empty, move_at,
@@ -17,24 +17,30 @@ cdef inline Move flag_of(const State* state, const Table* table, int x, int y, i
     return NOISY if links(table, side, x, y, direction) or take_length(table, side, x, y, direction) else 0
 
 
-cdef inline int list_facing(
-    const Table* table, int y, int side, int direction, Lanes cells, bint noisy, Move* moves
-) noexcept nogil:
-    cdef Lanes loud = linking(table, y, side, direction) | taking(table, y, side, direction)
+cdef inline int list_cells(const Table* table, int y, int direction, Lanes cells, Move flag, Move* moves) noexcept nogil:
     cdef Bitboard rows[4]
     cdef int count = 0, i
-    if noisy:
-        cells &= loud
-        if not unite(cells):
-            return 0
-    else:
-        cells &= ~loud
+    if not any_lane(cells):
+        return 0
     store_lanes(rows, cells)
     for i in range(4):
         while rows[i]:
-            moves[count] = move_at(table.left + pop_lowest(&rows[i]), y + i, direction, PLACE) | (NOISY if noisy else 0)
+            moves[count] = move_at(table.left + pop_lowest(&rows[i]), y + i, direction, PLACE) | flag
             count += 1
     return count
+
+
+cdef inline Lanes loud_cells(const Table* table, int y, int side, int direction) noexcept nogil:
+    return linking(table, y, side, direction) | taking(table, y, side, direction)
+
+
+cdef inline int list_facing(
+    const Table* table, int y, int side, int direction, Lanes cells, bint noisy, Move* moves
+) noexcept nogil:
+    cdef Lanes loud = loud_cells(table, y, side, direction)
+    if noisy:
+        return list_cells(table, y, direction, cells & loud, NOISY, moves)
+    return list_cells(table, y, direction, cells & ~loud, 0, moves)
 
 
 cdef inline int list_placements(const State* state, const Table* table, bint noisy, Move* moves) noexcept nogil:
@@ -50,6 +56,36 @@ cdef inline int list_placements(const State* state, const Table* table, bint noi
         count += list_facing(table, y, side, EAST, cells, noisy, moves + count)
         count += list_facing(table, y, side, SOUTH, cells, noisy, moves + count)
         count += list_facing(table, y, side, WEST, cells, noisy, moves + count)
+    return count
+
+
+cdef inline int list_last_placements(const State* state, const Table* table, Move* moves) noexcept nogil:
+    """Those that take, or that make a TurnIt, whose turning may take."""
+    cdef int side = state.head.side, count = 0, y, direction
+    cdef Lanes cells, turnits, loud, takes
+    for y in range(state.south - 1, state.north + 2, 4):
+        cells = frontier(table, y)
+        turnits = cells & turning(table, y, side)
+        for direction in range(4):
+            loud, takes = loud_cells(table, y, side, direction), cells & taking(table, y, side, direction)
+            count += list_cells(table, y, direction, takes | turnits & loud, NOISY, moves + count)
+            count += list_cells(table, y, direction, turnits & ~loud, 0, moves + count)
+    return count
+
+
+cdef inline int list_distinct_placements(const State* state, const Table* table, Move* moves) noexcept nogil:
+    """The quiet ones of the last tile but one. Unless it points along two tiles, it will never be the end of a take."""
+    cdef int side = state.head.side, count = 0, y, direction
+    cdef Lanes cells, plain, quiet, idle, listed_idle
+    for y in range(state.south - 1, state.north + 2, 4):
+        cells = frontier(table, y)
+        plain = ~turning(table, y, side)
+        listed_idle = spread(0)
+        for direction in range(4):
+            quiet = cells & ~loud_cells(table, y, side, direction)
+            idle = quiet & plain & ~(ahead(table.filled, y, direction, 1) & ahead(table.filled, y, direction, 2))
+            count += list_cells(table, y, direction, quiet & ~(idle & listed_idle), 0, moves + count)
+            listed_idle |= idle
     return count
 
 

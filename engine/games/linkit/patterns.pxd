@@ -17,7 +17,7 @@ cdef inline Lanes ahead(const Bitboard* rows, int y, int direction, int steps) n
 
 
 cdef inline Lanes filled_at(const Table* table, int y, int dx, int dy) noexcept nogil:
-    return seen_at(table.owned[0], y, dx, dy) | seen_at(table.owned[1], y, dx, dy)
+    return seen_at(table.filled, y, dx, dy)
 
 
 cdef inline Lanes touching(const Table* table, int y, int dx, int dy) noexcept nogil:
@@ -72,7 +72,24 @@ cdef inline Lanes four_along(const Bitboard* own, int y, int dx, int dy) noexcep
     )
 
 
+cdef inline Lanes three_along(const Bitboard* own, int y, int dx, int dy) noexcept nogil:
+    """The cells with exactly two."""
+    cdef Lanes on1 = seen_at(own, y, dx, dy), back1 = seen_at(own, y, -dx, -dy)
+    cdef Lanes on2 = on1 & seen_at(own, y, 2 * dx, 2 * dy), back2 = back1 & seen_at(own, y, -2 * dx, -2 * dy)
+    return (
+        on2 & ~(seen_at(own, y, 3 * dx, 3 * dy) | back1) | back2 & ~(seen_at(own, y, -3 * dx, -3 * dy) | on1)
+        | (on1 ^ on2) & (back1 ^ back2)
+    )
+
+
+cdef inline Lanes turning_straight(const Table* table, int y, int side) noexcept nogil:
+    return four_along(table.owned[side], y, 1, 0) | four_along(table.owned[side], y, 0, 1)
+
+
+cdef inline Lanes turning_slanted(const Table* table, int y, int side) noexcept nogil:
+    return four_along(table.owned[side], y, 1, 1) | four_along(table.owned[side], y, 1, -1)
+
+
 cdef inline Lanes turning(const Table* table, int y, int side) noexcept nogil:
     """The cells on which a tile is part of a TurnIt."""
-    cdef const Bitboard* own = table.owned[side]
-    return four_along(own, y, 1, 0) | four_along(own, y, 0, 1) | four_along(own, y, 1, 1) | four_along(own, y, 1, -1)
+    return turning_straight(table, y, side) | turning_slanted(table, y, side)

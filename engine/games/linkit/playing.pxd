@@ -14,8 +14,10 @@ from tilefish.engine.games.linkit.state cimport (
 
 cdef inline void toggle_rows(Table* table, int tile, int side) noexcept nogil:
     cdef Bitboard column = bit(table.x[tile] - table.left)
-    table.owned[side][table.y[tile] + MARGIN] ^= column
-    table.pointing[side][table.direction[tile]][table.y[tile] + MARGIN] ^= column
+    cdef int row = table.y[tile] + MARGIN
+    table.pointing[side][table.direction[tile]][row] ^= column
+    table.owned[side][row] ^= column
+    table.filled[row] ^= column
 
 
 cdef inline void toggle_tile(State* state, Table* table, int tile, int side) noexcept nogil:
@@ -76,10 +78,12 @@ cdef inline bint links(const Table* table, int side, int x, int y, int direction
 
 cdef inline int take_length(const Table* table, int side, int x, int y, int direction) noexcept nogil:
     """How many tiles the TakeIt with this end encloses, or 0 if there is none."""
-    cdef int dx = step_x(direction), dy = step_y(direction), length = run_length(table, side ^ 1, x, y, dx, dy)
-    if not 2 <= length <= 5:
+    cdef int dx = step_x(direction), dy = step_y(direction)
+    cdef const Bitboard* enemy = table.owned[side ^ 1]
+    if not is_set(table, enemy, x + dx, y + dy) & is_set(table, enemy, x + 2 * dx, y + 2 * dy):
         return 0
-    return length if links(table, side, x + length * dx, y + length * dy, direction) else 0
+    cdef int length = run_length(table, side ^ 1, x, y, dx, dy)
+    return length if length <= 5 and links(table, side, x + length * dx, y + length * dy, direction) else 0
 
 
 cdef inline uint64_t turnit_partners(const Table* table, int side, int x, int y) noexcept nogil:
@@ -97,13 +101,22 @@ cdef inline uint64_t turnit_partners(const Table* table, int side, int x, int y)
     return partners
 
 
+cdef inline bint adjoins_pair(const Table* table, int side, int x, int y) noexcept nogil:
+    """Whether two of a side's tiles follow the cell along some line, as they must for a TurnIt."""
+    cdef const Bitboard* rows = &table.owned[side][y + MARGIN - 2]
+    cdef Bitboard east = rows[3] & rows[4] >> 1 | rows[2] & rows[2] >> 1 | rows[1] & rows[0] >> 1
+    cdef Bitboard west = rows[3] & rows[4] << 1 | rows[2] & rows[2] << 1 | rows[1] & rows[0] << 1
+    return has(east >> 1 | west << 1 | rows[3] & rows[4] | rows[1] & rows[0], x - table.left)
+
+
 cdef inline uint64_t turnits_through(const Table* table, int side, uint64_t tiles) noexcept nogil:
     cdef uint64_t found = 0
-    cdef int tile
+    cdef int tile, x, y
     while tiles:
         tile = pop_lowest(&tiles)
-        if has(lane(turning(table, table.y[tile], side), 0), table.x[tile] - table.left):
-            found |= bit(tile) | turnit_partners(table, side, table.x[tile], table.y[tile])
+        x, y = table.x[tile], table.y[tile]
+        if adjoins_pair(table, side, x, y) and has(lane(turning(table, y, side), 0), x - table.left):
+            found |= bit(tile) | turnit_partners(table, side, x, y)
     return found
 
 

@@ -6,16 +6,19 @@ from tilefish.engine.core.bits cimport bit, has, popcount
 from tilefish.engine.core.position cimport BLACK_FACT, CALM, FORCED, NOISY, Move, Position, Threat, fact_key
 from tilefish.engine.games.linkit.counting cimport count_after_placements, number_of_moves
 from tilefish.engine.games.linkit.evaluation cimport (
-    Tally, Urgency, score_position, exchange_gain, find_urgency, rate_quiet, take_tallies,
+    Urgency, Weights, exchange_gain, find_urgency, rate_quiet, score_position,
 )
 from tilefish.engine.games.linkit.features cimport FACT_PLANES, write_side
-from tilefish.engine.games.linkit.moves cimport is_listed, list_choices, list_placements
+from tilefish.engine.games.linkit.moves cimport (
+    is_listed, list_choices, list_distinct_placements, list_last_placements, list_placements,
+)
 from tilefish.engine.games.linkit.playing cimport (
     claimed_row, end_turn, judge_end, make_move, pending_key, place_tile, unmake_move,
 )
 from tilefish.engine.games.linkit.state cimport (
     ALL_TILES, CENTRE, PLACE, State, Table, filled_row, tile_at, tile_fact,
 )
+from tilefish.engine.games.linkit.tally cimport Tally, take_tallies
 
 from tilefish.engine.games.linkit.constructs import DIRECTIONS
 from tilefish.engine.games.linkit.notation import SIGNS, Layout
@@ -26,11 +29,13 @@ cdef enum:
 
 cdef class LinkItPosition(Position):
     cdef Table table
+    cdef Weights weights
     cdef Tally tallies[2]
     cdef uint64_t tallied_key
 
-    def __init__(self, layout):
+    def __init__(self, layout, weights):
         self.allocate(sizeof(State))
+        self.weights = weights._asdict()
         self.fact_planes = FACT_PLANES
         self.max_margin = ALL_TILES // 2
         self.table.left = CENTRE - 32
@@ -72,6 +77,7 @@ cdef class LinkItPosition(Position):
 
     cdef int share_with(self, Position twin) except -1:
         (<LinkItPosition>twin).table = self.table
+        (<LinkItPosition>twin).weights = self.weights
         return 0
 
     cdef uint64_t compute_key(self, uint64_t salt) noexcept nogil:
@@ -101,8 +107,7 @@ cdef class LinkItPosition(Position):
         Position.unmake(self)
 
     cdef int evaluate(self) noexcept nogil:
-        cdef const Tally* tallies = self.tallied()
-        return score_position(self.state(), &tallies[self.top.side], &tallies[self.top.side ^ 1])
+        return score_position(self.state(), &self.weights, self.tallied())
 
     cdef bint is_legal(self, Move move) noexcept nogil:
         return is_listed(self.state(), &self.table, move)
@@ -116,7 +121,24 @@ cdef class LinkItPosition(Position):
         return count_after_placements(self.state(), &self.table)
 
     cdef Threat threat(self) noexcept nogil:
-        return CALM if self.state().action == PLACE else FORCED
+        return CALM if self.state().action == PLACE and self.state().tiles < ALL_TILES - 1 else FORCED
+
+    cdef int list_defences(self, Move* moves) noexcept nogil:
+        """Once the last tile is due, only takes count. If none is to be had, any move will do."""
+        cdef State* state = self.state()
+        cdef int count = 0
+        if state.action == PLACE:
+            count = list_last_placements(state, &self.table, moves)
+        elif state.tiles < ALL_TILES:
+            return self.list_moves(moves)
+        else:
+            count = list_choices(state, &self.table, True, moves)
+        return count or min(self.list_moves(moves), 1)
+
+    cdef int list_distinct(self, Move* moves) noexcept nogil:
+        if self.state().action == PLACE and self.state().tiles == ALL_TILES - 2:
+            return list_distinct_placements(self.state(), &self.table, moves)
+        return self.list_quiet(moves)
 
     cdef void rate_moves(self, const Move* moves, int count, int* ratings) noexcept nogil:
         cdef Urgency urgency
@@ -148,4 +170,4 @@ cdef class LinkItPosition(Position):
         cdef const Tally* tallies = self.tallied()
         cdef int side
         for side in range(2):
-            write_side(&tallies[side], &tallies[side ^ 1], ALL_TILES - self.state().tiles, planes + side)
+            write_side(self.state(), &tallies[side], side, planes)

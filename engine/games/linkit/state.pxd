@@ -22,6 +22,7 @@ cdef enum:
 
 # Row y is the word at `y + MARGIN`, and in it column x is the bit `x - left`.
 cdef struct Table:
+    Bitboard filled[ROWS]
     Bitboard owned[2][ROWS]
     Bitboard pointing[2][4][ROWS]
     int left
@@ -78,7 +79,7 @@ cdef inline bint is_set(const Table* table, const Bitboard* rows, int x, int y) 
 
 
 cdef inline Bitboard filled_row(const Table* table, int y) noexcept nogil:
-    return table.owned[0][y + MARGIN] | table.owned[1][y + MARGIN]
+    return table.filled[y + MARGIN]
 
 
 cdef inline bint is_empty(const Table* table, int x, int y) noexcept nogil:

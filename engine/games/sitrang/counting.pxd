@@ -5,6 +5,7 @@ from libc.stdint cimport int64_t
 from tilefish.engine.core.bits cimport Bitboard, bit, has, pop_lowest, popcount
 from tilefish.engine.core.position cimport NOISY, UNDECIDED
 from tilefish.engine.core.sliders cimport sliders
+from tilefish.engine.games.sitrang.geometry cimport geometry
 from tilefish.engine.games.sitrang.moves cimport free_units, make_move
 from tilefish.engine.games.sitrang.state cimport (
     DRAGON, Ground, Range, State, Units, prey_of, range_at, sight_of,
@@ -23,20 +24,20 @@ cdef struct FirstPly:
     int walk_count
     # The enemy's units before the move.
     Bitboard sight[64]
-    int usual[64]
+    Bitboard targets[64]
 
 
-cdef inline int count_seen(
+cdef inline Bitboard targets_seen(
     const Range* span, Bitboard sight, Bitboard occupied, Bitboard enemy, Bitboard dragons
 ) noexcept nogil:
-    return popcount(sight & (span.walks & ~occupied | prey_of(span, enemy, dragons)))
+    return sight & (span.walks & ~occupied | prey_of(span, enemy, dragons))
 
 
 cdef inline int count_unit(const Units* units, const Ground* ground, int side, int square) noexcept nogil:
     cdef const Range* span = range_at(units, ground, square)
     cdef Bitboard occupied = units.occupied[0] | units.occupied[1]
     cdef Bitboard sight = sight_of(span, square, occupied)
-    return count_seen(span, sight, occupied, units.occupied[side ^ 1], units.kinds[<int>DRAGON])
+    return popcount(targets_seen(span, sight, occupied, units.occupied[side ^ 1], units.kinds[<int>DRAGON]))
 
 
 cdef inline int count_without_pass(const State* state, const Ground* ground) noexcept nogil:
@@ -68,36 +69,31 @@ cdef inline void list_first_ply(FirstPly* ply, const State* state, const Ground*
 
 
 cdef inline int change_by_walker(const FirstPly* ply, const Range* span, int square, int walker) noexcept nogil:
-    """How one enemy unit's count changes, summed over the walks of a Dragon or of a unit that it sees."""
-    cdef Bitboard occupied = ply.occupied ^ bit(walker), own = ply.own ^ bit(walker), landing
-    cdef Bitboard sight = sight_of(span, square, occupied), seen = ply.walks[walker] & sight
-    cdef Bitboard dragons = -<Bitboard>has(ply.dragons, walker), lifted = ply.dragons & ~bit(walker)
-    cdef int total = count_seen(span, sight, occupied, own, lifted) * popcount(ply.walks[walker] ^ seen)
+    """How one enemy unit's count changes, summed over the walks of a unit that it sees."""
+    cdef Bitboard occupied = ply.occupied ^ bit(walker), walks = ply.walks[walker]
+    cdef Bitboard sight = sight_of(span, square, occupied), seen = walks & sight
+    cdef Bitboard targets = targets_seen(span, sight, occupied, ply.own ^ bit(walker), ply.dragons & ~bit(walker))
+    cdef int total = (popcount(targets) - popcount(ply.targets[square])) * popcount(walks)
+    total += popcount(seen & (span.strikes_dragons if has(ply.dragons, walker) else span.strikes))
     while seen:
-        landing = bit(pop_lowest(&seen))
-        sight = sight_of(span, square, occupied | landing)
-        total += count_seen(span, sight, occupied | landing, own | landing, lifted | landing & dragons)
-    return total - ply.usual[square] * popcount(ply.walks[walker])
+        total -= popcount(targets & geometry.onward[square][pop_lowest(&seen)])
+    return total
 
 
 cdef inline int changes_by_walks(
     const FirstPly* ply, const Bitboard* arrivals, const Range* span, int square
 ) noexcept nogil:
-    """How one enemy unit's count changes, summed over all walks."""
-    cdef Bitboard special = ply.walkers & ply.sight[square], seen = ply.landings & ply.sight[square]
-    cdef Bitboard occupied, arriving
+    """The same over all walks. A unit that lands in sight hides what lies behind it, and may be struck itself."""
+    cdef Bitboard in_sight = ply.walkers & ply.sight[square], seen = ply.landings & ply.sight[square]
+    cdef Bitboard prey = ~ply.dragons | -<Bitboard>(span.strikes_dragons != 0), arriving
     cdef int total = 0, landing
     while seen:
         landing = pop_lowest(&seen)
-        special |= arrivals[landing] & ply.dragons
-        arriving = arrivals[landing] & ~(ply.dragons | ply.sight[square])
-        occupied = ply.occupied | bit(landing)
-        total += popcount(arriving) * (
-            count_seen(span, sight_of(span, square, occupied), occupied, ply.own | bit(landing), ply.dragons)
-            - ply.usual[square]
-        )
-    while special:
-        total += change_by_walker(ply, span, square, pop_lowest(&special))
+        arriving = arrivals[landing] & ~ply.sight[square]
+        total += popcount(arriving & prey) * has(span.strikes, landing)
+        total -= popcount(arriving) * popcount(ply.targets[square] & geometry.onward[square][landing])
+    while in_sight:
+        total += change_by_walker(ply, span, square, pop_lowest(&in_sight))
     return total
 
 
@@ -128,7 +124,7 @@ cdef inline int replies_to_attack(
         affected |= (<Bitboard>(ply.sight[square] & changed != 0)) << square
     while affected:
         square = pop_lowest(&affected)
-        usual -= ply.usual[square]
+        usual -= popcount(ply.targets[square])
         if has(after.units.occupied[enemy], square):
             usual += count_unit(&after.units, ground, enemy, square)
     return max(usual, 1)
@@ -147,8 +143,8 @@ cdef inline int64_t number_of_replies(const State* state, const Ground* ground) 
         square = pop_lowest(&waiting)
         span = range_at(&state.units, ground, square)
         ply.sight[square] = sight = sight_of(span, square, ply.occupied)
-        ply.usual[square] = count_seen(span, sight, ply.occupied, ply.own, ply.dragons)
-        usual += ply.usual[square]
+        ply.targets[square] = targets_seen(span, sight, ply.occupied, ply.own, ply.dragons)
+        usual += popcount(ply.targets[square])
         watchers |= (<Bitboard>(sight & (ply.landings | ply.walkers) != 0)) << square
         watched |= sight
         first_steps |= span.walks & sliders.ring[square]

@@ -1,48 +1,83 @@
-# The network's inputs. The terrain enters only through what it lets each unit do, so it may be any terrain.
+# The network's inputs. None names a square, and the terrain enters through what it lets each unit do, so any will serve.
+
+from libc.stdint cimport uint64_t
 
 from tilefish.engine.core.bits cimport Bitboard, bit, gauge, has, pop_lowest, popcount
 from tilefish.engine.core.sliders cimport queen_attacks, sliders
-from tilefish.engine.games.sitrang.evaluation cimport distance, escapes_of, king_of
+from tilefish.engine.games.sitrang.evaluation cimport escapes_of, king_of
+from tilefish.engine.games.sitrang.geometry cimport geometry
 from tilefish.engine.games.sitrang.moves cimport victims_of
-from tilefish.engine.games.sitrang.state cimport KINDS, Ground, Range, State
+from tilefish.engine.games.sitrang.state cimport KINDS, KING, Ground, Range, State
 
 cdef enum:
-    BOARD_PLANES = 2 * KINDS
-    FACT_PLANES = 2 * 5
+    FACT_PLANES = 2 * 6
     FIELD = 6  # a fact plane has so many bits for each kind of unit
 
 
-cdef inline void write_side(const State* state, const Ground* ground, int side, Bitboard* planes) noexcept nogil:
-    cdef Bitboard own = state.units.occupied[side], enemy = state.units.occupied[side ^ 1], waiting = own
-    cdef Bitboard attacked = victims_of(state, side ^ 1), defended = state.survey.struck[side]
-    cdef Bitboard nearness = 0, firepower = 0, freedom = 0, plight = 0, sight, walks, threats
+cdef inline Bitboard write_powers(const State* state, const Ground* ground, int side, uint64_t* facts) noexcept nogil:
+    """How much each kind can strike, and how freely it moves. Returns the units that can safely threaten the King."""
+    cdef Bitboard own = state.units.occupied[side], occupied = own | state.units.occupied[side ^ 1]
+    cdef Bitboard waiting = own & ~state.units.stuck, safe = ~(occupied | state.survey.struck[side ^ 1])
+    cdef Bitboard firepower = 0, freedom = 0, checkers = 0, sight, walks
     cdef int enemy_king = king_of(state, side ^ 1), kind, square
-    cdef Bitboard lines_to_king = queen_attacks(enemy_king, own | enemy) & ~state.survey.struck[side ^ 1]
+    cdef Bitboard lines_to_king = queen_attacks(enemy_king, occupied)
     cdef const Range* span
-    for kind in range(<int>KINDS):
-        planes[2 * kind + side] = own & state.units.kinds[kind]
     while waiting:
         square = pop_lowest(&waiting)
         kind = state.units.kind_at[square]
         span = &ground.ranges[kind][square]
-        sight = 0 if has(state.units.stuck, square) else state.survey.sight[square]
-        walks = sight & span.walks & ~(own | enemy)
-        threats = walks & lines_to_king & ground.strikers[kind][enemy_king]
-        nearness |= bit(min(distance(square, enemy_king), <int>FIELD) - 1 + FIELD * kind)
-        firepower |= bit(min(popcount(sight & span.strikes & ~own) // 2, FIELD - 1) + FIELD * kind)
-        freedom |= bit(min((popcount(walks & ~state.survey.struck[side ^ 1]) + 1) // 2, FIELD - 1) + FIELD * kind)
-        plight |= <Bitboard>(
-            has(attacked, square) | has(~defended, square) << 1 | has(ground.water, square) << 2
-            | has(state.units.fortresses, square) << 3 | (threats != 0) << 4 | (span.strikes & enemy != 0) << 5
-        ) << FIELD * kind
+        sight = state.survey.sight[square]
+        walks = sight & span.walks & safe
+        checkers |= (<Bitboard>(walks & lines_to_king & ground.strikers[kind][enemy_king] != 0)) << square
+        firepower |= bit(min(popcount(sight & span.strikes & ~own) >> 1, FIELD - 1) + FIELD * kind)
+        freedom |= bit(min(popcount(walks) + 1 >> 1, FIELD - 1) + FIELD * kind)
+    facts[0], facts[2] = firepower, freedom
+    return checkers
 
-    planes += BOARD_PLANES + side
-    planes[0], planes[2], planes[4], planes[6] = nearness, firepower, freedom, plight
-    planes[8] = (
-        gauge(popcount(own), 16)
-        | gauge(popcount(escapes_of(state, ground, side)), 6) << 16
-        | gauge(popcount(sliders.ring[enemy_king] & defended & ~ground.mountains), 6) << 22
-        | gauge(popcount(sliders.ring[enemy_king] & (enemy | ground.mountains)), 6) << 28
-        | gauge(popcount(attacked), 4) << 34
-        | gauge(popcount(own & state.units.stuck), 1) << 38
+
+cdef inline uint64_t any_of(Bitboard units, int place) noexcept nogil:
+    return (<uint64_t>(units != 0)) << place
+
+
+cdef inline void write_side(const State* state, const Ground* ground, int side, uint64_t* planes) noexcept nogil:
+    cdef Bitboard own = state.units.occupied[side], enemy = state.units.occupied[side ^ 1], units
+    cdef Bitboard attacked = victims_of(state, side ^ 1), defended = state.survey.struck[side]
+    cdef uint64_t* facts = planes + side
+    cdef uint64_t nearness = 0, plight = 0
+    cdef int enemy_king = king_of(state, side ^ 1), kind
+    cdef const Bitboard* around = geometry.around[enemy_king]
+    cdef Bitboard checkers = write_powers(state, ground, side, facts)
+    for kind in range(<int>KINDS):
+        units = own & state.units.kinds[kind]
+        nearness |= (
+            any_of(units & around[1], 0) | any_of(units & around[2], 1) | any_of(units & around[3], 2)
+            | any_of(units, 3) | any_of(units & units - 1, 4) | any_of(units & ground.forests, 5)
+        ) << FIELD * kind
+        plight |= (
+            any_of(units & attacked, 0) | any_of(units & attacked & ~defended, 1) | any_of(units & ground.water, 2)
+            | any_of(units & state.units.fortresses, 3) | any_of(units & checkers, 4) | any_of(units & ~defended, 5)
+        ) << FIELD * kind
+    facts[4], facts[6] = nearness, plight
+    facts[8] = (
+        gauge(popcount(own), 17)
+        | gauge(popcount(escapes_of(state, ground, side)), 6) << 17
+        | gauge(popcount(sliders.ring[enemy_king] & defended & ~ground.mountains), 6) << 23
+        | gauge(popcount(sliders.ring[enemy_king] & enemy), 5) << 29
+        | gauge(popcount(sliders.ring[enemy_king] & ground.mountains), 4) << 34
+        | gauge(popcount(sliders.ring[enemy_king] & ground.water), 3) << 38
+        | gauge(popcount(attacked), 4) << 41
+        | gauge(popcount(checkers), 3) << 45
+        | gauge(popcount(own & state.units.stuck), 1) << 48
+        | gauge(popcount(own & state.units.stuck & (attacked | state.units.kinds[<int>KING])), 1) << 49
+        | gauge(8 - popcount(sliders.ring[enemy_king]), 5) << 50
+        | gauge(popcount(own & ground.water), 4) << 55
+        | gauge(popcount(own & ~defended), 5) << 59
+    )
+    facts[10] = (
+        gauge(popcount(own & around[2]), 6)
+        | gauge(popcount(enemy & around[1]), 8) << 6
+        | gauge(popcount(defended & around[1]) >> 1, 8) << 14
+        | gauge(popcount(state.survey.shot[side] & around[1]) >> 1, 6) << 22
+        | gauge(popcount(state.survey.shot[side] & ~own) >> 1, 16) << 28
+        | gauge(popcount(defended & ~state.survey.struck[side ^ 1]) >> 2, 12) << 44
     )

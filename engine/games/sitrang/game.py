@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from tilefish.engine.game import Game, Warn
 from tilefish.engine.games.sitrang import notation, setups
 from tilefish.engine.games.sitrang.position import SitrangPosition
+from tilefish.engine.games.sitrang.weights import Weights
 from tilefish.engine.search.tuning import Tuning
 
 if TYPE_CHECKING:
@@ -23,13 +24,14 @@ class Sitrang(Game):
     default_setups = (setups.DEFAULT, setups.DEFAULT)
     usual_plies = 110
     tuning = Tuning()
+    weights = Weights()
 
     read_move = staticmethod(notation.parse_move)
     write_move = staticmethod(notation.format_move)
     join_setups = staticmethod(setups.join_setups)
 
     def read_fen(self, fen: str, warn: Warn) -> SitrangPosition:
-        return SitrangPosition(notation.parse_fen(fen))
+        return SitrangPosition(notation.parse_fen(fen), self.weights)
 
     def write_fen(self, position: SitrangPosition) -> str:
         return notation.format_fen(position.layout())
@@ -42,6 +44,9 @@ class Sitrang(Game):
 
     def random_setup(self, rng: Random) -> str:
         return str(setups.random_setup(rng))
+
+    def vary_setup(self, token: str, rng: Random) -> str:
+        return str(setups.vary_setup(setups.parse_setup(token), rng))
 
     def sensible_setups(self, rng: Random) -> Iterator[str]:
         while True:

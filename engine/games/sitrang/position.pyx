@@ -8,7 +8,7 @@ from tilefish.engine.core.position cimport (
 )
 from tilefish.engine.games.sitrang.counting cimport number_of_replies, count_without_pass
 from tilefish.engine.games.sitrang.evaluation cimport score_position, exchange_gain, king_of, rate_move
-from tilefish.engine.games.sitrang.features cimport BOARD_PLANES, FACT_PLANES, write_side
+from tilefish.engine.games.sitrang.features cimport FACT_PLANES, write_side
 from tilefish.engine.games.sitrang.moves cimport (
     can_take_king, free_units, list_moves_of, make_move, saving_squares, survey, targets_of, toggle_unit, victims_of,
 )
@@ -34,10 +34,10 @@ cdef class SitrangPosition(Position):
     cdef Terrain terrain
     cdef const Ground* ground
 
-    def __init__(self, layout):
+    def __init__(self, layout, weights):
         self.allocate(sizeof(State))
-        self.board_planes, self.fact_planes = BOARD_PLANES, FACT_PLANES
-        self.terrain = Terrain(layout.terrain)
+        self.fact_planes = FACT_PLANES
+        self.terrain = Terrain(layout.terrain, weights)
         self.ground = &self.terrain.ground
         cdef State* state = self.state()
         cdef int square
@@ -154,7 +154,7 @@ cdef class SitrangPosition(Position):
             ratings[i] = rate_move(state, self.ground, moves[i], enemy_king)
 
     cdef int exchange(self, Move move) noexcept nogil:
-        return 0 if move == PASS else exchange_gain(self.surveyed(), move)
+        return 0 if move == PASS else exchange_gain(self.surveyed(), self.ground, move)
 
     cdef bint may_pass(self) noexcept nogil:
         return free_units(self.state()) & ~self.state().units.kinds[<int>KING] != 0

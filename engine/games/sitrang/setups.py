@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from tilefish.engine.errors import SetupError
@@ -83,6 +84,19 @@ def sensible_setup(rng: Random) -> Setup:
             units[square] = letter
             free.remove(square)
     return Setup(terrain, units)
+
+
+def vary_setup(setup: Setup, rng: Random) -> Setup:
+    """Two squares exchange their tiles, their units, or both."""
+    while True:
+        first, second = rng.sample(HOMELAND, 2)
+        exchange = {first: second, second: first}
+        terrain, units = ({exchange.get(square, square): item for square, item in part.items()} for part in setup)
+        varied = rng.choice([Setup(terrain, setup.units), Setup(setup.terrain, units), Setup(terrain, units)])
+        with suppress(SetupError):
+            check_setup(varied)
+            if varied != setup:
+                return varied
 
 
 def _mountain_wall(terrain: dict[int, str]) -> list[str]:

@@ -20,8 +20,23 @@ cdef struct Range:
     Bitboard strikes_dragons
     Bitboard zone  # all three together
 
+# See weights.py.
+cdef struct Weights:
+    int values[KINDS]
+    int tempo
+    int attacked_percent
+    int struck_square
+    int shot_square
+    int step_to_king
+    int struck_beside_king
+    int king_has_no_escape
+    int king_in_fortress
+    int unit_in_fortress
+    int stuck_unit
+
 # What follows from the terrain, which changes only where a fortress falls.
 cdef struct Ground:
+    Weights weights
     Range ranges[KINDS][64]
     Bitboard strikers[KINDS][64]  # the squares from which a kind strikes a square
     Bitboard mountains

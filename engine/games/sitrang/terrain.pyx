@@ -1,28 +1,25 @@
 """Bakes a terrain into each unit's range from each square."""
 
 from tilefish.engine.core.bits cimport bit, has, pop_lowest
+from tilefish.engine.games.sitrang.geometry cimport step_from
 from tilefish.engine.games.sitrang.state cimport DRAGON, TREBUCHET, Range, shoots
 
 from tilefish.engine.games.sitrang.units import UNITS
 
+KING_VALUE = 5000
 DIRECTIONS = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1)]
-
-
-cdef inline int step_from(int square, int file_step, int rank_step) noexcept:
-    """-1 off the board."""
-    cdef int file = square % 8 + file_step, rank = square // 8 + rank_step
-    return 8 * rank + file if 0 <= file < 8 and 0 <= rank < 8 else -1
 
 
 cdef class Terrain:
     """Immutable, and shared by all positions of one game."""
 
-    def __cinit__(self, dict tiles):
+    def __cinit__(self, dict tiles, weights):
         cdef int kind, square, file_step, rank_step, steps, shot
         cdef bint attacks_dragons
         cdef Bitboard targets
         cdef Range* span
         self.tiles = tiles
+        self.ground.weights = weights._asdict() | {"values": (*weights.values, KING_VALUE)}
         for square, tile in tiles.items():
             self.ground.mountains |= bit(square) if tile == "m" else 0
             self.ground.water |= bit(square) if tile == "w" else 0

@@ -1,0 +1,58 @@
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from tilefish.engine import GAMES
+from tilefish.engine.games import find_game
+from tilefish.training import spsa
+from tilefish.training.selfplay import play_games
+from tilefish.training.weights import fit_weights, slopes_of
+
+
+def tune(*arguments):
+    return subprocess.check_output(
+        [sys.executable, "-m", "tilefish.cli", "tune", *arguments, "--cores", "1"], text=True
+    )
+
+
+@pytest.mark.parametrize("name", [name for name in GAMES if find_game(name).weights])
+def test_the_weights_reach_the_evaluation(name):
+    game = find_game(name)
+    slopes = slopes_of(game, play_games(game, None, 30, 2, "seed"))
+    assert slopes.by_weight.any(0).mean() > 0.5
+
+
+def test_fitting_finds_a_weight_that_was_spoilt():
+    game = find_game("linkit")
+    games = play_games(game, None, 30, 60, "seed")
+    true_share = 1 / (1 + np.exp(-slopes_of(game, games).score / game.tuning.win_scale))
+    spoilt = game.with_weights(game.weights._replace(tile=10))
+    fitted = fit_weights(spoilt, [slopes_of(spoilt, games)._replace(target=true_share)])
+    assert fitted.weights.tile == pytest.approx(game.weights.tile, abs=3)
+    assert fitted.error_after < fitted.error_before / 100
+
+
+def test_spsa_follows_the_winner(monkeypatch):
+    def nearer_wins(game, tunings, nodes, seed):
+        first, second = (abs(np.log(tuning.futility / 300)) for tuning in tunings)
+        return float(np.sign(second - first))
+
+    monkeypatch.setattr(spsa, "play_pair", nearer_wins)
+    with ThreadPoolExecutor(1) as pool:
+        *_, (played, tuning) = spsa.tune_search(find_game("chess"), pool, 1000, 1, 0)
+    assert played == 1000
+    assert tuning.futility == pytest.approx(300, rel=0.25)
+
+
+def test_a_sound_search_beats_one_that_prunes_everything():
+    game = find_game("chess")
+    reckless = game.tuning._replace(futility=1, late_moves=1, quiescence_plies=0)
+    assert sum(spsa.play_pair(game, [game.tuning, reckless], 500, seed) for seed in range(6)) >= 3
+
+
+def test_tune_prints_numbers_for_the_source():
+    assert tune("iro", "search", "--games", "2", "--nodes", "1").startswith("Tuning(win_scale=")
+    assert "'closeness': (" in tune("iro", "Evaluation", "--games", "5", "--nodes", "30")
