@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
 from typing import Any
 
 from tilefish.engine.core.position import Position
@@ -34,6 +34,12 @@ def _read_fen(game: Game, fen: str | None) -> tuple[Position, str, list[str]]:
     return position, game.write_fen(position), mended
 
 
+@lru_cache(maxsize=16)
+def _move_writer(game: Game) -> Callable[[int], str]:
+    """A referee asks for the whole game's text at every ply."""
+    return cache(game.write_move)
+
+
 class Board:
     """A position and the moves that led to it. Moves are their text."""
 
@@ -46,7 +52,7 @@ class Board:
             warn(message)
         self.position = root.clone()
         self.played: list[int] = []  # the moves' names
-        self._moves: list[str] = []
+        self._text_of = _move_writer(self.game)
 
     @classmethod
     def from_setups(cls, game: str | Game, white: str, black: str, *, roster: StrPath | None = None) -> Board:
@@ -61,12 +67,12 @@ class Board:
     @property
     def legal_moves(self) -> list[str]:
         """Empty once the game is won, but not after a draw by rule."""
-        return list(map(self.game.write_move, self.position.move_names()))
+        return list(map(self._text_of, self.position.move_names()))
 
     @property
     def moves(self) -> list[str]:
         """The moves played since `root_fen`."""
-        return self._moves.copy()
+        return list(map(self._text_of, self.played))
 
     @property
     def ply(self) -> int:
@@ -85,20 +91,18 @@ class Board:
         name = self._name_of(move)
         if name not in self.position.move_names():
             raise self._illegal(move)
-        return self.game.write_move(name)
+        return self._text_of(name)
 
     def push(self, move: str) -> None:
         name = self._name_of(move)
         if not self.position.play(name):
             raise self._illegal(move)
         self.played.append(name)
-        self._moves.append(self.game.write_move(name))
 
     def pop(self) -> str:
         """Takes the last move back and returns it."""
         self.position.take_back()
-        self.played.pop()
-        return self._moves.pop()
+        return self._text_of(self.played.pop())
 
     def extend(self, moves: Iterable[str]) -> None:
         """Plays all the moves or none. An error names the bad one's ply."""
