@@ -14,6 +14,11 @@ MAX_COUNTER = 1_000_000_000
 MAX_FIELD_LENGTH = 1000
 
 
+def square_name(file: int, rank: int) -> str:
+    """On a board of any size up to 26 files."""
+    return f"{chr(ord('a') + file)}{rank + 1}"
+
+
 def split_fen(fen: str, names: Sequence[str], optional: int = 0) -> list[str]:
     """The fields of a FEN, of which the last `optional` may be missing."""
     fields = fen.lstrip("\ufeff").split()
@@ -42,6 +47,11 @@ def parse_counters(fields: Sequence[str]) -> tuple[int, int]:
     clock = parse_number(fields[0], "the clock", MAX_COUNTER) if fields else 0
     move_number = parse_number(fields[1], "the move number", MAX_COUNTER) if len(fields) > 1 else 1
     return clock, max(move_number, 1)
+
+
+def format_counters(clock: int, move_number: int) -> str:
+    """They stop at their limit, so that every FEN that is written can be read."""
+    return f"{min(clock, MAX_COUNTER)} {min(move_number, MAX_COUNTER)}"
 
 
 def expand_row(row: str, letters: str, what: str, error: type[InputError], runs: bool = True) -> list[str]:

@@ -11,6 +11,7 @@ from tilefish.engine.notation import (
     SIDES,
     SQUARE_NAMES,
     SQUARES,
+    format_counters,
     format_ranks,
     parse_counters,
     parse_ranks,
@@ -67,7 +68,7 @@ def format_fen(layout: Layout) -> str:
         layout.castling or "-",
         "-" if layout.en_passant is None else SQUARE_NAMES[layout.en_passant],
         "+".join(map(str, layout.checks or ())),
-        f"{layout.clock} {layout.move_number}",
+        format_counters(layout.clock, layout.move_number),
         format_levels(layout.levels),
     )
     return " ".join(filter(None, fields))

@@ -9,6 +9,7 @@ from tilefish.engine.notation import (
     PLAYERS,
     SIDES,
     SQUARE_NAMES,
+    format_counters,
     format_ranks,
     parse_counters,
     parse_ranks,
@@ -53,7 +54,7 @@ def parse_fen(fen: str) -> Layout:
 
 def format_fen(layout: Layout) -> str:
     boards = (format_ranks(board, FILES, RANKS) for board in (layout.colours, layout.pieces))
-    return f"{' '.join(boards)} {SIDES[layout.side]} {layout.clock} {layout.move_number}"
+    return f"{' '.join(boards)} {SIDES[layout.side]} {format_counters(layout.clock, layout.move_number)}"
 
 
 def parse_move(text: str) -> int | None:

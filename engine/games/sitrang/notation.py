@@ -9,6 +9,7 @@ from tilefish.engine.notation import (
     SIDES,
     SQUARE_NAMES,
     SQUARES,
+    format_counters,
     format_ranks,
     parse_counters,
     parse_ranks,
@@ -43,7 +44,7 @@ def parse_fen(fen: str) -> Layout:
 def format_fen(layout: Layout) -> str:
     boards = " ".join(format_ranks(board, 8, 8) for board in (layout.terrain, layout.units))
     stuck = "".join(SQUARE_NAMES[square] for square in layout.stuck) or "-"
-    return f"{boards} {SIDES[layout.side]} {stuck} {layout.clock} {layout.move_number}"
+    return f"{boards} {SIDES[layout.side]} {stuck} {format_counters(layout.clock, layout.move_number)}"
 
 
 def parse_move(text: str) -> int | None:
