@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from tilefish.engine.board import Board
 from tilefish.engine.errors import FenError
-from tilefish.engine.notation import compress_row, expand_row
+from tilefish.engine.notation import compress_row, expand_row, square_name
 
 # The pictures that XBoard has for pieces, in the order of its piece table. The King's place is always the last.
 GLYPHS = (
@@ -131,14 +131,9 @@ class Mapping(ABC):
 
     def piece_table(self) -> str:
         letters = {glyph: letter for letter, glyph in self.glyphs().items()}
-        table = "".join(letters.get(glyph, ".") for glyph in GLYPHS).rstrip(".").ljust(5, ".") + letters.get(
-            "King", "."
-        )
+        table = "".join(letters.get(glyph, ".") for glyph in GLYPHS).rstrip(".").ljust(5, ".")
+        table += letters.get("King", ".")
         return table + table.lower()
-
-
-def square_name(file: int, rank: int) -> str:
-    return f"{ascii_lowercase[file]}{rank + 1}"
 
 
 def read_field(field: str) -> dict[str, str]:

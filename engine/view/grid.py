@@ -5,6 +5,7 @@ from string import ascii_lowercase
 
 from tilefish.engine.board import Board
 from tilefish.engine.errors import FenError
+from tilefish.engine.notation import square_name
 from tilefish.engine.view.model import Cell, Ground
 
 CHEQUERS = {"dark": Ground("dark square", shade=137), "light": Ground("light square", shade=180)}
@@ -15,13 +16,9 @@ def chequer(x: int, y: int) -> str:
     return "light" if (x + y) % 2 else "dark"
 
 
-def cell_name(x: int, y: int) -> str:
-    return f"{ascii_lowercase[x]}{y + 1}"
-
-
 def grid(files: int, ranks: int, ground: Callable[[int, int], str]) -> tuple[list[str], list[str], list[Cell]]:
     """A view's columns, rows and cells."""
-    cells = [Cell(cell_name(x, y), x, y, ground(x, y)) for y in range(ranks) for x in range(files)]
+    cells = [Cell(square_name(x, y), x, y, ground(x, y)) for y in range(ranks) for x in range(files)]
     return list(ascii_lowercase[:files]), [str(y + 1) for y in range(ranks)], cells
 
 

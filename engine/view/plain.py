@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from string import ascii_lowercase
+from string import ascii_letters, ascii_lowercase
 
 from tilefish.engine.board import Board
+from tilefish.engine.errors import FenError
 from tilefish.engine.game import Game
-from tilefish.engine.notation import PLAYERS
-from tilefish.engine.view.grid import CHEQUERS, cell_name, chequer, grid
+from tilefish.engine.notation import PLAYERS, expand_row, square_name
+from tilefish.engine.view.grid import CHEQUERS, chequer, grid
 from tilefish.engine.view.model import Choice, Fact, Move, Piece, View
 
 
@@ -20,7 +21,7 @@ def describe(board: Board) -> View:
     ranks = _first_board_field(fen)
     columns, rows, cells = grid(len(ranks[0]) if ranks else 0, len(ranks), chequer)
     pieces = [
-        Piece(cell_name(x, y), int(letter.islower()), letter.upper(), letter.upper())
+        Piece(square_name(x, y), int(letter.islower()), letter.upper(), letter.upper())
         for y, rank in enumerate(reversed(ranks))
         for x, letter in enumerate(rank)
         if letter
@@ -34,13 +35,11 @@ def describe(board: Board) -> View:
 def _first_board_field(fen: str) -> list[list[str]]:
     """The ranks, from the top, of the first field that is written as boards are; none if there is no such field."""
     for text in fen.split():
-        if not re.fullmatch(r"[A-Za-z0-9]+(/[A-Za-z0-9]+)+", text) or re.search(r"\d{3}", text):
+        try:
+            ranks = [expand_row(row, ascii_letters, "board", FenError) for row in text.split("/")]
+        except FenError:
             continue
-        ranks = [
-            [cell for run, letter in re.findall(r"(\d+)|(.)", row) for cell in ([""] * int(run) if run else [letter])]
-            for row in text.split("/")
-        ]
-        if len({len(rank) for rank in ranks}) == 1 and 0 < len(ranks[0]) <= len(ascii_lowercase):
+        if len(ranks) > 1 and len({len(rank) for rank in ranks}) == 1 and 0 < len(ranks[0]) <= len(ascii_lowercase):
             return ranks
     return []
 

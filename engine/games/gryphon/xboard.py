@@ -5,6 +5,8 @@ from typing import cast
 
 from tilefish.engine.board import Board
 from tilefish.engine.games.gryphon.game import ChessFamily
+from tilefish.engine.games.gryphon.notation import HILL
+from tilefish.engine.notation import SQUARES
 from tilefish.engine.xboard import GLYPHS, Form, Mapping, Paint, read_field
 
 STANDARD = {"P": "Pawn", "N": "Knight", "B": "Bishop", "R": "Rook", "Q": "Queen", "K": "King"}
@@ -25,7 +27,6 @@ LIKENESSES = {
 }
 PAWN_LIKE = ("Pawn", "Lance")  # XBoard would promote them
 GRYPHON_FLIGHT = "FyafsF"
-HILL = ("d4", "e4", "d5", "e5")
 
 
 class ChessMapping(Mapping):
@@ -96,7 +97,7 @@ def _for_xboard(betza: str) -> str:
 
 def _paint(square: str) -> Paint:
     light = (ord(square[0]) + ord(square[1])) % 2
-    if square in HILL:
+    if SQUARES[square] in HILL:
         return Paint("#f3d377" if light else "#cfa23f", "hill")
     return Paint("#ecdcbc" if light else "#b08a66")
 

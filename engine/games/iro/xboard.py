@@ -5,11 +5,10 @@ with one of those is a move to its (empty) square of the palette and back, as a 
 """
 
 from tilefish.engine.board import Board
-from tilefish.engine.xboard import GLYPHS, WALL, Form, Mapping, Paint, Token, read_field, square_name, write_field
+from tilefish.engine.games.iro.notation import FILES, LETTERS, PIECE_COLOURS, RANKS
+from tilefish.engine.notation import square_name
+from tilefish.engine.xboard import GLYPHS, WALL, Form, Mapping, Paint, Token, read_field, write_field
 
-FILES = 6
-LETTERS = "ABCDEFGHIJKLMNOP"
-CARRIED = "bbg bbr bby bgg bgr bgy brr bry byy ggr ggy grr gry gyy rry ryy"
 INKS = {"b": "#2f6fd6", "g": "#2b9e56", "r": "#d8403a", "y": "#f2c522"}
 GROUNDS = {"b": "#8fb4ee", "g": "#92d3a6", "r": "#ee9d97", "y": "#f8e691"}
 SHELVES = (("h1", "h2", "h3", "h4"), ("h8", "h7", "h6", "h5"))
@@ -69,7 +68,7 @@ class IroMapping(Mapping):
     def from_fen(self, fields: list[str]) -> Mapping:
         letters = self.read_squares(fields[0])
         colours = self.board.fen().split()[0]
-        return IroMapping(Board(self.board.game, f"{colours} {write_field(letters, FILES, 8)} {fields[1]}"), letters)
+        return IroMapping(Board(self.board.game, f"{colours} {write_field(letters, FILES, RANKS)} {fields[1]}"), letters)
 
     def backdrop(self) -> dict[str, Paint]:
         colours = read_field(self.board.fen().split()[0])
@@ -81,10 +80,7 @@ class IroMapping(Mapping):
         )
 
     def tokens(self) -> dict[str, Token]:
-        return {
-            letter: Token(letter, tuple(INKS[colour] for colour in colours))
-            for letter, colours in zip(LETTERS, CARRIED.split(), strict=True)
-        }
+        return {letter: Token(letter, tuple(INKS[colour] for colour in PIECE_COLOURS[letter])) for letter in LETTERS}
 
 
 def _form(move: str, shelved: dict[str, str]) -> Form:

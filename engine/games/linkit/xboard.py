@@ -6,38 +6,33 @@ neither that nor a take, so the board is redrawn after them.
 
 from tilefish.engine.board import Board
 from tilefish.engine.errors import FenError
-from tilefish.engine.notation import expand_row
-from tilefish.engine.xboard import HAND, Form, Mapping, Paint, Token, square_name, write_field
+from tilefish.engine.games.linkit.constructs import STEPS, Cell, Tiles
+from tilefish.engine.games.linkit.notation import CENTRE, PLACE, TAKE, format_cell, parse_cell, parse_fen
+from tilefish.engine.notation import square_name
+from tilefish.engine.xboard import HAND, Form, Mapping, Paint, Token, write_field
 
 SIZE = 12
-CENTRE = 50
-HEADINGS = {"N": (0, 1), "E": (1, 0), "S": (0, -1), "W": (-1, 0)}
 MOST_DROPS = 25  # by one player between two redraws
-
-Cell = tuple[int, int]
 
 
 class LinkItMapping(Mapping):
     files = ranks = SIZE
-    holdings = len(HEADINGS)
+    holdings = len(STEPS)
     parent = "bughouse"
     redraws = True
 
     def __init__(self, board: Board, corner: Cell | None = None) -> None:
         super().__init__(board)
         tiles = self._tiles()
-        xs, ys = zip(*tiles or [(CENTRE, CENTRE)], strict=True)
+        xs, ys = zip(*tiles or [CENTRE], strict=True)
         self._corner = corner or ((min(xs) + max(xs) + 1 - SIZE) // 2, (min(ys) + max(ys) + 1 - SIZE) // 2)
         west, south = self._corner
         self._squares = {(west + x, south + y): square_name(x, y) for x in range(SIZE) for y in range(SIZE)}
         if not tiles.keys() <= self._squares.keys():
             raise FenError(f"XBoard shows only {SIZE} by {SIZE} cells of the table")
 
-    def _tiles(self) -> dict[Cell, str]:
-        field, corner = self.board.fen().split()[:2]
-        west, south = _cell(corner)
-        rows = [] if field == "-" else [expand_row(row, "NESWnesw", "tiles", FenError) for row in field.split("/")]
-        return {(west + x, south + y): tile for y, row in enumerate(rows[::-1]) for x, tile in enumerate(row) if tile}
+    def _tiles(self) -> Tiles:
+        return parse_fen(self.board.fen()).tiles
 
     def glyphs(self) -> dict[str, str]:
         return {"N": "Knight", "E": "Elephant", "S": "Sword", "W": "Wolf"}
@@ -52,12 +47,13 @@ class LinkItMapping(Mapping):
         tiles = self._tiles()
         return {move: [form] for move in self.board.legal_moves if (form := self._form(move, tiles))}
 
-    def _form(self, move: str, tiles: dict[Cell, str]) -> Form | None:
-        x, y = cell = _cell(move.lstrip("NESW@~x"))
-        if "@" in move:
+    def _form(self, move: str, tiles: Tiles) -> Form | None:
+        cell = parse_cell(move.lstrip("NESW@~x"))
+        assert cell
+        if PLACE in move:
             return Form((HAND, self._squares[cell]), move[0]) if cell in self._squares else None
-        east, north = HEADINGS[tiles[cell].upper() if move[0] == "x" else move[0]]
-        neighbour = self._squares.get((x + east, y + north))
+        east, north = STEPS[tiles[cell].upper() if move[0] == TAKE else move[0]]
+        neighbour = self._squares.get((cell[0] + east, cell[1] + north))
         return Form((self._squares[cell], neighbour), exact=False) if neighbour else None
 
     def cues(self) -> list[str]:
@@ -65,23 +61,18 @@ class LinkItMapping(Mapping):
 
     def from_fen(self, fields: list[str]) -> Mapping:
         letters = self.read_squares(fields[0])
-        west, south = self._corner
-        table = f"{write_field(letters, SIZE, SIZE)} {west},{south}" if letters else f"- {CENTRE},{CENTRE}"
+        table = f"{write_field(letters, SIZE, SIZE)} {format_cell(self._corner)}"
+        table = table if letters else f"- {format_cell(CENTRE)}"
         return LinkItMapping(Board(self.board.game, f"{table} {fields[1]} - -"), self._corner)
 
     def backdrop(self) -> dict[str, Paint]:
         return {
-            square: Paint("#e6c98a" if x == y == CENTRE else "#bfd0c4", f"{x},{y}")
-            for (x, y), square in self._squares.items()
+            square: Paint("#e6c98a" if cell == CENTRE else "#bfd0c4", format_cell(cell))
+            for cell, square in self._squares.items()
         }
 
     def tokens(self) -> dict[str, Token]:
-        return {letter: Token(heading=heading) for letter, heading in HEADINGS.items()}
-
-
-def _cell(text: str) -> Cell:
-    x, y = text.split(",")
-    return int(x), int(y)
+        return {letter: Token(heading=heading) for letter, heading in STEPS.items()}
 
 
 def mapping_for(board: Board) -> Mapping:

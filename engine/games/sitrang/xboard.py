@@ -5,11 +5,12 @@ board for the first fortress, and so on. A person clicks the target, and the eng
 """
 
 from tilefish.engine.board import Board
-from tilefish.engine.xboard import Form, Mapping, Paint, read_field, square_name
+from tilefish.engine.games.sitrang.units import UNITS
+from tilefish.engine.notation import square_name
+from tilefish.engine.xboard import Form, Mapping, Paint, read_field
 
-SHOOTERS = "XCT"
 FORTRESS = "c"
-UNITS = {
+LIKENESSES = {
     "R": "Commoner",
     "S": "Sword",
     "X": "Archbishop",
@@ -38,7 +39,7 @@ class SitrangMapping(Mapping):
         return read_field(self.board.fen().split()[0])
 
     def glyphs(self) -> dict[str, str]:
-        return UNITS
+        return LIKENESSES
 
     def pieces(self) -> dict[str, str]:
         return read_field(self.board.fen().split()[1])
@@ -62,7 +63,7 @@ def _forms(move: str, units: dict[str, str], held_fortresses: list[str], empty: 
     if move == "pass":
         return [Form(())]
     start, target = move[:2], move[2:]
-    shoots = target in units and units[start].upper() in SHOOTERS
+    shoots = target in units and UNITS[units[start].upper()].shoots
     if target not in held_fortresses:
         return [Form((start, target, start) if shoots else (start, target))]
     end = start if shoots else _tile_before(start, target)
