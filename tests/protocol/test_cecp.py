@@ -102,7 +102,7 @@ def test_the_end_of_input_lets_a_move_finish():
 def test_gryphons_pieces_are_described_at_their_levels(gui):
     fen = Board.from_setups("gryphon", "TLIGKILT:T2", "TLIGKILT").fen()
     lines = gui.ask(f"option Position={fen}", "variant gryphon")
-    assert {"piece G& FyafsF", "piece T RmF", "piece t R4mF"} <= set(lines)
+    assert {"piece G& FyafsF", "piece T mFR", "piece t mFR4"} <= set(lines)
 
 
 def test_lift_marks_where_a_piece_can_go(gui):

@@ -1,5 +1,7 @@
 """Rosters and positions for Gryphon's tests."""
 
+import re
+
 from tilefish.engine import Board, FenError
 from tilefish.engine.games.gryphon.game import Gryphon
 from tilefish.engine.games.gryphon.notation import Layout, format_fen
@@ -12,7 +14,7 @@ def random_betza(rng, letters):
         digit = rng.choice(["", "", *"12345"]) if letter in "RBQ" else ""
         return rng.choice(["", "", "", "m", "f", "mf"]) + letter + digit
 
-    return "".join(atom() for _ in range(rng.randint(1, 3)))
+    return re.sub(r"([A-Z])\1+", r"\1", "".join(atom() for _ in range(rng.randint(1, 3))))
 
 
 def random_game(rng, letters="WFKDANRBQGG", abilities=ABILITIES):

@@ -12,6 +12,8 @@ LONGEST_SLIDE = 7
 LEAPS = {"W": [(1, 0)], "F": [(1, 1)], "K": [(1, 0), (1, 1)], "D": [(2, 0)], "A": [(2, 2)], "N": [(2, 1)]}
 SLIDES = {"R": [(1, 0)], "B": [(1, 1)], "Q": [(1, 0), (1, 1)]}
 FLIGHT = "G"
+PARTS = {"K": "WF", "Q": "RB", FLIGHT: "FG"}
+STEP_OF_SLIDE = {"R": "W", "B": "F"}
 
 
 class Atom(NamedTuple):
@@ -56,6 +58,8 @@ class Reach(NamedTuple):
 def parse_betza(text: str) -> list[Atom]:
     if not text:
         raise InputError("a piece needs at least one move")
+    if doubled := re.search(f"([{''.join(LEAPS)}])\\1", text):
+        raise InputError(f"{doubled[0]} is Betza's rider, which repeats a leap; the only riders here are R, B and Q")
     return [_parse_atom(*match.groups()) for match in re.finditer(r"(?=.)([a-z]*)(.?)([0-9]*)", text, re.DOTALL)]
 
 
@@ -82,3 +86,28 @@ def reach_of(text: str) -> Reach:
         if not atom.quiet:
             (leaps if atom.letter in LEAPS else slides).update(offsets)
     return Reach(*map(frozenset, sets))
+
+
+def export_betza(text: str) -> str:
+    """The same moves as XBoard and Fairy-Stockfish read them.
+
+    In Fairy-Stockfish a move replaces an earlier one in its direction, so the shorter come first.
+    A doubled letter is a rider, so moves without a prefix come before those with one.
+    """
+    atoms = {_simplest(atom, part) for atom in parse_betza(text) for part in PARTS.get(atom.letter, atom.letter)}
+    ordered = sorted(atoms, key=lambda atom: (atom.limit, atom.quiet, atom.forward, atom.letter))
+    return "".join(map(_export_atom, ordered))
+
+
+def _simplest(atom: Atom, letter: str) -> Atom:
+    if letter in LEAPS or atom.limit == 1:
+        return atom._replace(letter=STEP_OF_SLIDE.get(letter, letter), limit=1)
+    return atom._replace(letter=letter)
+
+
+def _export_atom(atom: Atom) -> str:
+    if atom.letter == FLIGHT:  # two legs, of which the second decides whether it captures
+        return f"{'f' * atom.forward}ya{'m' * atom.quiet}fsF"
+    forward = "fh" if atom.letter == "N" else "f"  # their fN is only the two narrow leaps
+    digit = str(atom.limit) if 1 < atom.limit < LONGEST_SLIDE else ""
+    return "m" * atom.quiet + forward * atom.forward + atom.letter + digit

@@ -1,14 +1,12 @@
 """A Gryphon position's rules as a variant for Fairy-Stockfish's variants.ini."""
 
 from tilefish.engine.errors import InputError
-from tilefish.engine.games.gryphon.betza import FLIGHT, LONGEST_SLIDE, Atom, parse_betza
+from tilefish.engine.games.gryphon.betza import FLIGHT, export_betza
 from tilefish.engine.games.gryphon.notation import HILL, Layout, format_fen
 from tilefish.engine.games.gryphon.roster import Piece, Roster
 from tilefish.engine.notation import PLAYERS, SQUARE_NAMES
 
 VARIANT = "gryphonchess"
-PARTS = {"K": "WF", "Q": "RB"}
-STEP_OF_SLIDE = {"R": "W", "B": "F"}
 
 
 def write_variant(layout: Layout, roster: Roster) -> str:
@@ -18,7 +16,7 @@ def write_variant(layout: Layout, roster: Roster) -> str:
         raise InputError(f"Fairy-Stockfish cannot express {'; '.join(obstacles)}")
     hill = " ".join(SQUARE_NAMES[square] for square in HILL)
     keys = {
-        f"customPiece{number}": f"{piece.letter.lower()}:{translate_betza(piece.moves[max(by_side.values()) - 1])}"
+        f"customPiece{number}": f"{piece.letter.lower()}:{export_betza(piece.moves[max(by_side.values()) - 1])}"
         for number, (piece, by_side) in enumerate(levels.items(), 1)
     } | {
         "castlingRookPieces": "r" + "".join(piece.letter.lower() for piece in levels if piece.role == "R"),
@@ -32,26 +30,6 @@ def write_variant(layout: Layout, roster: Roster) -> str:
         "startFen": format_fen(layout._replace(levels={})),
     }
     return f"[{VARIANT}:chess]\n" + "".join(f"{key} = {value}\n" for key, value in keys.items())
-
-
-def translate_betza(text: str) -> str:
-    """In Fairy-Stockfish a move replaces an earlier one in its direction, so the shorter come first.
-
-    A doubled letter is a rider there, so moves without a prefix come before those with one.
-    """
-    atoms = {_simplest(atom, part) for atom in parse_betza(text) for part in PARTS.get(atom.letter, atom.letter)}
-    ordered = sorted(atoms, key=lambda atom: (atom.limit, atom.quiet, atom.forward, atom.letter))
-    return "".join(map(_write_atom, ordered))
-
-
-def _simplest(atom: Atom, letter: str) -> Atom:
-    return atom._replace(letter=STEP_OF_SLIDE.get(letter, letter) if atom.limit == 1 else letter)
-
-
-def _write_atom(atom: Atom) -> str:
-    forward = "fh" if atom.letter == "N" else "f"  # its fN is only the two narrow leaps
-    digit = str(atom.limit) if 1 < atom.limit < LONGEST_SLIDE else ""
-    return "m" * atom.quiet + forward * atom.forward + atom.letter + digit
 
 
 def _levels_on_board(layout: Layout, roster: Roster) -> dict[Piece, dict[str, int]]:

@@ -4,6 +4,7 @@ import re
 from typing import cast
 
 from tilefish.engine.board import Board
+from tilefish.engine.games.gryphon.betza import export_betza
 from tilefish.engine.games.gryphon.game import ChessFamily
 from tilefish.engine.games.gryphon.notation import HILL
 from tilefish.engine.notation import SQUARES
@@ -26,7 +27,6 @@ LIKENESSES = {
     "Wyvern": "Dragon",
 }
 PAWN_LIKE = ("Pawn", "Lance")  # XBoard would promote them
-GRYPHON_FLIGHT = "FyafsF"
 
 
 class ChessMapping(Mapping):
@@ -74,7 +74,7 @@ class GryphonMapping(ChessMapping):
         levels = dict(re.findall(r"(\D)(\d)", self._levels()))
         moves = {f"{letter}&": betza for letter, betza in STANDARD_MOVES.items()}
         for letter, piece in cast(ChessFamily, self.board.game).roster.pieces.items():
-            white, black = (_for_xboard(piece.moves[int(levels.get(own, 1)) - 1]) for own in (letter, letter.lower()))
+            white, black = (export_betza(piece.moves[int(levels.get(own, 1)) - 1]) for own in (letter, letter.lower()))
             moves |= {f"{letter}&": white} if white == black else {letter: white, letter.lower(): black}
         return moves
 
@@ -88,11 +88,6 @@ class GryphonMapping(ChessMapping):
 
     def backdrop(self) -> dict[str, Paint]:
         return {square: _paint(square) for square in self.squares()}
-
-
-def _for_xboard(betza: str) -> str:
-    """XBoard's G is another leap."""
-    return re.sub(r"([mf]*)G", lambda found: f"{found[1]}F{found[1]}{GRYPHON_FLIGHT[1:]}", betza)
 
 
 def _paint(square: str) -> Paint:

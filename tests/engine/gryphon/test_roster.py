@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tilefish.engine import Board, InputError
 from tilefish.engine.games import find_game
-from tilefish.engine.games.gryphon.betza import reach_of
+from tilefish.engine.games.gryphon.betza import export_betza, reach_of
 
 DOCS = Path(__file__).parents[3] / "docs"
 MANUAL = (DOCS / "rosters.md").read_text()
@@ -92,6 +92,7 @@ def test_sets_spend_what_they_can_of_the_budget(save, budget, cost):
         ('"NW"', '"cN"', "'Cutter': level 2, 'cN': the prefixes are m and f"),
         ('"NW"', '"Nm"', "'Cutter'.*no capital letter follows 'm'"),
         ('"NW"', '"W2"', "'Cutter'.*only R, B and Q take a digit"),
+        ('"NW"', '"NN"', "'Cutter'.*NN is Betza's rider"),
         ('"NW"', '"R0"', "'Cutter'.*1 to 7 squares"),
         ('"NW"', '""', "'Cutter'.*at least one move"),
         ('"NW"', "3", "'Cutter'.*in quotes"),
@@ -132,8 +133,16 @@ def test_chess_has_no_roster(save):
 
 @given(st.text("WFKDANRBQGmfcZ0129 \n(", max_size=6))
 def test_only_the_betza_of_the_rules_page_is_accepted(text):
-    if re.fullmatch("((m|f|mf|fm)?([WFKDANG]|[RBQ][1-7]?))+", text):
+    if re.fullmatch("((m|f|mf|fm)?([WFKDANG]|[RBQ][1-7]?))+", text) and not re.search(r"([WFKDAN])\1", text):
         assert any(reach_of(text).destinations())
     else:
         with pytest.raises(InputError):
             reach_of(text)
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [("fN", "fhN"), ("fK", "fFfW"), ("Q1", "FW"), ("mfQ3", "mfB3mfR3"), ("FG", "FyafsF"), ("mG", "mFyamfsF")],
+)
+def test_betza_is_written_as_other_programs_read_it(ours, theirs):
+    assert export_betza(ours) == theirs
