@@ -1,6 +1,6 @@
 """A piece's moves in words and as a diagram, from its Betza notation, so that a user's roster is explained too."""
 
-from tilefish.engine.games.gryphon.betza import FLIGHT, LEAPS, Atom, parse_betza, reach_of
+from tilefish.engine.games.gryphon.betza import FLIGHT, LEAPS, LONGEST_SLIDE, Atom, parse_betza, reach_of
 from tilefish.engine.games.gryphon.roster import Roster
 from tilefish.engine.view.model import Piece
 
@@ -52,7 +52,7 @@ def _in_words(betza: str) -> str:
 def _way(atom: Atom) -> str:
     words = WAYS[atom.letter]
     if atom.letter not in (*LEAPS, FLIGHT):
-        words = f"slides up to {atom.limit} {words}" if atom.limit else f"slides {words}"
+        words = f"slides up to {atom.limit} {words}" if atom.limit < LONGEST_SLIDE else f"slides {words}"
     return words + ", forwards only" * atom.forward + ", without capturing" * atom.quiet
 
 

@@ -144,6 +144,8 @@ def test_a_gryphon_piece_is_explained_at_its_level():
         "or steps one square diagonally, without capturing."
     )
     assert {(0, 2, "capture"), (1, 1, "move")} <= set(pieces["b1"].diagram)
+    assert pieces["c1"].help == "Slides diagonally."
+    assert "Slides up to 3 diagonally" in pieces["f1"].help
     assert "Escort" in pieces["d1"].help
     assert "White: checks left 3" in draw_text(board)
 
