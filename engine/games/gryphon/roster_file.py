@@ -23,6 +23,7 @@ from tilefish.engine.text import StrPath, read_text
 
 FORMAT_VERSION = 1
 MAX_FILE_BYTES = 1 << 18
+MAX_DOTS = 100  # on a line; the TOML reader's memory grows with the square of a dotted key's length
 MAX_NAME_LENGTH = 40
 CONTROLS = r"[\x00-\x1f\x7f-\x9f\u2028\u2029]"
 MAX_BETZA_LENGTH = 40
@@ -35,11 +36,20 @@ KING_MOVES = 8  # steps, castling and escorts together: each needs a neighbourin
 def load_roster(path: StrPath) -> Roster:
     text = read_text(path, MAX_FILE_BYTES)
     with _within(os.fspath(path)):
-        try:
-            table = tomllib.loads(text)
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"not valid TOML: {error}") from None
-        return _read_roster(table)
+        return _read_roster(_parse_toml(text.replace("\N{NO-BREAK SPACE}", " ")))
+
+
+def _parse_toml(text: str) -> dict[str, Any]:
+    lines = text.split("\n")
+    for number, line in enumerate(lines, 1):
+        if len(re.findall(r"\.+", line)) > MAX_DOTS:
+            raise InputError(f"line {number} has more than {MAX_DOTS} dots")
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        place = re.search(r"\(at line (\d+), column \d+\)$", str(error))
+        shown = f": {quoted(lines[int(place[1]) - 1].strip())}" if place else ""
+        raise InputError(f"not valid TOML: {error}{shown}") from None
 
 
 @contextmanager
@@ -52,9 +62,9 @@ def _within(place: str) -> Iterator[None]:
 
 def _read_roster(table: dict[str, Any]) -> Roster:
     version = table.get("version", FORMAT_VERSION)
-    if isinstance(version, int) and version > FORMAT_VERSION:
-        raise InputError(f"this is a version {version} roster, but this Tilefish reads version {FORMAT_VERSION}")
-    if version != FORMAT_VERSION:
+    if type(version) is int and version > FORMAT_VERSION:
+        raise InputError(f"this is a version {_shown(version)} roster, but Tilefish reads version {FORMAT_VERSION}")
+    if type(version) is not int or version != FORMAT_VERSION:
         raise InputError(f"version must be the number {FORMAT_VERSION}, not {_shown(version)}")
     _check_keys(table, required=("budget", "faction"), optional=("version",))
     factions: list[Faction] = []
@@ -160,7 +170,7 @@ def _letter(value: object) -> str:
 
 
 def _choice(value: object, what: str, choices: Iterable[str]) -> str:
-    word = str(value).strip().lower()
+    word = value.strip().lower() if isinstance(value, str) else ""
     if word not in choices:
         raise InputError(f"{what} must be one of {', '.join(choices)}, not {_shown(value)}{suggestion(word, choices)}")
     return word
@@ -177,4 +187,6 @@ def _betza(value: object, level: int) -> str:
 def _shown(value: object) -> str:
     if isinstance(value, list | dict):
         return "a list" if isinstance(value, list) else "a table"
+    if isinstance(value, int) and value.bit_length() > 64:
+        return "a huge number"
     return quoted(value) if isinstance(value, str) else quoted(str(value)).strip("'")

@@ -64,6 +64,11 @@ def test_a_file_saved_on_windows_reads_the_same(save, encoding):
     assert find_game("gryphon", save("# mine\r\n" + text.replace("\n", "\r\n"), encoding)).roster == expected
 
 
+def test_a_file_pasted_from_a_web_page_reads_the_same(save):
+    expected = find_game("gryphon", save()).roster
+    assert find_game("gryphon", save(CORSAIRS.replace(" ", "\N{NO-BREAK SPACE}"))).roster == expected
+
+
 def test_a_new_name_keeps_the_fingerprint_but_a_new_value_does_not(save):
     texts = (CORSAIRS, CORSAIRS.replace("Cutter", "Sloop \N{WAVING BLACK FLAG}\u200d☠"), CORSAIRS.replace("360", "361"))
     original, renamed, revalued = (find_game("gryphon", save(text)).fingerprint for text in texts)
@@ -112,8 +117,13 @@ def test_sets_spend_what_they_can_of_the_budget(save, budget, cost):
         ("budget = 4", "budget = true", "budget must be a whole number"),
         ("version = 1", "version = 2\nnovelty = 1", "version 2 roster"),
         ("[[faction]]", "[faction]", r"headed \[\[faction\]\]"),
-        ("budget = 4", "budget 4", "not valid TOML.*line 2"),
+        ("budget = 4", "budget 4", "not valid TOML.*line 2.*'budget 4'"),
+        ("budget = 4", "budget = 0x" + "f" * 5000, "budget must be .* not a huge number"),
+        ('"elusive"', "0x" + "f" * 5000, "ability must be .* not a huge number"),
+        ("version = 1", "version = true", "version must be the number 1"),
+        ("budget = 4", "a." * 5000 + "budget = 4", "line 2 has more than 100 dots"),
     ],
+    ids=lambda text: text[:40],
 )
 def test_a_mistake_names_the_file_the_piece_and_the_cause(save, old, new, message):
     with pytest.raises(InputError, match=f"corsairs.toml: .*{message}"):
