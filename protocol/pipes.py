@@ -14,10 +14,10 @@ _writing = threading.Lock()
 
 
 def read_lines() -> Iterator[str | None]:
-    """Each line of the input, or None for one that is too long."""
+    """Each line of the input, or None for one that is too long. A carriage return ends a line too, as UCI has it."""
     unfinished = bytearray()
     while chunk := _read():
-        *lines, rest = chunk.split(b"\n")
+        *lines, rest = chunk.replace(b"\r", b"\n").split(b"\n")
         for line in lines:
             yield _decode(unfinished + line)
             unfinished.clear()

@@ -20,8 +20,9 @@ class Positions:
 
     def set(self, words: list[str], board_in_use: bool) -> None:
         self.refused = True
-        split = words.index("moves") if "moves" in words else len(words)
+        split = next((place for place, word in enumerate(words) if word.lower() == "moves"), len(words))
         root, moves = words[:split], words[split + 1 :]
+        root[:1] = map(str.lower, root[:1])
         if root != self._root or board_in_use:
             board = Board(self.game, self._fen_of(root), warn=self._warn if root != self._root else _ignore)
             board.extend(moves)

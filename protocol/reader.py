@@ -30,6 +30,8 @@ def serve(game_name: str | None) -> NoReturn:
         if line is None:
             session.complain(f"a line is longer than the limit of {pipes.MAX_LINE_BYTES:,} bytes")
             continue
+        if session is ugi:
+            line = ugi.skip_unknown_words(line)
         command, arguments = [*line.split(maxsplit=1), "", ""][:2]
         if command.lower() == "quit":
             break

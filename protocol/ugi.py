@@ -17,6 +17,7 @@ from tilefish.protocol.tasks import NO_MOVE, BenchTask, PerftTask, SearchTask, S
 
 RESULTS = {"1-0": "p1win", "0-1": "p2win", "1/2-1/2": "draw", "*": "none"}
 QUERIES = ("p1turn", "gameover", "result", "moves", "fen")
+OWN_COMMANDS = ("xboard", "d", "eval", "bench", "help")  # in neither UGI nor UCI
 HELP = """\
 ugi | uci | xboard             choose the dialect; the first two list the options
 isready                        answers readyok
@@ -56,6 +57,7 @@ class UgiSession:
             "go": self._go,
             "stop": lambda _: self.agenda.stop(),
             "ponderhit": lambda _: self.agenda.ponderhit(),
+            "quit": lambda _: None,  # the reader's to act on
             "query": self._query,
             "d": self._draw,
             "eval": self._evaluate,
@@ -66,13 +68,18 @@ class UgiSession:
             "register": lambda _: None,
         }
 
+    def skip_unknown_words(self, line: str) -> str:
+        """The line from its command on. UCI asks that a command behind unknown words be obeyed."""
+        first = "".join(line.split(maxsplit=1)[:1])
+        if not first or first.lower() in self._commands:
+            return line
+        self.complain(f"unknown command {quoted(first)}{suggestion(first, self._commands)}")
+        words, standard = line.split(), self._commands.keys() - OWN_COMMANDS
+        return next((" ".join(words[place:]) for place, word in enumerate(words) if word in standard), "")
+
     def handle(self, command: str, arguments: str) -> None:
-        run = self._commands.get(command.lower())
-        if run is None:
-            self.complain(f"unknown command {quoted(command)}{suggestion(command, [*self._commands, 'quit'])}")
-            return
         try:
-            run(arguments)
+            self._commands[command.lower()](arguments)
         except Exception as error:
             self.agenda.say(error_line(cause_of(error)))
 
@@ -145,7 +152,7 @@ class UgiSession:
 
     def _go(self, arguments: str) -> None:
         try:
-            task = self._task_for(arguments.split())
+            task = self._task_for(arguments.lower().split())
         except Exception as error:
             self.agenda.say(f"{error_line(cause_of(error))}\n{NO_MOVE}")
             return

@@ -43,6 +43,18 @@ def test_untidy_input_reads_like_clean_input():
     )
 
 
+def test_a_carriage_return_alone_ends_a_line_and_keywords_have_any_case(engine):
+    engine.send_bytes(b"POSITION StartPos MOVES e2e4\rGo Depth 1 SearchMoves A7A6\r")
+    assert answers(engine.until("bestmove")) == ["bestmove a7a6"]
+
+
+def test_a_command_behind_unknown_words_is_obeyed(engine):
+    assert engine.sync("joho a d position startpos moves e2e4") == [f"{ERROR}unknown command 'joho'"]
+    assert engine.query("p1turn") == "false"
+    engine.send("joho quit")
+    assert engine.exit_status() == 0
+
+
 @pytest.mark.parametrize("junk", [b"\xff\xfe\x80", b"a\x00b\x1b\xe2\x80\xa8c", b"x" * 2**20, b"x" * 2 * MAX_LINE_BYTES])
 def test_junk_gets_one_short_line(junk):
     error, ready = converse(junk + b"\nisready\n")
