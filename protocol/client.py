@@ -10,7 +10,6 @@ Every call blocks, and raises `EngineCrashed` or `EngineSilent` when no answer c
 """
 
 import math
-import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from time import monotonic
@@ -18,22 +17,28 @@ from typing import NamedTuple, Self
 
 from tilefish.engine.errors import quoted, suggestion
 from tilefish.engine.games import UCI_VARIANTS
-from tilefish.engine.search.results import Score
 from tilefish.protocol.process import EngineCrashed, EngineError, EngineSilent, Log, Process
+from tilefish.protocol.replies import GAME_OPTIONS, Info, Option, parse_info, parse_option, score_and_depth
 
-__all__ = ["Answer", "Client", "EngineCrashed", "EngineError", "EngineSilent", "Info", "own_command"]
+__all__ = [
+    "GAME_OPTIONS",
+    "Answer",
+    "Client",
+    "EngineCrashed",
+    "EngineError",
+    "EngineSilent",
+    "Info",
+    "own_command",
+    "parse_info",
+    "parse_option",
+    "score_and_depth",
+]
 
 PROTOCOLS = ("ugi", "uci")
-GAME_OPTIONS = ("game", "uci_variant")
 PATIENCE = 30.0  # seconds, for whatever needs no search
 MAX_OPTIONS = 10_000
 LONGEST_KEPT_INFO = 4096
 ERROR_PREFIX = "info string error"
-OPTION = re.compile(r"option name (.+?) type (\w+)(.*)")
-INTEGER = re.compile(r"[-+]?[0-9]{1,20}")
-SCORE = re.compile(rf" score\s+(cp|mate)\s+({INTEGER.pattern})\b")
-DEPTH = re.compile(rf" depth\s+({INTEGER.pattern})\b")
-COUNTS = re.compile(rf" (nodes|nps|time|multipv) ({INTEGER.pattern})\b")
 
 
 def own_command() -> list[str]:
@@ -41,54 +46,10 @@ def own_command() -> list[str]:
     return [sys.executable, "-P", "-m", "tilefish.protocol.main"]
 
 
-class Option(NamedTuple):
-    name: str
-    kind: str
-    least: int | None
-    most: int | None
-    choices: list[str]
-
-
-class Info(NamedTuple):
-    """An `info` line. Whatever it left out, or garbled, is None."""
-
-    score: Score | None = None
-    depth: int | None = None
-    nodes: int | None = None
-    nps: int | None = None
-    time: int | None = None
-    multipv: int = 1
-    pv: tuple[str, ...] = ()
-
-
 class Answer(NamedTuple):
     move: str  # as the engine wrote it, and empty if it named none
     seconds: float
     info_line: str  # the last one that scored the best line; see `parse_info`
-
-
-def parse_info(line: str) -> Info:
-    head, _, pv = " ".join(line.partition(" string ")[0].split()).partition(" pv ")
-    numbers = {key: int(number) for key, number in COUNTS.findall(head)}
-    nodes, nps, time = map(numbers.get, ("nodes", "nps", "time"))
-    return Info(*score_and_depth(head), nodes, nps, time, numbers.get("multipv", 1), tuple(pv.split()))
-
-
-def score_and_depth(line: str) -> tuple[Score | None, int | None]:
-    """All that a match keeps of an `info` line, for a fraction of the cost of `parse_info`."""
-    found, depth = SCORE.search(line), DEPTH.search(line)
-    score = (Score(int(found[2])) if found[1] == "cp" else Score(None, int(found[2]))) if found else None
-    return score, int(depth[1]) if depth else None
-
-
-def parse_option(line: str) -> Option | None:
-    found = OPTION.match(" ".join(line[:100_000].split()))
-    if not found:
-        return None
-    name, kind, rest = found.groups()
-    least, most = (re.search(rf" {bound} ({INTEGER.pattern})", rest) for bound in ("min", "max"))
-    choices = rest.split(" var ")[1:] if kind == "combo" else []
-    return Option(name, kind, int(least[1]) if least else None, int(most[1]) if most else None, choices)
 
 
 def position_command(fen: str, moves: Sequence[str]) -> str:
@@ -124,11 +85,11 @@ class Client:
         """Learns the engine's name and options."""
         self.send(self.protocol)
         for line in self.lines(f"{self.protocol}ok", timeout):
-            line = line.lstrip("\ufeff")
+            line = " ".join(line.lstrip("\ufeff").split())
             if line == f"{self.protocol}ok":
                 return
-            if line.startswith("id name"):
-                self.name = line.removeprefix("id name").strip()[:200]
+            if line.startswith("id name "):
+                self.name = line.removeprefix("id name ")[:200]
             elif (option := parse_option(line)) and len(self.options) < MAX_OPTIONS:
                 self.options[option.name.lower()] = option
 
@@ -152,7 +113,7 @@ class Client:
             names = [known.name for known in self.options.values()]
             raise EngineError(f"has no option {quoted(name)}{suggestion(name, names)}")
         text = str(value).lower() if option.kind == "check" else str(value)
-        if wanted := _unmet_demand(option, text):
+        if wanted := option.unmet_demand(text):
             raise EngineError(f"takes {wanted} for {option.name}, not {quoted(text)}")
         self.send(f"setoption name {option.name}" + ("" if option.kind == "button" else f" value {text}"))
 
@@ -195,10 +156,13 @@ class Client:
         best = ""
         read_line = self.process.read_line
         while (line := read_line(deadline)) is not None:
-            if line.startswith("bestmove"):
-                words = line.split(None, 2)
-                return Answer(words[1] if len(words) > 1 else "", monotonic() - start, best)
-            if " score " in line and line.startswith("info") and not line.startswith("info string"):
+            if "\t" in line or "  " in line:
+                line = " ".join(line.split())
+            keyword, _, rest = line.partition(" ")
+            if keyword == "bestmove":
+                return Answer(rest.partition(" ")[0], monotonic() - start, best)
+            line = line.partition(" string ")[0]
+            if keyword == "info" and " score " in line:
                 if extensions and line[:LONGEST_KEPT_INFO] != best:
                     deadline = min(monotonic(), start + extensions * timeout) + timeout
                 if " multipv " not in line or " multipv 1 " in line or line.endswith(" multipv 1"):
@@ -231,18 +195,3 @@ class Client:
             self.quit()
         finally:
             self.process.close()
-
-
-def _unmet_demand(option: Option, value: str) -> str:
-    if "\n" in value or "\r" in value:
-        return "one line"
-    if option.kind == "check" and value not in ("true", "false"):
-        return "true or false"
-    if option.kind == "spin" and option.least is not None and option.most is not None:
-        in_range = INTEGER.fullmatch(value) and option.least <= int(value) <= option.most
-        return "" if in_range else f"a whole number from {option.least} to {option.most}"
-    # Another option may add to the games, as Fairy-Stockfish's VariantPath does.
-    is_closed_list = option.choices and option.name.lower() not in GAME_OPTIONS
-    if is_closed_list and value.lower() not in map(str.lower, option.choices):
-        return f"one of {', '.join(option.choices)}"
-    return ""

@@ -159,7 +159,7 @@ class Process:
         if not has_output:
             return self._child.poll() is None or any(found == self._stdout for found, _ in self._poller.poll(0))
         data = os.read(self._stdout, 1 << 16)
-        whole, line_feed, rest = data.rpartition(b"\n")
+        whole, line_feed, rest = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n").rpartition(b"\n")
         if line_feed:
             lines = (self._partial + whole).decode(errors="replace").split("\n")
             self._partial = b""

@@ -6,7 +6,8 @@ import pytest
 from arena_support import UNRULY, heard, is_running, wait_for
 
 from tilefish.engine import Board, Score
-from tilefish.protocol.client import Client, EngineCrashed, EngineSilent, Info, own_command, parse_info
+from tilefish.protocol.client import Client, EngineCrashed, EngineSilent, Info, own_command
+from tilefish.protocol.replies import parse_info, parse_option, score_and_depth
 
 
 @pytest.mark.parametrize(
@@ -20,10 +21,40 @@ from tilefish.protocol.client import Client, EngineCrashed, EngineSilent, Info, 
         ("info depth x score cp 1e9 nodes", Info()),
         ("info depth 1 string score cp 5 pv a", Info(depth=1)),
         (f"info score cp {'9' * 5000}", Info()),
+        ("info score cp 0.31 time 1.5", Info()),
+        ("info pv e2e4 e7e5 score lowerbound cp 7 depth 2", Info(Score(cp=7), 2, pv=("e2e4", "e7e5"))),
+        ("info\tdepth 1\tstring\tscore cp 5", Info(depth=1)),
     ],
+    ids=lambda value: str(value)[:40],
 )
 def test_info_lines(line, info):
     assert parse_info(line) == info
+
+
+@pytest.mark.parametrize(
+    ("line", "option"),
+    [
+        ("option name Clear  Hash type button", ("Clear Hash", "button", None, None, [])),
+        ("option\tname A type spin max 9 min -1 default 0", ("A", "spin", -1, 9, [])),
+        ("option name A type combo var Very safe var Wild default Wild", ("A", "combo", None, None, ["Very safe", "Wild"])),
+        ("option name A type combo default default var default var b", ("A", "combo", None, None, ["default", "b"])),
+        ("option name type", None),
+    ],
+)
+def test_option_lines(line, option):
+    assert parse_option(line) == option
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_an_engine_may_use_any_blanks_and_line_ends(end):
+    said = [
+        *("id  name\tOld  One", "uciok", "info\tdepth\t3\tmultipv  1\tscore\tcp\t12", "info multipv\t2 score cp 1"),
+        *("info depth 4 string my score cp 900", "bestmoves are coming", "\tbestmove \t e2e4\tponder e7e5 "),
+    ]
+    with Client(["printf", "%s", end.join([*said, ""])], "uci") as engine:
+        engine.greet()
+        answer = engine.await_move(60)
+    assert (engine.name, answer.move, score_and_depth(answer.info_line)) == ("Old One", "e2e4", (Score(cp=12), 3))
 
 
 def test_info_is_streamed_until_another_thread_stops_the_search():
