@@ -1,9 +1,16 @@
 """XBoard's time controls."""
 
-from tilefish.engine.errors import InputError, quoted
+import re
+
 from tilefish.engine.search.job import Limits
 from tilefish.protocol.go import LARGEST_COUNT, LARGEST_PLIES
-from tilefish.protocol.options import parse_integer
+
+_COUNT = r"(\d{1,30})"
+_AMOUNT = r"(\d{1,30}(?:\.\d{0,30})?|\.\d{1,30})"
+
+
+class ParameterError(Exception):
+    """The message is what the command needs, for CECP's `Error (…): COMMAND`."""
 
 
 class Clock:
@@ -18,45 +25,40 @@ class Clock:
 
     def reset(self) -> None:
         self.left = self._base
+        self._session_start = 0
         self._depth: int | None = None
 
-    def level(self, arguments: str) -> None:
-        words = arguments.split()
-        if len(words) < 3:
-            raise InputError("level takes moves, minutes and seconds")
-        minutes, _, seconds = words[1].partition(":")
-        self._session_moves, self._base, self._increment = (
-            _count("level", words[0]),
-            _number(minutes) * 60_000 + _number(seconds or "0") * 1000,
-            _number(words[2]) * 1000,
-        )
+    def level(self, arguments: str, moves_made: int) -> None:
+        """The moves count from now. CECP asks that whatever is appended to the time be passed over."""
+        pattern = rf"{_COUNT}\s+{_AMOUNT}(?::{_AMOUNT})?\S*\s+{_AMOUNT}"
+        moves, minutes, seconds, increment = _numbers(pattern, arguments, "moves, minutes and an increment")
+        self._session_moves, self._session_start = int(moves), moves_made
+        self.left = self._base = minutes * 60_000 + seconds * 1000
+        self._increment = increment * 1000
         self._movetime = None
-        self.left = self._base
 
     def st(self, arguments: str) -> None:
-        self._movetime = _number(arguments) * 1000
+        self._movetime = _numbers(_AMOUNT, arguments, "seconds")[0] * 1000
 
     def sd(self, arguments: str) -> None:
-        self._depth = _count("sd", arguments)
+        self._depth = int(_numbers(_COUNT, arguments, "a depth")[0])
 
     def time(self, arguments: str) -> None:
-        self.left = min(10 * parse_integer("time", arguments), LARGEST_COUNT)
+        self.left = 10 * _numbers(r"(-?\d{1,30})", arguments, "centiseconds", LARGEST_COUNT)[0]
 
     def limits(self, moves_made: int, overhead: int, used: float) -> Limits:
         """`used` is what earlier plies of the same turn took. A turn may go on, so each gets half of what is left."""
         if self._movetime is not None:
             left = max(self._movetime - overhead - used, 0)
             return Limits(depth=self._depth, movetime=left / 2 if used else left)
-        to_go = self._session_moves - moves_made % self._session_moves if self._session_moves else None
+        session = self._session_moves
+        to_go = session - (moves_made - self._session_start) % session if session else None
         increment = 0 if used else self._increment
         return Limits(depth=self._depth, clock=max(self.left - used, 0), increment=increment, moves_to_go=to_go)
 
 
-def _count(what: str, text: str) -> int:
-    return max(0, min(parse_integer(what, text), LARGEST_PLIES))
-
-
-def _number(text: str) -> float:
-    if not (text.isascii() and text.replace(".", "", 1).isdigit()):
-        raise InputError(f"a time is a number, not {quoted(text)}")
-    return min(float(text), LARGEST_PLIES)
+def _numbers(pattern: str, arguments: str, wanted: str, most: int = LARGEST_PLIES) -> list[float]:
+    found = re.fullmatch(pattern, arguments, re.ASCII)
+    if not found:
+        raise ParameterError(f"needs {wanted}")
+    return [min(float(number), most) for number in found.groups("0")]

@@ -24,11 +24,12 @@ class Player:
         self.analysing = False
         self.posts = False
         self.ponders = False
+        self.refused = False  # the last position could not be used, so the table is not XBoard's
         self.redrawing = False  # XBoard has yet to answer our `setboard`; during a game it ends with a ping
         self._agenda = agenda
         self._settings = settings
         self._thought: Thought | None = None
-        self._on_move = False
+        self._on_move = self._hinting = False
         self._turn_ms = 0.0
         self._pongs: list[str] = []
 
@@ -56,7 +57,7 @@ class Player:
         self.halt()
         board = self.table.board
         over = board.result() != "*"
-        if self.redrawing:
+        if self.redrawing or self.refused:
             return
         if self.table.stale and self.side != "b":
             self._take_black()
@@ -76,7 +77,7 @@ class Player:
 
     def ping(self, number: str) -> None:
         self._pongs.append(f"pong {number}".rstrip())
-        if not self._on_move:
+        if not (self._on_move or self._hinting):
             self._end_turn()
         if self.redrawing:
             self.redrawing = False
@@ -84,8 +85,9 @@ class Player:
             self.after_move()
 
     def hint(self) -> None:
-        if not self._on_move and self.table.mapping.forms():
+        if not (self._on_move or self.refused) and self.table.mapping.forms():
             self.halt()
+            self._hinting = True
             self._think(Limits(movetime=HINT_MS), self._report_analysis, self._give_hint)
 
     def _take_black(self) -> None:
@@ -94,7 +96,7 @@ class Player:
         self.side = "b"
 
     def _end_turn(self) -> None:
-        self._on_move = False
+        self._on_move = self._hinting = False
         self._turn_ms = 0
         self.say(self._pongs)
         self._pongs.clear()
@@ -105,7 +107,8 @@ class Player:
         if len(shown) < len(board.legal_moves):
             limits = limits._replace(root_moves=shown)
         self._settings.prepare()
-        self._thought = Thought(self._settings.searcher, board, limits, self._current(report), self._current(done))
+        listeners = self._current(report), self._current(done), self._give_up
+        self._thought = Thought(self._settings.searcher, board, limits, *listeners)
         self._agenda.add(self._thought)
 
     def _current(self, listener: Listener) -> Listener:
@@ -118,11 +121,16 @@ class Player:
 
         return listen
 
+    def _give_up(self, thought: Thought) -> None:
+        """The search has failed, and XBoard must not wait for a pong behind its move."""
+        with self.lock:
+            if thought is self._thought:
+                self.halt()
+
     def _think_of_move(self) -> None:
         self._on_move = True
-        moves_made = (self.table.board.ply - self.table.floor) // 2
-        limits = self.clock.limits(moves_made, int(self._settings.values["Move Overhead"]), self._turn_ms)
-        self._think(limits, self._report_move, self._play)
+        overhead = int(self._settings.values["Move Overhead"])
+        self._think(self.clock.limits(self.table.moves_made, overhead, self._turn_ms), self._report_move, self._play)
 
     def _report_move(self, thought: Thought, result: SearchResult) -> None:
         self.say(thinking_lines(result) if self.posts else [])

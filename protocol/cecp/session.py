@@ -7,23 +7,17 @@ from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError, quoted
 from tilefish.engine.games import GAMES, find_game
 from tilefish.engine.notation import SIDES
-from tilefish.engine.version import VERSION
 from tilefish.engine.xboard import Mapping, mapping_for
 from tilefish.protocol.agenda import Agenda, cause_of
+from tilefish.protocol.cecp.clock import ParameterError
+from tilefish.protocol.cecp.features import OFFERED_OPTIONS, START_OPTION, feature_lines
 from tilefish.protocol.cecp.moves import Pointer, looks_like_move, read_move
 from tilefish.protocol.cecp.player import Player
 from tilefish.protocol.cecp.table import Table
-from tilefish.protocol.options import MAX_SEED, Option, find_option
+from tilefish.protocol.options import MAX_SEED, find_option
 from tilefish.protocol.pipes import one_line
 from tilefish.protocol.settings import Settings
 
-FEATURES = (
-    "ping=1 setboard=1 playother=1 usermove=1 highlight=1 analyze=1 memory=1 smp=1 reuse=1 "
-    "sigint=0 sigterm=0 colors=0 draw=0 nps=0 name=0"
-)
-# The others have commands of their own.
-OFFERED_OPTIONS = ("Search", "MultiPV", "Move Overhead", "Seed", "Skill Level", "Roster", "EvalFile")
-START_OPTION = "Position"
 IGNORED = ("xboard", "accepted", "rejected", "otim", "name", "rating", "ics", "draw", "hover", ".")
 LONGEST_LINE = 400  # XBoard would take the rest for another command
 
@@ -39,12 +33,13 @@ class CecpSession:
         mappings = filter(None, (mapping_for(Board(find_game(name))) for name in GAMES))
         self._variants = {mapping.variant: mapping.board.game.name for mapping in mappings}
         self._start_fen = ""
-        self._refused = False  # the last position could not be used
+        self._chosen_seed = 0
+        self._varies = False
         self._pointer = Pointer()
         self._player = player = Player(agenda, settings, Table(self._start("normal")))
         self._commands: dict[str, Callable[[str], None]] = {
             **dict.fromkeys(IGNORED, lambda _: None),
-            "protover": self._features,
+            "protover": lambda _: player.say(feature_lines(self._variants)),
             "new": self._new,
             "variant": self._variant,
             "setboard": self._setboard,
@@ -61,7 +56,7 @@ class CecpSession:
             "ping": lambda number: player.ping(one_line(number)),
             "hint": lambda _: player.hint(),
             "bk": lambda _: player.say([" Tilefish has no book.", ""]),
-            "level": player.clock.level,
+            "level": lambda control: player.clock.level(control, player.table.moves_made),
             "st": player.clock.st,
             "sd": player.clock.sd,
             "time": player.clock.time,
@@ -72,7 +67,7 @@ class CecpSession:
             "memory": lambda size: self._option(f"Hash={size}"),
             "cores": lambda count: self._option(f"Threads={count}"),
             "option": self._option,
-            "random": self._vary,
+            "random": lambda _: self._vary(not self._varies),
             "computer": self._computer,
             "lift": lambda square: player.say(self._pointer.lift(square, player.table.mapping)),
             "put": lambda square: player.say(self._pointer.put(square, player.table.mapping)),
@@ -86,7 +81,9 @@ class CecpSession:
                 elif looks_like_move(command):
                     self._usermove(command)
                 else:
-                    self._reject("unknown command", command)
+                    self._reject("unknown command", f"{command} {arguments}")
+            except ParameterError as error:
+                self._reject(str(error), f"{command} {arguments}")
             except Exception as error:
                 self.complain(cause_of(error))
 
@@ -98,17 +95,6 @@ class CecpSession:
 
     def _reject(self, kind: str, command: str) -> None:
         self._player.say([f"Error ({kind}): {one_line(command)[:LONGEST_LINE]}".rstrip()])
-
-    def _features(self, _: str) -> None:
-        variants = sorted(self._variants, key=lambda variant: variant != "normal")
-        options = [*(_declare(find_option(name)) for name in OFFERED_OPTIONS), f"{START_OPTION} -string "]
-        self._player.say(
-            [
-                f'feature done=0 myname="Tilefish {VERSION}" variants="{",".join(variants)}" {FEATURES}',
-                *(f'feature option="{option}"' for option in options),
-                "feature done=1",
-            ]
-        )
 
     def _start(self, variant: str) -> Mapping:
         if variant not in self._variants:
@@ -127,13 +113,14 @@ class CecpSession:
         player = self._player
         player.halt()
         player.redrawing = False
-        self._refused = True
+        player.refused = True
         player.table = make()
-        self._refused = False
+        player.refused = False
 
     def _new(self, _: str) -> None:
         self._set_table(lambda: Table(self._start("normal")))
         self._settings.forget()
+        self._vary(False)
         self._player.clock.reset()
         self._player.side = None if self._player.analysing else "b"
         self._player.proceed()
@@ -153,7 +140,7 @@ class CecpSession:
 
     def _usermove(self, text: str) -> None:
         player = self._player
-        found = None if self._refused or player.table.stale else read_move(text, player.table.mapping)
+        found = None if player.refused or player.table.stale else read_move(text, player.table.mapping)
         if found is None:
             player.say([f"Illegal move: {one_line(text)[:LONGEST_LINE]}".rstrip()])
             return
@@ -171,13 +158,13 @@ class CecpSession:
     def _take_back(self, plies: int) -> None:
         if not self._player.table.take_back(plies):
             self._reject("command not legal now", "undo" if plies == 1 else "remove")
-        elif not self._refused:
+        else:
             self._player.proceed()
 
     def _play_as(self, offset: int) -> None:
         """0 for the side to move, 1 for the other."""
         player = self._player
-        if self._refused:
+        if player.refused:
             raise InputError("Illegal position")
         player.analysing = player.redrawing = False
         player.side = SIDES[player.table.board.position.side ^ offset]
@@ -193,7 +180,7 @@ class CecpSession:
     def _analyse(self, _: str) -> None:
         self._player.side = None
         self._player.redrawing = False
-        self._player.analysing = not self._refused
+        self._player.analysing = True
         self._player.proceed()
 
     def _ponder(self, on: bool) -> None:
@@ -208,25 +195,18 @@ class CecpSession:
         option = find_option(name)
         if option.name not in (*OFFERED_OPTIONS, "Hash", "Threads"):
             raise InputError(f"XBoard sets {option.name} by a command of its own")
-        self._settings.set(option.name, option.parse(text))
+        value = option.parse(text)
+        self._settings.set(option.name, value)
+        if option.name == "Seed":
+            self._chosen_seed = int(value)
         self._player.reconsider()
 
-    def _vary(self, _: str) -> None:
-        """Unless the user has chosen a seed."""
-        if not self._settings.values["Seed"]:
-            self._settings.set("Seed", random.randint(1, MAX_SEED))
-            self._settings.values["Seed"] = 0
+    def _vary(self, on: bool) -> None:
+        """A seed that the user has chosen stays."""
+        self._varies = on
+        self._settings.set("Seed", self._chosen_seed or (random.randint(1, MAX_SEED) if on else 0))
 
     def _computer(self, _: str) -> None:
         mapping = self._player.table.mapping
         if mapping.redraws:
             raise InputError(f"XBoard cannot show {mapping.board.game.title} between two engines; use tilefish serve")
-
-
-def _declare(option: Option) -> str:
-    if option.kind == "spin":
-        return f"{option.name} -spin {option.default} {option.least} {option.most}"
-    if option.kind == "combo":
-        choices = (f"*{choice}" if choice == option.default else choice for choice in option.choices)
-        return f"{option.name} -combo {' /// '.join(choices)}"
-    return f"{option.name} -file "

@@ -15,6 +15,11 @@ class Table:
         self._unsent: list[str] = []
         self._shown = mapping.pieces()  # when XBoard's user last moved
 
+    @property
+    def moves_made(self) -> int:
+        """In XBoard's move list, by the player to move."""
+        return (self.board.ply - self.floor) // 2
+
     def setup_lines(self) -> list[str]:
         mapping = self.mapping
         if mapping.native:
@@ -45,7 +50,9 @@ class Table:
     def play_ours(self, move: str) -> None:
         form = self.mapping.forms()[move][0]
         self._play(move, form)
-        self._unsent = [f"move {leg}" for leg in write_legs(form)]
+        # A result sent after the move could come too late, if the opponent answers at once.
+        claims_draw = self.mapping.native and self.board.result() == "1/2-1/2" and bool(self.board.legal_moves)
+        self._unsent = ["offer draw"] * claims_draw + [f"move {leg}" for leg in write_legs(form)]
 
     def _play(self, move: str, form: Form) -> None:
         mover, before = self.board.turn, self.mapping.pieces()

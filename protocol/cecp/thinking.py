@@ -19,11 +19,27 @@ class Thought(Task):
 
     interruptible = True
 
-    def __init__(self, searcher: Searcher, board: Board, limits: Limits, report: Listener, done: Listener) -> None:
+    def __init__(
+        self,
+        searcher: Searcher,
+        board: Board,
+        limits: Limits,
+        report: Listener,
+        done: Listener,
+        failed: Callable[["Thought"], None],
+    ) -> None:
         self.job = Job(limits)
         self.endless = not limits.bounded
         copy = board.copy()
-        super().__init__(lambda: done(self, searcher.run(copy, self.job, lambda result: report(self, result))))
+
+        def think() -> None:
+            try:
+                done(self, searcher.run(copy, self.job, lambda result: report(self, result)))
+            except Exception:
+                failed(self)
+                raise
+
+        super().__init__(think)
 
     def stop(self) -> None:
         super().stop()

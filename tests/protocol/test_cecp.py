@@ -2,12 +2,14 @@
 
 import random
 import re
+import sys
 
 import pytest
 from engine_pipe import EnginePipe, converse
 
 from tilefish.engine import Board
 from tilefish.engine.xboard import read_field
+from tilefish.protocol.cecp.clock import Clock
 
 
 class Gui(EnginePipe):
@@ -81,18 +83,56 @@ def test_analysis_follows_the_board(gui):
 def test_pondering_and_hints_make_no_move(gui):
     (reply,) = gui.ask("hard", "usermove e2e4")
     assert gui.ask() == []
-    gui.send("hint")
-    Board("chess").extend(["e2e4", reply.removeprefix("move "), gui.line().removeprefix("Hint: ")])
+    (hint,) = gui.ask("hint")
+    Board("chess").extend(["e2e4", reply.removeprefix("move "), hint.removeprefix("Hint: ")])
     assert len(gui.ask("usermove g1f3")) == 1
 
 
 def test_errors(gui):
-    assert gui.ask("dance") == ["Error (unknown command): dance"]
-    for command in ["option Seed=x", "option Colour=1", "level 1", "st soon", "cores 0", "variant atomic"]:
+    assert gui.ask("nps 100") == ["Error (unknown command): nps 100"]
+    assert gui.ask("st soon") == ["Error (needs seconds): st soon"]
+    assert gui.ask("level 1 2 3 4") == ["Error (needs moves, minutes and an increment): level 1 2 3 4"]
+    for command in ["option Seed=x", "option Colour=1", "cores 0", "variant atomic"]:
         (error,) = gui.ask(command)
         assert error.startswith("tellusererror ")
     error, refusal = gui.ask("new", "setboard 8/8/8/8/8/8/8/8 w - - 0 1", "usermove e2e4")
     assert (error.startswith("tellusererror Illegal position"), refusal) == (True, "Illegal move: e2e4")
+
+
+def test_nothing_is_searched_while_the_position_is_illegal(gui):
+    (error,) = gui.ask("setboard 6k1/5ppp/8/8/8/8/8/R3K3 b - - 0 1", "setboard 8/8/8/8/8/8/8/8 b - - 0 1")
+    assert error.startswith("tellusererror Illegal position")
+    assert gui.ask("easy", "cores 1", "hint", "analyze") == []
+    gui.send("setboard 6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1")
+    assert gui.line().endswith(" a1a8")
+
+
+def test_a_level_counts_its_moves_from_where_it_is_given_and_may_have_a_suffix():
+    clock = Clock()
+    clock.level("20 22:30+5 1.5", moves_made=45)
+    limits = clock.limits(47, overhead=0, used=0)
+    assert (limits.moves_to_go, limits.clock, limits.increment) == (18, 1_350_000, 1500)
+
+
+def test_a_draw_that_the_move_brings_is_claimed_before_it(gui):
+    offer, move, result = gui.ask("force", "setboard 7k/8/8/8/8/8/8/K5q1 w - - 99 80", "go")
+    assert (offer, move[:7], result) == ("offer draw", "move a1", "1/2-1/2 {Draw: 100 plies without progress}")
+
+
+def test_random_toggles_and_new_turns_it_off(gui):
+    def first_moves(*commands):
+        return {gui.ask(*commands, "variant iro", "sd 1", "go")[-1] for _ in range(12)}
+
+    gui.ask("option Skill Level=0")
+    assert len(first_moves("new", "random")) > 1
+    assert len(first_moves("random", "new") | first_moves("new", "random", "random")) == 1
+    assert len(first_moves("option Seed=5", "new", "random")) == 1
+
+
+def test_a_search_that_fails_holds_back_no_pong():
+    broken = "from tilefish.protocol import main, settings; del settings.Searcher.run; main.main()"
+    with Gui(command=[sys.executable, "-c", broken]) as gui:
+        assert [line.split(":")[0] for line in gui.ask("xboard", "go") + gui.ask()] == ["tellusererror internal error"]
 
 
 def test_the_end_of_input_lets_a_move_finish():
