@@ -60,7 +60,7 @@ class Mapping(ABC):
     holdings = 0
     parent = "fairy"
     native = False  # XBoard knows this game itself
-    redraws = False  # some moves have no exact form, so a person must play, and as White
+    redraws = False  # some moves have no exact form, so a person must play, and XBoard gives them White
 
     def __init__(self, board: Board) -> None:
         self.board = board
@@ -93,6 +93,10 @@ class Mapping(ABC):
 
     def pop(self) -> None:
         self.board.pop()
+
+    def with_colours_exchanged(self) -> Mapping:
+        """A game that `redraws` needs this, so that its person can take Black's part."""
+        raise FenError(f"XBoard can show {self.board.game.title} only when you play White")
 
     def piece_moves(self) -> dict[str, str]:
         """Betza notation by letter, from which XBoard writes its move list."""

@@ -1,8 +1,8 @@
 import os
+import random
 import re
 import shutil
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
@@ -12,12 +12,15 @@ from tilefish.cli import options
 from tilefish.cli.output import warn
 from tilefish.engine.errors import InputError, quoted
 from tilefish.engine.game import Game
+from tilefish.engine.search.searcher import search
 from tilefish.engine.search.skill import FULL_SKILL
 from tilefish.engine.xboard import Mapping, mapping_for
+from tilefish.protocol.client import own_command
 from tilefish.web.levels import EASY_LEVEL
 
 PLAYING_TC = "600+5"
 WATCHING_TC = "30+0.5"
+OPENING_MS = 200
 LONGEST_SETTING = 500
 BOARD_PIXELS = 576  # high
 Settings = dict[str, str | int | bool]
@@ -57,11 +60,13 @@ def command(
     mapping = mapping_for(options.make_board(game, fen, setups, moves, roster))
     if mapping is None:
         raise InputError(f"XBoard cannot show {game.title}; try 'tilefish serve'")
-    if mapping.redraws and (watch or side == "black"):
-        raise InputError(f"XBoard can show {game.title} only when you play White; try 'tilefish serve'")
+    if mapping.redraws and watch:
+        raise InputError(f"XBoard cannot show {game.title} between two engines; try 'tilefish serve'")
+    level = (FULL_SKILL if watch else EASY_LEVEL) if level is None else level
+    if mapping.redraws:
+        mapping, side = _at_the_users_turn(mapping, side, level), "white"
     if mapping.board.turn != "w" and not mapping.native:
         raise InputError(f"in XBoard, {game.title} must start with White to move")
-    level = (FULL_SKILL if watch else EASY_LEVEL) if level is None else level
     settings = _clock_settings(tc or (WATCHING_TC if watch else PLAYING_TC)) | _engine_settings(mapping, roster, level)
     program = shutil.which("xboard", path=os.pathsep.join([*os.get_exec_path(), "/usr/games"]))
     if program is None:
@@ -75,6 +80,19 @@ def command(
         raise click.ClickException(f"XBoard ended with status {status}")
 
 
+def _at_the_users_turn(mapping: Mapping, side: str, level: int) -> Mapping:
+    """After a redraw XBoard's user always has White and the move, so the game must start that way too."""
+    board = mapping.board
+    while board.turn != side[0] and board.legal_moves:
+        mapping.push(search(board, movetime=OPENING_MS, skill=level, seed=random.getrandbits(32)).pv[0])
+    if not board.legal_moves:
+        raise InputError("the game is over before your first move")
+    if side == "black":
+        warn("XBoard lets you play this game only with the white pieces, so the colours are exchanged")
+        return mapping.with_colours_exchanged()
+    return mapping_for(board) or mapping
+
+
 def _clock_settings(tc: str) -> Settings:
     found = re.fullmatch(r"([1-9]\d{0,5})(?:\+(\d{1,4}(?:\.\d+)?))?", tc, re.ASCII)
     if not found:
@@ -84,12 +102,15 @@ def _clock_settings(tc: str) -> Settings:
 
 
 def _engine_settings(mapping: Mapping, roster: str | None, level: int) -> Settings:
+    if roster and re.search("[\r\n]", os.path.abspath(roster)):
+        raise InputError(f"XBoard cannot be given a path with a line break, as in {quoted(roster)}")
+    python, *arguments = own_command()
     # XBoard would cut -firstOptions at a comma, which a FEN or a path may hold.
     start = f"option Roster={os.path.abspath(roster)}\n" if roster else ""
     start += "" if mapping.native else f"option Position={mapping.board.fen()}\n"
     settings: Settings = {"ponderNextMove": False, "saveSettingsOnExit": False, "popupExitMessage": False}
     for engine in ("first", "second"):
-        settings[f"{engine}ChessProgram"] = f'"{sys.executable}" -m tilefish.protocol.main'
+        settings[f"{engine}ChessProgram"] = f'"{python}" {" ".join(arguments)}'
         settings[f"{engine}InitString"] = start.replace("\\", "\\\\") + "new\nrandom\n"
         settings[f"{engine}Options"] = f"Skill Level={level}"
     return settings

@@ -195,6 +195,26 @@ def test_gryphon_castling_escort_en_passant_and_promotion(start):
         assert final_edited_board(xboard, mapping) == shown(mapping)
 
 
+def test_a_person_moves_second_in_linkit_with_the_colours_exchanged(start):
+    _, xboard = start("linkit", None, "--side=black")
+    with xboard:
+        fen = xboard.wait_for(r">first : option Position=(.+)$")[1]
+        assert re.fullmatch("[nesw] 50,50 w - -", fen)
+        mapping = mapping_for(Board("linkit", fen))
+        xboard.wait_for("<first : pong")
+        xboard.move("n1", mapping.forms()["N@49,50"][0].path[1])
+        assert our_move(xboard, mapping) == "N@49,50"
+        their_move(xboard, mapping)
+        assert xboard.final_board() == shown(mapping)
+
+
+def test_the_engine_imports_nothing_from_the_current_folder(start, tmp_path):
+    _, xboard = start("chess")
+    with xboard:
+        xboard.wait_for(r"StartChildProcess .* -P -m tilefish")
+        xboard.wait_for("<first : pong")
+
+
 def test_linkit_is_redrawn_for_a_take_and_for_a_turning(start):
     mapping, xboard = start("linkit", "Enn 50,50 w - -")
     with xboard:

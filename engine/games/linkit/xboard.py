@@ -7,7 +7,7 @@ neither that nor a take, so the board is redrawn after them.
 from tilefish.engine.board import Board
 from tilefish.engine.errors import FenError
 from tilefish.engine.games.linkit.constructs import STEPS, Cell, Tiles
-from tilefish.engine.games.linkit.notation import CENTRE, PLACE, TAKE, format_cell, parse_cell, parse_fen
+from tilefish.engine.games.linkit.notation import CENTRE, PLACE, TAKE, format_cell, format_fen, parse_cell, parse_fen
 from tilefish.engine.notation import square_name
 from tilefish.engine.xboard import HAND, Form, Mapping, Paint, Token, write_field
 
@@ -64,6 +64,11 @@ class LinkItMapping(Mapping):
         table = f"{write_field(letters, SIZE, SIZE)} {format_cell(self._corner)}"
         table = table if letters else f"- {format_cell(CENTRE)}"
         return LinkItMapping(Board(self.board.game, f"{table} {fields[1]} - -"), self._corner)
+
+    def with_colours_exchanged(self) -> Mapping:
+        layout = parse_fen(self.board.fen())
+        tiles = {cell: tile.swapcase() for cell, tile in layout.tiles.items()}
+        return LinkItMapping(Board(self.board.game, format_fen(layout._replace(tiles=tiles, side=1 - layout.side))))
 
     def backdrop(self) -> dict[str, Paint]:
         return {
