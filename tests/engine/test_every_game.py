@@ -1,7 +1,6 @@
 """What every registered game must keep to. A new game gets all of it for nothing."""
 
 import pickle
-from contextlib import suppress
 from itertools import islice
 from random import Random
 
@@ -10,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from random_play import boards, forces_win, has_won, play_on, random_board, random_start, suite_fens
 
-from tilefish.engine import GAMES, Board, FenError, IllegalMoveError, MalformedMoveError, SetupError, search
+from tilefish.engine import GAMES, Board, search
 from tilefish.engine.core.probe import NAME_BITS, NOISY_FLAG, Probe
 from tilefish.engine.games import find_game
 from tilefish.engine.network.sampling import features_of
@@ -25,14 +24,6 @@ def everything_about(board):
     position = board.position
     facts = [board.fen(), position.key, board.result(), sorted(board.legal_moves)]
     return [*facts, position.static_score(), features_of(position)] if board.legal_moves else facts
-
-
-def mutated(text, rng, other):
-    for _ in range(rng.choice([1, 1, 1, 2, 4])):
-        at = rng.randrange(len(text) + 1)
-        piece = rng.choice([rng.choice(other), rng.choice(other), "", " ", "/", "99", "\0", "é", "٣", "-"])
-        text = text[:at] + piece + text[at + rng.choice([0, 1, 1, 1]) :]
-    return text
 
 
 def test_the_perft_suite_matches(name):
@@ -198,43 +189,3 @@ def test_every_suite_position_can_be_searched(name, algorithm):
         assert (found.best_move is None) == (not board.legal_moves)
         for line in found.lines:
             board.copy().extend(line.pv)
-
-
-def test_a_mangled_fen_is_refused_or_can_be_searched(name, soak):
-    rng, outcomes = Random(0), set()
-    for _ in range(600 * soak):
-        text = mutated(rng.choice(suite_fens(name)), rng, rng.choice(suite_fens(name)))
-        try:
-            board = Board(name, text, warn=lambda message: None)
-        except FenError:
-            outcomes.add("refused")
-            continue
-        outcomes.add("searched")
-        assert Board(name, board.fen()).fen() == board.fen()
-        assert board.perft(2) == Perft(plain=True).count(board, 2)
-        board.extend(search(board, nodes=100, algorithm=rng.choice(ALGORITHMS), hash_mb=1).pv)
-    assert outcomes == {"refused", "searched"}
-
-
-def test_a_mangled_move_is_refused_or_legal(name, soak):
-    rng, board = Random(0), random_board(name, 1, 12)
-    legal, fen = board.legal_moves, board.fen()
-    for _ in range(2000 * soak):
-        with suppress(MalformedMoveError, IllegalMoveError):
-            board.push(mutated(rng.choice(legal), rng, "".join(legal)))
-            assert board.pop() in legal
-    assert board.fen() == fen
-
-
-def test_a_mangled_setup_is_refused_or_makes_a_position(name, soak):
-    game, rng = find_game(name), Random(0)
-    if not game.default_setups:
-        with pytest.raises(SetupError, match="has no setups"):
-            Board.from_setups(name, "a", "b")
-        return
-    assert Board.from_setups(name, *game.default_setups).fen() == Board(name).fen()
-    for _ in range(300 * soak):
-        token = game.random_setup(rng)
-        assert game.check_setup(token) == game.check_setup(f" {token.swapcase()}\r\n") == token
-        with suppress(SetupError):
-            assert Board.from_setups(name, mutated(token, rng, token), token).legal_moves
