@@ -61,7 +61,9 @@ def command(
     if mapping is None:
         raise InputError(f"XBoard cannot show {game.title}; try 'tilefish serve'")
     if mapping.redraws and watch:
-        raise InputError(f"XBoard cannot show {game.title} between two engines; try 'tilefish serve'")
+        raise InputError(
+            f"XBoard redraws {game.title} only when you play White's pieces; to watch, try 'tilefish serve'"
+        )
     level = (FULL_SKILL if watch else EASY_LEVEL) if level is None else level
     if mapping.redraws:
         mapping, side = _at_the_users_turn(mapping, side, level), "white"

@@ -36,7 +36,10 @@ def test_info_lines(line, info):
     [
         ("option name Clear  Hash type button", ("Clear Hash", "button", None, None, [])),
         ("option\tname A type spin max 9 min -1 default 0", ("A", "spin", -1, 9, [])),
-        ("option name A type combo var Very safe var Wild default Wild", ("A", "combo", None, None, ["Very safe", "Wild"])),
+        (
+            "option name A type combo var Very safe var Wild default Wild",
+            ("A", "combo", None, None, ["Very safe", "Wild"]),
+        ),
         ("option name A type combo default default var default var b", ("A", "combo", None, None, ["default", "b"])),
         ("option name type", None),
     ],

@@ -166,6 +166,7 @@ def test_a_roster_reaches_the_engine_whatever_its_path(start, tmp_path):
     roster.write_text(Path(Board("gryphon").game.data_file("roster.toml")).read_text().replace('"WD"', '"N"'))
     _, xboard = start("gryphon", None, "--roster", str(roster))
     with xboard:
+        xboard.wait_for("StartChildProcess .* -P -m tilefish")  # so that no file of the user's is imported
         xboard.wait_for("<first : piece L& N$")
 
 
@@ -206,13 +207,6 @@ def test_a_person_moves_second_in_linkit_with_the_colours_exchanged(start):
         assert our_move(xboard, mapping) == "N@49,50"
         their_move(xboard, mapping)
         assert xboard.final_board() == shown(mapping)
-
-
-def test_the_engine_imports_nothing_from_the_current_folder(start, tmp_path):
-    _, xboard = start("chess")
-    with xboard:
-        xboard.wait_for(r"StartChildProcess .* -P -m tilefish")
-        xboard.wait_for("<first : pong")
 
 
 def test_linkit_is_redrawn_for_a_take_and_for_a_turning(start):

@@ -68,7 +68,9 @@ class IroMapping(Mapping):
     def from_fen(self, fields: list[str]) -> Mapping:
         letters = self.read_squares(fields[0])
         colours = self.board.fen().split()[0]
-        return IroMapping(Board(self.board.game, f"{colours} {write_field(letters, FILES, RANKS)} {fields[1]}"), letters)
+        return IroMapping(
+            Board(self.board.game, f"{colours} {write_field(letters, FILES, RANKS)} {fields[1]}"), letters
+        )
 
     def backdrop(self) -> dict[str, Paint]:
         colours = read_field(self.board.fen().split()[0])
