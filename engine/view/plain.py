@@ -26,7 +26,8 @@ def describe(board: Board) -> View:
         for x, letter in enumerate(rank)
         if letter
     ]
-    moves, choices = _clicks(board.legal_moves, {cell.name for cell in cells})
+    enemies = {piece.place for piece in pieces if piece.side != board.position.side}
+    moves, choices = _clicks(board.legal_moves, {cell.name for cell in cells}, enemies)
     facts = [] if cells else [Fact("Position", fen)]
     prompt = "" if cells else f"Choose one of {PLAYERS[board.position.side]}'s moves."
     return View(columns, rows, cells, CHEQUERS, pieces, moves, choices=choices, facts=facts, prompt=prompt)
@@ -44,13 +45,13 @@ def _first_board_field(fen: str) -> list[list[str]]:
     return []
 
 
-def _clicks(legal_moves: list[str], cells: set[str]) -> tuple[list[Move], dict[str, Choice]]:
+def _clicks(legal_moves: list[str], cells: set[str], enemies: set[str]) -> tuple[list[Move], dict[str, Choice]]:
     """A move is the cells that it names, and then a button with its text unless those tell it from all others."""
     named = {text: tuple(name for name in re.findall(r"[a-z]\d+", text) if name in cells) for text in legal_moves}
     beginnings = Counter(path[:length] for path in named.values() for length in range(len(path) + 1))
     moves, choices = [], {}
     for text, path in named.items():
-        kind = "move" if len(path) > 1 else "place"
+        kind = "place" if len(path) < 2 else "capture" if path[-1] in enemies else "move"
         if not path or beginnings[path] > 1:
             choices[f"={text}"] = Choice(text)
             path += (f"={text}",)

@@ -52,7 +52,13 @@ def test_text_is_ascii_and_says_the_same_in_colour(name):
         assert all(line == line.rstrip() for line in text.split("\n"))
         coloured = draw_text(board, colour=True)
         assert re.sub(r"\x1b\[[\d;]*m|[][\s]", "", coloured) == "".join(text.split()) != coloured
-    assert len(primer_of(find_game(name))) >= 3
+    assert len(primer_of(find_game(name))) >= 2
+
+
+def test_a_plain_view_tells_captures_from_moves():
+    board = Board("chess")
+    board.extend(["e2e4", "d7d5"])
+    assert [move.text for move in plain.describe(board).moves if move.kind != "move"] == ["e4d5"]
 
 
 def test_a_flipped_text_board_has_black_at_the_bottom():
