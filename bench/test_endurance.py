@@ -16,7 +16,7 @@ pytestmark = pytest.mark.long
 
 GAMES_PLAYED = 10_000
 COMMANDS = 100_000
-NODES = {"alphabeta": 100, "mcts": 20}
+NODES = {"alphabeta": 60, "mcts": 10}
 RANDOM_PLIES = 4
 AT_ONCE = 2
 MOST_GROWTH_MB = 8

@@ -3,6 +3,7 @@
 import random
 import re
 import subprocess
+from pathlib import Path
 
 import pytest
 from engine_pipe import ENGINE, ERROR, EnginePipe, answers, converse, info_fields
@@ -45,6 +46,14 @@ def test_a_chosen_game_outlasts_the_greeting_and_only_the_first_greeting_counts(
     assert game_after("ugi\nuci\n") == "iro"
     assert game_after("uci\nsetoption name uci_variant value Gryphon\n") == "gryphon"
     assert game_after("setoption NAME game VALUE gryphonchess\n") == "gryphon"
+
+
+def test_the_manuals_exchange_holds():
+    page = (Path(__file__).parents[2] / "docs/protocol.md").read_text()
+    exchange = re.findall("^    (.+)", page[page.index("## One whole") : page.index("## Commands")], re.MULTILINE)
+    lines = converse("".join(f"{line[2:]}\n" for line in exchange if line.startswith("> ")))
+    fixed = [line for line in exchange if not line.startswith(("> ", "...", "id name", "info", "bestmove"))]
+    assert [line for line in lines if line in fixed or line.startswith(ERROR)] == fixed
 
 
 def test_every_default_can_be_set_again():
