@@ -24,6 +24,7 @@ class Player:
         self.analysing = False
         self.posts = False
         self.ponders = False
+        self.against_engine = False
         self.refused = False  # the last position could not be used, so the table is not XBoard's
         self.redrawing = False  # XBoard has yet to answer our `setboard`; during a game it ends with a ping
         self._agenda = agenda
@@ -146,6 +147,9 @@ class Player:
             self._turn_ms += 1000 * thought.job.control.elapsed
             self._think_of_move()
             return
+        # An engine may answer our move before our result arrives. A person would be asked about the offer.
+        if self.against_engine and table.drawn_by_claim():
+            self.say(["offer draw"])
         if not table.stale:
             self.say(table.move_lines())
         self.after_move()

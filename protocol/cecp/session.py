@@ -122,6 +122,7 @@ class CecpSession:
         self._settings.forget()
         self._vary(False)
         self._player.clock.reset()
+        self._player.against_engine = False
         self._player.side = None if self._player.analysing else "b"
         self._player.proceed()
 
@@ -207,6 +208,7 @@ class CecpSession:
         self._settings.set("Seed", self._chosen_seed or (random.randint(1, MAX_SEED) if on else 0))
 
     def _computer(self, _: str) -> None:
+        self._player.against_engine = True
         mapping = self._player.table.mapping
         if mapping.redraws:
             raise InputError(f"XBoard cannot show {mapping.board.game.title} between two engines; use tilefish serve")

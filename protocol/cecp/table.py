@@ -50,9 +50,7 @@ class Table:
     def play_ours(self, move: str) -> None:
         form = self.mapping.forms()[move][0]
         self._play(move, form)
-        # A result sent after the move could come too late, if the opponent answers at once.
-        claims_draw = self.mapping.native and self.board.result() == "1/2-1/2" and bool(self.board.legal_moves)
-        self._unsent = ["offer draw"] * claims_draw + [f"move {leg}" for leg in write_legs(form)]
+        self._unsent = [f"move {leg}" for leg in write_legs(form)]
 
     def _play(self, move: str, form: Form) -> None:
         mover, before = self.board.turn, self.mapping.pieces()
@@ -83,6 +81,10 @@ class Table:
         for _ in range(plies):
             self.mapping.pop()
         return True
+
+    def drawn_by_claim(self) -> bool:
+        """Whether the game is drawn by a rule that XBoard knows, although moves remain."""
+        return self.mapping.native and self.board.result() == "1/2-1/2" and bool(self.board.legal_moves)
 
     def result_line(self) -> str | None:
         result = self.board.result()

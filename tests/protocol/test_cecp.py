@@ -114,8 +114,10 @@ def test_a_level_counts_its_moves_from_where_it_is_given_and_may_have_a_suffix()
     assert (limits.moves_to_go, limits.clock, limits.increment) == (18, 1_350_000, 1500)
 
 
-def test_a_draw_that_the_move_brings_is_claimed_before_it(gui):
-    offer, move, result = gui.ask("force", "setboard 7k/8/8/8/8/8/8/K5q1 w - - 99 80", "go")
+def test_a_draw_that_the_move_brings_is_claimed_before_it_against_an_engine(gui):
+    script = ["force", "setboard 7k/8/8/8/8/8/8/K5q1 w - - 99 80", "go"]
+    offer, move, result = gui.ask("computer", *script)
+    assert gui.ask("new", "sd 3", *script) == [move, result]
     assert (offer, move[:7], result) == ("offer draw", "move a1", "1/2-1/2 {Draw: 100 plies without progress}")
 
 
