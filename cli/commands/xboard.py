@@ -61,9 +61,7 @@ def command(
     if mapping is None:
         raise InputError(f"XBoard cannot show {game.title}; try 'tilefish serve'")
     if mapping.redraws and watch:
-        raise InputError(
-            f"XBoard redraws {game.title} only when you play White's pieces; to watch, try 'tilefish serve'"
-        )
+        raise InputError(f"XBoard redraws {game.title} only when you play White; to watch, try 'tilefish serve'")
     level = (FULL_SKILL if watch else EASY_LEVEL) if level is None else level
     if mapping.redraws:
         mapping, side = _at_the_users_turn(mapping, side, level), "white"
@@ -92,7 +90,7 @@ def _at_the_users_turn(mapping: Mapping, side: str, level: int) -> Mapping:
     if side == "black":
         warn("XBoard lets you play this game only with the white pieces, so the colours are exchanged")
         return mapping.with_colours_exchanged()
-    return mapping_for(board) or mapping
+    return mapping_for(board) or mapping  # afresh, as the engine will make it
 
 
 def _clock_settings(tc: str) -> Settings:

@@ -14,19 +14,19 @@ from tilefish.engine.notation import MAX_COUNTER
 
 every_game = pytest.mark.parametrize("name", GAMES)
 
-STAIRS = "/".join(["24N", *(f"{left or ''}nE{23 - left or ''}" for left in reversed(range(24)))])
+STAIRS = "/".join(f"{left or ''}nE{23 - left or ''}" for left in reversed(range(24)))
 LINE = "NsEw" * 12
 EXTREMES = [
-    *(("linkit", f"{LINE} {corner} w - -") for corner in ("3,50", "50,50")),
-    *(("linkit", f"{'/'.join(LINE)} {corner} b - -") for corner in ("50,3", "50,50")),
-    *(("linkit", f"{STAIRS} {corner} w - -") for corner in ("26,26", "50,50")),
+    *(("linkit", f"{LINE[:tiles]} {west},50 w - -") for tiles, west in ((48, 3), (48, 50), (40, 11), (40, 50))),
+    *(("linkit", f"{'/'.join(LINE[:tiles])} 50,{south} b - -") for tiles, south in ((48, 3), (48, 50), (40, 50))),
+    *(("linkit", f"{STAIRS} {corner} w - -") for corner in ("26,27", "50,50")),
     ("linkit", f"{'N' * 48} 3,50 b - -"),
     ("sitrang", f"{'/'.join(['cccccccc'] * 8)} kddddddd/{'dddddddd/' * 3}{'TTTTTTTT/' * 3}KTTTTTTT w -"),
     ("sitrang", f"{'/'.join(['wwwwwwww'] * 8)} kDdDdDdD/{'DdDdDdDd/dDdDdDdD/' * 3}KdDdDdDd b a8"),
     ("sitrang", f"{'/'.join('8' * 8)} kDDDDDDD/{'D6D/' * 6}KDDDDDDD w -"),
     ("chess", "kqqqqqqq/qqqqqqqq/8/8/8/8/QQQQQQQQ/KQQQQQQQ w - -"),
     ("chess", "n1n1n1n1/PPPPPPPP/8/k7/7K/8/pppppppp/1N1N1N1N w - -"),
-    ("chess", "k7/1b5b/3n1n2/2nPp1n1/r3K2r/2n3n1/3n4/1q2q3 w - e6"),
+    ("chess", "k7/1b5b/3n1n2/3Pp3/r3K3/8/8/8 w - e6"),
 ]
 
 
@@ -72,6 +72,7 @@ def test_a_climb_to_the_most_moves(name, soak):
 
 @pytest.mark.parametrize(("name", "fen"), EXTREMES, ids=range(len(EXTREMES)))
 def test_the_edges_of_what_the_rules_allow(name, fen):
+    assert Board(name, fen).legal_moves
     for seed in range(3):
         put_to_trial(Board(name, fen), Random(seed))
 

@@ -41,7 +41,8 @@ cdef class PawnsPosition(Position):
 
     def layout(self):
         cdef int side, square
-        pawns = {square: "Pp"[side] for side in range(2) for square in range(64) if has(self.state().pawns[side], square)}
+        cdef State* state = self.state()
+        pawns = {square: "Pp"[side] for side in range(2) for square in range(64) if has(state.pawns[side], square)}
         return pawns, self.top.side, self.top.move_number
 
     cdef inline State* state(self) noexcept nogil:
