@@ -12,6 +12,8 @@ from tilefish.engine.search.root import PROVEN, Root
 from tilefish.engine.search.table import Table
 from tilefish.engine.search.tuning import Tuning
 
+MOST_OVERRUN = 8  # times the nodes
+
 
 class QuickSearch:
     def __init__(self, tuning: Tuning, network: Network | None) -> None:
@@ -24,12 +26,11 @@ class QuickSearch:
         self._table.clear()
 
     def best(self, position: Position, nodes: int, exactly: bool = False) -> tuple[int, int]:
-        """The mover's score, and the best move's name. Unless `exactly`, the last iteration is finished."""
+        """The mover's score, and the best move's name. Unless `exactly`, the last iteration may overrun."""
         thread = self._thread
         self._table.begin_search()
         thread.begin(position, self._table, self._control, False)
-        if exactly:
-            thread.node_budget = nodes
+        thread.node_budget = nodes if exactly else MOST_OVERRUN * nodes
         root = Root(thread, None, 0)
         score = 0
         for depth in range(1, MAX_DEPTH):

@@ -8,6 +8,7 @@ from tilefish.engine.core.position import Position
 from tilefish.engine.core.probe import NAME_BITS, Probe
 from tilefish.engine.games.linkit.constructs import STEPS, takeits, turnits
 from tilefish.engine.games.linkit.notation import PLACE, TAKE, TURN, Layout, format_fen, parse_cell, parse_fen
+from tilefish.engine.network.sampling import features_of
 from tilefish.engine.perft import Perft
 
 
@@ -54,6 +55,21 @@ def test_cascades_of_takes_follow_the_rules():
             if not board.legal_moves:
                 break
             move = rng.choice(board.legal_moves)
+
+
+def test_the_tallies_of_tiles_that_lie_close_equal_those_of_the_same_tiles_in_a_wide_table():
+    for seed in range(100):
+        board, rng = Board("linkit"), Random(seed)
+        while len((layout := parse_fen(board.fen())).tiles) < 25 or layout.action != PLACE:
+            board.push(rng.choice(board.legal_moves))
+        x, y = max(layout.tiles)
+        counts = []
+        for length in (4, 20):
+            # A tail of alternating tiles, all pointing outwards, that adds nothing to any count after its fourth.
+            tail = {(x + i, y): "Ee"[(i + layout.tiles[x, y].islower()) % 2] for i in range(1, length + 1)}
+            position = Board("linkit", format_fen(layout._replace(tiles=layout.tiles | tail))).position
+            counts.append(features_of(position)[16:])
+        assert counts[0] == counts[1]
 
 
 def best_lead(board, moves_of):

@@ -17,7 +17,9 @@ cdef inline Move flag_of(const State* state, const Table* table, int x, int y, i
     return NOISY if links(table, side, x, y, direction) or take_length(table, side, x, y, direction) else 0
 
 
-cdef inline int list_cells(const Table* table, int y, int direction, Lanes cells, Move flag, Move* moves) noexcept nogil:
+cdef inline int list_cells(
+    const Table* table, int y, int direction, Lanes cells, Move flag, Move* moves
+) noexcept nogil:
     cdef Bitboard rows[4]
     cdef int count = 0, i
     if not any_lane(cells):

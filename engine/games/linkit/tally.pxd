@@ -4,6 +4,7 @@ from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from tilefish.engine.core.bits cimport Bitboard, Lanes, count_lanes, spread, sum_lanes
+from tilefish.engine.games.linkit.folding cimport fold
 from tilefish.engine.games.linkit.patterns cimport (
     ahead, filled_at, linking_any_way, seen_at, three_along, turning_slanted, turning_straight,
 )
@@ -86,9 +87,12 @@ cdef inline void take_tallies(Tally* tallies, const State* state, const Table* t
     cdef Lanes chances[2]
     cdef Lanes weaknesses[2]
     cdef uint64_t counts[2]
-    cdef int side, y
+    cdef Table folded
+    cdef int first = state.south - 1, last = state.north + 1, side, y
+    if fold(state, table, &folded):
+        table, first, last = &folded, 0, 0
     chances[0] = chances[1] = weaknesses[0] = weaknesses[1] = spread(0)
-    for y in range(state.south - 1, state.north + 2, 4):
+    for y in range(first, last + 1, 4):
         for side in range(2):
             chances[side] += count_chances(table, y, side)
             weaknesses[side] += count_weaknesses(table, y, side)

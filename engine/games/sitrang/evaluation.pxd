@@ -27,6 +27,7 @@ cdef inline int side_score(const State* state, const Ground* ground, int side) n
     cdef const Weights* weights = &ground.weights
     cdef Bitboard own = state.units.occupied[side], kings = state.units.kinds[<int>KING]
     cdef Bitboard troops = own & ~kings, victims = victims_of(state, side) & ~kings & ~state.units.fortresses
+    cdef Bitboard struck = state.survey.struck[side]
     cdef int enemy_king = king_of(state, side ^ 1), material = 0, attacked = 0, steps = 0, kind, radius
     for kind in range(<int>KING):
         material += weights.values[kind] * popcount(own & state.units.kinds[kind])
@@ -37,9 +38,9 @@ cdef inline int side_score(const State* state, const Ground* ground, int side) n
         material
         + weights.attacked_percent * attacked // 100
         + weights.step_to_king * steps
-        + weights.struck_square * popcount(state.survey.struck[side])
+        + weights.struck_square * popcount(struck)
         + weights.shot_square * popcount(state.survey.shot[side])
-        + weights.struck_beside_king * popcount(state.survey.struck[side] & sliders.ring[enemy_king] & ~ground.mountains)
+        + weights.struck_beside_king * popcount(struck & sliders.ring[enemy_king] & ~ground.mountains)
         + weights.king_has_no_escape * (escapes_of(state, ground, side ^ 1) == 0)
         + weights.king_in_fortress * (own & kings & state.units.fortresses != 0)
         + weights.unit_in_fortress * popcount(troops & state.units.fortresses)

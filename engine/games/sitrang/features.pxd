@@ -1,4 +1,4 @@
-# The network's inputs. None names a square, and the terrain enters through what it lets each unit do, so any will serve.
+# The network's inputs. None names a square, and terrain enters through what it lets units do, so any will serve.
 
 from libc.stdint cimport uint64_t
 
