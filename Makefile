@@ -4,7 +4,7 @@ LAYERS := arena cli engine protocol training web
 GAMES = $(shell $(BIN)/python -c 'from tilefish.engine import GAMES; print(*GAMES)')
 WHEEL_BIN := $(CURDIR)/build/wheel/venv/bin
 SANITIZERS := -fsanitize=address,undefined
-SOAK_TESTS ?= tests/engine tests/arena/test_fuzz.py tests/protocol/test_endurance.py
+SOAK_TESTS ?= tests/engine $(wildcard tests/*/test_fuzz.py) tests/protocol/test_endurance.py
 SOURCES := $(shell find $(LAYERS) -type f -not -name '*.so' -not -name '*.pyc')
 COMPILED := $(shell find engine -name '*.pyx' -o -name '*.pxd' -o -name '*.h') setup.py pyproject.toml
 

@@ -1,29 +1,24 @@
 """A run's settings from TOML. Keys are the flags' names, and values are what the flags would be given."""
 
-import re
 import shlex
-import tomllib
 from collections.abc import Collection
 from typing import Any
 
 from tilefish.arena.players import parse_player
 from tilefish.engine.errors import InputError, quoted, suggestion
 from tilefish.engine.text import read_text
+from tilefish.engine.toml import parse_toml
 
 MAX_BYTES = 1 << 20
 LISTS = {"engine": "engine", "engines": "engine", "each": "each"}
-# tomllib's time and memory grow with the square of a dotted key's parts.
-_DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.){0,200}+"|'[^'\n]*+')[ \t]*+){32}""")
 
 
 def read_config(path: str, flags: Collection[str]) -> dict[str, str | list[str]]:
     """Each flag's text, by its name without dashes in front; `engine` and `each` get lists of descriptions."""
-    text = read_text(path, MAX_BYTES).replace("\xa0", " ").strip("\ufeff\x1a")
-    if _DEEP_KEY.search(text):
-        raise InputError(f"{path} is nested too deeply")
+    text = read_text(path, MAX_BYTES)
     try:
         settings: dict[str, str | list[str]] = {}
-        for written, value in tomllib.loads(text).items():
+        for written, value in parse_toml(text).items():
             key = written.strip().lower().replace("_", "-")
             key = LISTS.get(key, key)
             if key not in flags:
@@ -38,8 +33,6 @@ def read_config(path: str, flags: Collection[str]) -> dict[str, str | list[str]]
                 settings[key] = ",".join(_text(key, item) for item in (value if isinstance(value, list) else [value]))
     except ValueError as error:
         raise InputError(f"{path}: {error}") from None
-    except RecursionError:
-        raise InputError(f"{path} is nested too deeply") from None
     return settings
 
 

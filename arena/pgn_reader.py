@@ -21,6 +21,7 @@ _TOKEN = re.compile(
     rf"(?P<tag>{_TAG})|(?P<skip>\{{[^}}]*+\}}|;.*|\$\d+|\d*+\s?[.…]++|[!?]++|e\.p\.|[-+=/±∓⩲⩱∞]++(?<!--)(?!\S))"
     rf"|(?P<open>\()|(?P<close>\))|(?P<result>{_RESULT})|(?P<move>[^\s{{}}();$!?*\[]++|\S)"
 )
+_BROKEN_TAG = re.compile(r'\[\s*+(?:\w++\s*+(?:"(?:[^"\\]|\\.)*+"\s*+)?)?')  # one that may go on in the next line
 _FIRST_MOVE = re.compile(r"1\s?\.(?!\s?\.)")
 _START = re.compile(r"[\[{]|\d+\s?\.")
 
@@ -62,12 +63,19 @@ def split_games(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
         yield from splitter.feed(number, line)
     if splitter.comment_line:
         raise InputError(f"line {splitter.comment_line}: a comment opens with '{{' and never closes")
+    if splitter.broken_tag:
+        raise _bad_tag(*splitter.broken_tag)
     yield from splitter.finish()
+
+
+def _bad_tag(number: int, text: str) -> InputError:
+    return InputError(f'line {number}: a tag is written [Name "value"], not {quoted(text)}')
 
 
 class _Splitter:
     def __init__(self) -> None:
         self.comment_line = 0  # where the comment that is open began
+        self.broken_tag: tuple[int, str] | None = None  # its line, and its text so far
         self._parts: list[str] = []
         self._tags: set[str] = set()
         self._first = self._last = self._size = self._depth = 0
@@ -77,6 +85,9 @@ class _Splitter:
         """The games that this line ends."""
         ended: list[tuple[int, str]] = []
         start = position = 0
+        broken_tag, self.broken_tag = self.broken_tag, None
+        if broken_tag:
+            line = f"{broken_tag[1]} {line}"
         if not self.comment_line:
             if line[0] in "%#":
                 return ended
@@ -107,7 +118,12 @@ class _Splitter:
                 ended += self.finish()
                 start = position
             elif found[0] == "[":
-                raise InputError(f'line {number}: a tag is written [Name "value"], not {quoted(line[found.start() :])}')
+                earlier = broken_tag if found.start() == 0 else None
+                line, rest = line[: found.start()], line[found.start() :]
+                if not _BROKEN_TAG.fullmatch(rest):
+                    raise _bad_tag(*earlier or (number, rest))
+                self.broken_tag = earlier[0] if earlier else number, rest
+                break
             elif found[0] == "{":
                 self.comment_line = number
             else:

@@ -103,8 +103,10 @@ class Agenda:
             return self._tasks[0] if self._tasks else None
 
     def _attempt(self, task: Task) -> str | None:
+        work = task.work
+        del task.work  # it may refer to its task, and the cycle would keep a whole game alive
         try:
-            return task.work()
+            return work()
         except Exception as error:
             complaint = self.describe_error(cause_of(error))
             return f"{complaint}\n{task.answer_on_failure}" if task.answer_on_failure else complaint

@@ -11,12 +11,13 @@ from tilefish.engine.board import Board
 from tilefish.engine.notation import PLAYERS
 
 WIDTH = 79
+FIRST_TAGS = ("Event", "Site", "Date", "Round", "White", "Black", "Result")  # the rest follow in ASCII order
 # PGN's own words where it has them, and fastchess's for the rest.
 TERMINATION_TAGS = {
     "rules": "normal",
     "adjudication": "adjudication",
     "time": "time forfeit",
-    "illegal": "illegal move",
+    "illegal": "rules infraction",
     "crash": "abandoned",
     "hang": "stalled connection",
 }
@@ -43,7 +44,8 @@ def format_game(board: Board, tags: Mapping[str, str], notes: Sequence[Note] | N
             lines.append(token)
         else:
             lines[-1] = f"{lines[-1]} {token}" if lines[-1] else token
-    return "".join(f'[{name} "{_escaped(value)}"]\n' for name, value in tags.items()) + "\n" + "\n".join(lines) + "\n\n"
+    names = [name for name in FIRST_TAGS if name in tags] + sorted(tags.keys() - FIRST_TAGS)
+    return "".join(f'[{name} "{_escaped(tags[name])}"]\n' for name in names) + "\n" + "\n".join(lines) + "\n\n"
 
 
 def numbered_moves(board: Board) -> Iterator[tuple[int, int, str]]:

@@ -6,12 +6,12 @@ import chess.pgn
 import pytest
 from arena_support import journal, match, tilefish, unruly
 
-from tilefish.arena.pgn_reader import parse_game
+from tilefish.arena.pgn_reader import parse_game, split_games
 from tilefish.arena.players import Player
-from tilefish.arena.records.pgn import write_game
+from tilefish.arena.records.pgn import format_game, write_game
 from tilefish.arena.records.record import GameRecord, Note
 from tilefish.arena.settings import Settings
-from tilefish.engine import Board, Score
+from tilefish.engine import Board, InputError, Score
 
 NAMES = ['=SUM(1) "x" \\ [red]', "<script>document.title='}'</script>&é\u200d"]
 
@@ -43,6 +43,21 @@ def test_python_chess_reads_our_pgn(run):
             number = node.parent.board().fullmove_number if node is game.next() else None
             assert not number or f"\n\n{number}{'.' if node.parent.turn() else '...'} {node.san()} " in text.getvalue()
     assert chess.pgn.read_game(text) is None
+
+
+def test_tags_are_in_the_order_of_pgn_s_export_format():
+    tags = dict.fromkeys(["TimeControl", "Result", "Black", "White", "PlyCount", "Event"], "*")
+    names = re.findall(r"^\[(\w+)", format_game(Board("iro"), tags), re.MULTILINE)
+    assert names == ["Event", "White", "Black", "Result", "FEN", "PlyCount", "SetUp", "TimeControl", "Variant"]
+
+
+def test_a_tag_may_be_spread_over_lines():
+    lines = ['[Event "a"] [', "White", '"b c"', '] [Black "d"]', "1. e4 1-0"]
+    (game,) = [parse_game(*found) for found in split_games(enumerate(lines, 1))]
+    assert (game.tags, game.moves) == ({"event": "a", "white": "b c", "black": "d"}, [(5, "e4")])
+    for unclosed in (lines[:3], [*lines[:3], "1. e4"]):
+        with pytest.raises(InputError, match="line 1: a tag is written"):
+            list(split_games(enumerate(unclosed, 1)))
 
 
 def test_names_stay_text(run):

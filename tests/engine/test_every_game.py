@@ -105,7 +105,14 @@ def test_is_legal_accepts_just_the_listed_moves(name, data):
     assert {move for move in candidates | {*noisy, *quiet} if probe.is_legal(move)} == {*noisy, *quiet}
 
 
+def after(board, move):
+    board = board.copy()
+    board.push(move)
+    return board
+
+
 def test_threats_and_defences_are_true(name):
+    """A move that is no defence loses, or else it wins where a defence does too."""
     threats = set()
     for seed in range(300):
         board = random_board(name, seed, seed % 60)
@@ -118,10 +125,9 @@ def test_threats_and_defences_are_true(name):
             assert defences
             assert defences <= set(board.legal_moves)
             for move in set(board.legal_moves) - defences:
-                board.push(move)
-                assert not has_won(board, mover)
-                assert forces_win(board, board.turn, 1), (board.fen(), move)
-                board.pop()
+                if not forces_win(after(board, move), "b" if mover == "w" else "w", 1):
+                    assert has_won(after(board, move), mover), (board.fen(), move)
+                    assert any(forces_win(after(board, defence), mover, 3) for defence in defences), (board.fen(), move)
     assert "calm" in threats
 
 

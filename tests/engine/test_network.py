@@ -18,7 +18,7 @@ def random_network(game, hidden=64):
     return encode_network(shape, weights.tobytes())
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", [name for name in GAMES if any(feature_planes(find_game(name)))])
 def test_the_updated_network_equals_a_refreshed_one(name):
     network = decode_network(random_network(find_game(name)))
     updated, corrections = Evaluator(network), set()

@@ -9,7 +9,7 @@ from random_play import random_board
 
 from tilefish.engine import GAMES, InputError
 from tilefish.engine.games import find_game
-from tilefish.engine.network.files import decode_network, read_network
+from tilefish.engine.network.files import decode_network, feature_planes, read_network
 from tilefish.engine.network.inference import Evaluator
 from tilefish.engine.network.sampling import features_of
 from tilefish.engine.network.sparse import spread_rows, sum_rows
@@ -76,7 +76,7 @@ def test_a_damaged_batch_of_games_is_named(tmp_path, text):
             read_batch(find_game("linkit"), path)
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", [name for name in GAMES if any(feature_planes(find_game(name)))])
 def test_the_quantised_network_follows_pytorch(name, torch):
     from tilefish.training.model import Model
 

@@ -2,7 +2,6 @@
 
 import os
 import re
-import tomllib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -20,10 +19,10 @@ from tilefish.engine.games.gryphon.roster import (
     Roster,
 )
 from tilefish.engine.text import StrPath, read_text
+from tilefish.engine.toml import parse_toml
 
 FORMAT_VERSION = 1
 MAX_FILE_BYTES = 1 << 18
-MAX_DOTS = 100  # on a line; the TOML reader's memory grows with the square of a dotted key's length
 MAX_NAME_LENGTH = 40
 CONTROLS = r"[\x00-\x1f\x7f-\x9f\u2028\u2029]"
 MAX_BETZA_LENGTH = 40
@@ -36,20 +35,7 @@ KING_MOVES = 8  # steps, castling and escorts together: each needs a neighbourin
 def load_roster(path: StrPath) -> Roster:
     text = read_text(path, MAX_FILE_BYTES)
     with _within(os.fspath(path)):
-        return _read_roster(_parse_toml(text.replace("\N{NO-BREAK SPACE}", " ")))
-
-
-def _parse_toml(text: str) -> dict[str, Any]:
-    lines = text.split("\n")
-    for number, line in enumerate(lines, 1):
-        if len(re.findall(r"\.+", line)) > MAX_DOTS:
-            raise InputError(f"line {number} has more than {MAX_DOTS} dots")
-    try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        place = re.search(r"\(at line (\d+), column \d+\)$", str(error))
-        shown = f": {quoted(lines[int(place[1]) - 1].strip())}" if place else ""
-        raise InputError(f"not valid TOML: {error}{shown}") from None
+        return _read_roster(parse_toml(text))
 
 
 @contextmanager

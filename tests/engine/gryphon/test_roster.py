@@ -121,7 +121,7 @@ def test_sets_spend_what_they_can_of_the_budget(save, budget, cost):
         ("budget = 4", "budget = 0x" + "f" * 5000, "budget must be .* not a huge number"),
         ('"elusive"', "0x" + "f" * 5000, "ability must be .* not a huge number"),
         ("version = 1", "version = true", "version must be the number 1"),
-        ("budget = 4", "a." * 5000 + "budget = 4", "line 2 has more than 100 dots"),
+        ("budget = 4", "a." * 5000 + "budget = 4", "line 2 is nested too deeply"),
     ],
     ids=lambda text: text[:40],
 )
