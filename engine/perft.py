@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable
+from functools import partial
+from itertools import product
 from typing import TYPE_CHECKING, TypeVar
 
 from tilefish.engine.core.control import Control
@@ -18,8 +20,9 @@ if TYPE_CHECKING:
 
 MAX_DEPTH = 100
 MAX_HASH_MB = 1 << 20
-TASKS_PER_THREAD = 50  # enough that all threads finish together
-SMALLEST_TASK_DEPTH = 3
+TASKS_PER_THREAD = 50  # enough that all threads finish together; many more, and they would queue for the GIL
+MOST_PARTS = 4  # into which the moves after one path are divided
+SMALLEST_TASK_DEPTH = 4
 
 T = TypeVar("T")
 Path = tuple[int, ...]
@@ -38,6 +41,7 @@ class Perft:
 
     def __init__(self, threads: int = 1, hash_mb: int = 0, plain: bool = False) -> None:
         self._threads = check_range("threads", threads, 1, MAX_THREADS)
+        self._wanted_tasks = TASKS_PER_THREAD * threads
         self._table = Block(hash_mb) if check_range("hash", hash_mb, 0, MAX_HASH_MB) else None
         self._plain = plain
         self._control = Control()
@@ -64,27 +68,29 @@ class Perft:
 
     def _divide(self, root: Position, depth: int, progress: Progress | None) -> dict[int, int]:
         paths = self._split(root, depth)
-        waiting = deque(paths)
+        below = depth - len(paths[0]) if paths else 0
+        parts = min(-(-self._wanted_tasks // len(paths)), MOST_PARTS) if below >= SMALLEST_TASK_DEPTH else 1
+        waiting = deque(product(paths, range(parts)))
         counted: list[tuple[int, int]] = []
 
         def work() -> None:
             position = root.clone()
-            counter = Counter(position, self._control, self._table)
+            counter = Counter(position, self._control, self._table, self._plain)
             while not self._control.stopped:
                 try:
-                    path = waiting.popleft()
+                    path, part = waiting.popleft()
                 except IndexError:
                     return
                 try:
-                    count = _after(position, path, lambda: counter.count(depth - len(paths[0]), self._plain))
+                    count = _after(position, path, partial(counter.count, below, part, parts))
                 except OverflowError:
                     self.stop()
                     raise
                 counted.append((path[0], count))
                 if progress:
-                    progress(len(counted), len(paths))
+                    progress(len(counted), len(paths) * parts)
 
-        helpers = [Worker(work) for _ in range(min(self._threads, len(paths)) - 1)]
+        helpers = [Worker(work) for _ in range(min(self._threads, len(waiting)) - 1)]
         work()
         for helper in helpers:
             helper.result()
@@ -96,7 +102,7 @@ class Perft:
     def _split(self, root: Position, depth: int) -> list[Path]:
         """All sequences of moves of one length, at least one ply."""
         paths: list[Path] = [(name,) for name in root.move_names()]
-        while 0 < len(paths) < TASKS_PER_THREAD * self._threads and depth - len(paths[0]) > SMALLEST_TASK_DEPTH:
+        while 0 < len(paths) * MOST_PARTS < self._wanted_tasks and depth - len(paths[0]) > SMALLEST_TASK_DEPTH:
             paths = [(*path, name) for path in paths for name in _after(root, path, root.move_names)]
         return paths
 

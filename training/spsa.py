@@ -16,7 +16,7 @@ from tilefish.training.selfplay import MOST_PLIES, is_decided, varied_opening
 
 TUNED = ("aspiration", "futility", "late_moves", "reduction", "rating_weight", "quiescence_plies", "quiescence_moves")
 NUDGE = 0.45  # numbers are nudged, and move, by factors; this is the logarithm of one
-FIRST_STEP = 0.03  # for each point by which one player leads after a pair of games
+FIRST_STEP = 0.02  # for each point by which one player leads after a pair of games
 PAIRS_PER_ROUND = 16
 JUDGE_NODES = 200
 LOPSIDED = 0.25  # an opening in which a player expects less than this share of the point is drawn again

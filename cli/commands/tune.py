@@ -14,14 +14,14 @@ from tilefish.training.selfplay import batch_sizes
 from tilefish.training.spsa import tune_search
 from tilefish.training.weights import fit_weights, play_for_slopes
 
-USUAL_NODES = {"evaluation": 250, "search": 2500}
+USUAL_NODES = {"evaluation": 250, "search": 2000}
 
 
 @click.command("tune")
 @options.game_argument
 @click.argument("part", type=click.Choice(list(USUAL_NODES), case_sensitive=False))
 @whole("--games", 1, 10**6, "Games of self-play.", 3000)
-@whole("--nodes", 1, 10**9, "For each move. [default: 250 for the evaluation, 2500 for the search]")
+@whole("--nodes", 1, 10**9, "For each move. [default: 250 for the evaluation, 2000 for the search]")
 @whole("--cores", 1, 1024, "How many to use. [default: all]")
 @seed_option
 def command(game: Game, part: str, games: int, nodes: int | None, cores: int | None, seed: int) -> None:

@@ -1,4 +1,4 @@
-"""Perft's recursion. The last two plies, where the time goes, are each game's own `count_two_plies`."""
+"""Perft's recursion. The last plies, where the time goes, are each game's own to count."""
 
 from libc.stdint cimport uint64_t
 
@@ -32,9 +32,11 @@ cdef class Counter:
     cdef Block table
     cdef Bucket* buckets
     cdef uint64_t bucket_count
+    cdef bint plain  # every move of every ply is listed and made, as a search would
     cdef bint overflowed
 
-    def __cinit__(self, Position position not None, Control control not None, Block table):
+    def __cinit__(self, Position position not None, Control control not None, Block table, bint plain):
+        self.plain = plain
         self.position = position
         self.control = control
         self.table = table
@@ -42,11 +44,11 @@ cdef class Counter:
             self.buckets = <Bucket*>table.start
             self.bucket_count = table.size // sizeof(Bucket)
 
-    def count(self, int depth, bint plain):
-        """With `plain`, every move of every ply is listed and made, as a search would."""
+    def count(self, int depth, int part, int parts):
+        """Below every `parts`th move from move number `part` on."""
         cdef uint64_t total
         with nogil:
-            total = self.count_plainly(depth) if plain else self.count_below(depth)
+            total = self.count_below(depth) if parts == 1 else self.count_part(depth, part, parts)
         if self.overflowed:
             raise OverflowError()
         return total
@@ -56,27 +58,29 @@ cdef class Counter:
             return 1
         if self.position.top.winner != UNDECIDED:
             return 0
-        if depth == 1:
-            return self.position.count_moves()
-        if self.buckets == NULL or depth == 2:  # two plies are counted sooner than they are looked up
-            return self.count_afresh(depth)
-        return self.count_with_table(depth)
+        if self.plain:
+            return self.count_part(depth, 0, 1)
+        if depth <= 2:  # these are counted sooner than they are looked up
+            return self.position.count_two_plies() if depth == 2 else <uint64_t>self.position.count_moves()
+        return self.count_with_table(depth) if self.buckets else self.count_afresh(depth)
 
-    cdef uint64_t count_afresh(self, int depth) noexcept nogil:
+    cdef inline uint64_t count_afresh(self, int depth) noexcept nogil:
+        return self.position.count_three_plies() if depth == 3 else self.count_part(depth, 0, 1)
+
+    cdef uint64_t count_part(self, int depth, int part, int parts) noexcept nogil:
         cdef Move moves[MAX_MOVES]
         cdef uint64_t total = 0, below
-        cdef int i
-        if depth == 2:
-            return self.position.count_two_plies()
         if load_flag(&self.control.stop_flag) or self.overflowed:
             return 0
-        for i in range(self.position.list_moves(moves)):
-            self.position.make(moves[i])
-            below = self.count_below(depth - 1)
+        cdef int count = self.position.list_moves(moves)
+        while part < count:
+            self.position.make(moves[part])
+            below = 1 if depth == 1 else self.count_below(depth - 1)
             self.position.unmake()
             total += below
             if total < below:
                 self.overflowed = True
+            part += parts
         return total
 
     cdef uint64_t count_with_table(self, int depth) noexcept nogil:
@@ -93,18 +97,4 @@ cdef class Counter:
         cdef Entry* entry = &shared.largest if total >= shared.largest.count else &shared.newest
         if not (load_flag(&self.control.stop_flag) or self.overflowed):
             entry[0] = Entry(first_key ^ total, second_key ^ total, total)
-        return total
-
-    cdef uint64_t count_plainly(self, int depth) noexcept nogil:
-        cdef Move moves[MAX_MOVES]
-        cdef uint64_t total = 0
-        cdef int i
-        if depth == 0:
-            return 1
-        if load_flag(&self.control.stop_flag):
-            return 0
-        for i in range(self.position.list_moves(moves)):
-            self.position.make(moves[i])
-            total += 1 if depth == 1 else self.count_plainly(depth - 1)
-            self.position.unmake()
         return total

@@ -81,6 +81,7 @@ cdef class Position:
     cdef int outcome(self) noexcept nogil
     cdef int repetitions(self, int* nearest) noexcept nogil
     cdef int list_moves(self, Move* moves) noexcept nogil
+    cdef uint64_t count_two_plies_after(self, Move move) noexcept nogil
     cpdef Position clone(self)
 
     # What a game must supply. The two lists are legal, disjoint and together complete.
@@ -102,6 +103,7 @@ cdef class Position:
     cdef bint is_legal(self, Move move) noexcept nogil  # asked of any move that was listed anywhere, flags included
     cdef int count_moves(self) noexcept nogil
     cdef uint64_t count_two_plies(self) noexcept nogil
+    cdef uint64_t count_three_plies(self) noexcept nogil
 
     # Hints for the searches.
     cdef Threat threat(self) noexcept nogil

@@ -74,6 +74,12 @@ cdef class Position:
         cdef int count = self.list_noisy(moves)
         return count + self.list_quiet(moves + count)
 
+    cdef uint64_t count_two_plies_after(self, Move move) noexcept nogil:
+        self.make(move)
+        cdef uint64_t count = self.count_two_plies() if self.top.winner == UNDECIDED else 0
+        self.unmake()
+        return count
+
     cdef int list_noisy(self, Move* moves) noexcept nogil:
         return 0
 
@@ -119,6 +125,14 @@ cdef class Position:
             if self.top.winner == UNDECIDED:
                 total += self.count_moves()
             self.unmake()
+        return total
+
+    cdef uint64_t count_three_plies(self) noexcept nogil:
+        cdef Move moves[MAX_MOVES]
+        cdef uint64_t total = 0
+        cdef int i
+        for i in range(self.list_moves(moves)):
+            total += self.count_two_plies_after(moves[i])
         return total
 
     cdef Threat threat(self) noexcept nogil:

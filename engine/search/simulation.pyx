@@ -21,7 +21,7 @@ cdef extern from "intrinsics.h" nogil:
 
 cdef enum:
     DEEPEST = MAX_PLY - 32  # leaves room for the quiescence search
-    BATCH = 48              # the most simulations between two looks at the clock
+    BATCH = 128             # the most simulations between two looks at the clock
     VISITS_PER_EXTRA_SIMULATION = 6
     JITTER = 8              # rating points by which the seed may favour a move
 

@@ -35,8 +35,10 @@ cdef class Tree:
     cdef Block block
     cdef Node* nodes
     cdef int64_t capacity
-    cdef int64_t used
     cdef readonly bint full
+    cdef char padding_before[128]  # threads write `used` all the time, and only read the rest
+    cdef int64_t used
+    cdef char padding_after[128]
 
     cdef uint32_t allocate(self, Node* parent, int size) noexcept nogil
     cdef void abandon_children(self, int64_t index) noexcept nogil

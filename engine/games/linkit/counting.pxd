@@ -1,14 +1,16 @@
-# Perft's last two plies. A placement that neither takes nor makes a TurnIt only moves the frontier.
+# Perft's last plies. A placement that neither takes nor makes a TurnIt only moves the frontier.
 
 from libc.stdint cimport int64_t
 
 from tilefish.engine.core.bits cimport (
-    Bitboard, Lanes, any_lane, count_lanes, has, pop_lowest, popcount, popcount_lanes, spread, store_lanes,
-    sum_lanes,
+    Bitboard, Lanes, any_lane, count_lanes, has, load_lanes, pop_lowest, popcount, popcount_lanes, spread,
+    store_lanes, sum_lanes,
 )
+from tilefish.engine.core.position cimport Move
+from tilefish.engine.games.linkit.moves cimport idle_cells, list_cells
 from tilefish.engine.games.linkit.patterns cimport filled_at, frontier, taking_any_way, touching, turning
 from tilefish.engine.games.linkit.playing cimport make_move, take_length, turnit_partners, unmake_move
-from tilefish.engine.games.linkit.state cimport ALL_TILES, PLACE, TAKE, State, Table, move_at
+from tilefish.engine.games.linkit.state cimport ALL_TILES, PLACE, TAKE, State, Table, direction_of, move_at, x_of, y_of
 
 
 cdef inline int number_of_moves(const State* state) noexcept nogil:
@@ -81,3 +83,28 @@ cdef inline int64_t count_after_placements(const State* state, Table* table) noe
     if state.tiles + 1 < ALL_TILES:
         total += 4 * 4 * (plain * (state.frontier - 1) + sum_lanes(opened))
     return total
+
+
+cdef inline int list_with_copies(const State* state, const Table* table, Move* moves, int* copies) noexcept nogil:
+    """The placements, of which one stands for all the idle ones on its cell; `copies` says for how many."""
+    cdef Bitboard idle[4][4]
+    cdef int side = state.head.side, count = 0, first, y, direction, row, column, i
+    cdef Lanes cells, plain, listed_idle
+    for y in range(state.south - 1, state.north + 2, 4):
+        cells = frontier(table, y)
+        plain = cells & ~turning(table, y, side)
+        listed_idle = spread(0)
+        first = count
+        for direction in range(4):
+            store_lanes(idle[direction], idle_cells(table, y, side, direction, plain))
+            count += list_cells(
+                table, y, direction, cells & ~(load_lanes(idle[direction]) & listed_idle), 0, moves + count
+            )
+            listed_idle |= load_lanes(idle[direction])
+        for i in range(first, count):
+            row, column = y_of(moves[i]) - y, x_of(moves[i]) - table.left
+            copies[i] = 0
+            for direction in range(4):
+                copies[i] += has(idle[direction][row], column)
+            copies[i] = copies[i] if has(idle[direction_of(moves[i])][row], column) else 1
+    return count

@@ -75,17 +75,25 @@ cdef inline int list_last_placements(const State* state, const Table* table, Mov
     return count
 
 
+cdef inline Lanes idle_cells(const Table* table, int y, int side, int direction, Lanes plain) noexcept nogil:
+    """Those of the `plain` cells, which make no TurnIt, on which a tile pointing this way links nothing, and can be
+    the end of no take before two more tiles have landed. Until then, all the idle ways on one cell come to the same.
+    """
+    cdef Lanes along_two = ahead(table.filled, y, direction, 1) & ahead(table.filled, y, direction, 2)
+    return plain & ~(along_two | linking(table, y, side, direction))
+
+
 cdef inline int list_distinct_placements(const State* state, const Table* table, Move* moves) noexcept nogil:
-    """The quiet ones of the last tile but one. Unless it points along two tiles, it will never be the end of a take."""
+    """The quiet ones of the last tile but one."""
     cdef int side = state.head.side, count = 0, y, direction
     cdef Lanes cells, plain, quiet, idle, listed_idle
     for y in range(state.south - 1, state.north + 2, 4):
         cells = frontier(table, y)
-        plain = ~turning(table, y, side)
+        plain = cells & ~turning(table, y, side)
         listed_idle = spread(0)
         for direction in range(4):
             quiet = cells & ~loud_cells(table, y, side, direction)
-            idle = quiet & plain & ~(ahead(table.filled, y, direction, 1) & ahead(table.filled, y, direction, 2))
+            idle = idle_cells(table, y, side, direction, plain)
             count += list_cells(table, y, direction, quiet & ~(idle & listed_idle), 0, moves + count)
             listed_idle |= idle
     return count

@@ -3,8 +3,8 @@
 from libc.stdint cimport uint64_t
 
 from tilefish.engine.core.bits cimport bit, has, popcount
-from tilefish.engine.core.position cimport BLACK_FACT, CALM, FORCED, NOISY, Move, Position, Threat, fact_key
-from tilefish.engine.games.linkit.counting cimport count_after_placements, number_of_moves
+from tilefish.engine.core.position cimport BLACK_FACT, CALM, FORCED, MAX_MOVES, NOISY, Move, Position, Threat, fact_key
+from tilefish.engine.games.linkit.counting cimport count_after_placements, list_with_copies, number_of_moves
 from tilefish.engine.games.linkit.evaluation cimport (
     Urgency, Weights, exchange_gain, find_urgency, rate_quiet, score_position,
 )
@@ -119,6 +119,17 @@ cdef class LinkItPosition(Position):
         if self.state().action != PLACE or self.state().tiles == 0:
             return Position.count_two_plies(self)
         return count_after_placements(self.state(), &self.table)
+
+    cdef uint64_t count_three_plies(self) noexcept nogil:
+        cdef Move moves[MAX_MOVES]
+        cdef int copies[MAX_MOVES]
+        cdef uint64_t total = 0
+        cdef int i
+        if self.state().action != PLACE or self.state().tiles == 0:
+            return Position.count_three_plies(self)
+        for i in range(list_with_copies(self.state(), &self.table, moves, copies)):
+            total += copies[i] * self.count_two_plies_after(moves[i])
+        return total
 
     cdef Threat threat(self) noexcept nogil:
         return CALM if self.state().action == PLACE and self.state().tiles < ALL_TILES - 1 else FORCED
