@@ -21,7 +21,7 @@ class LinkIt(Game):
     start_fen = notation.START_FEN
     mate_counts_both_players = True
     usual_plies = 58
-    tuning = Tuning(win_scale=400, futility=120, aspiration=60, quiescence_plies=6)
+    tuning = Tuning(win_scale=400, aspiration=55, futility=81, late_moves=12, quiescence_plies=7)
     weights = Weights()
 
     read_move = staticmethod(notation.parse_move)
