@@ -23,7 +23,7 @@ class Sitrang(Game):
     summary = "a battle on terrain that the players lay, after Cyvasse"
     default_setups = (setups.DEFAULT, setups.DEFAULT)
     usual_plies = 110
-    tuning = Tuning()
+    tuning = Tuning(aspiration=27, futility=147, reduction=52, rating_weight=20, quiescence_plies=15)
     weights = Weights()
 
     read_move = staticmethod(notation.parse_move)
