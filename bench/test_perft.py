@@ -1,7 +1,7 @@
 from time import perf_counter
 
 import pytest
-from side_by_side import perft, positions, rate, speeds, start, tilefish
+from side_by_side import perft, positions, rate, scaling, speeds, start, tilefish
 
 from tilefish.engine import GAMES, Board
 from tilefish.engine.perft import Perft
@@ -51,18 +51,12 @@ def test_perft_on_one_thread(game, stage, request, peer, benchmark, figure):
 def test_perft_on_two_threads(game, benchmark, figure):
     start_fen, middle_game = positions(game)["start"][0], positions(game)["middle games"][0]
     depths = dict(zip((start_fen, middle_game), LONGER_DEPTHS[game], strict=True))
-    with tilefish(game, Threads=2) as both, tilefish(game) as single:
-        two, one = speeds(
-            benchmark, depths, lambda fen: perft(both, fen, depths[fen]), lambda fen: perft(single, fen, depths[fen])
-        )
-    figure(
-        f"perft, two threads, {game}",
-        rate(two),
-        f"one thread {rate(one)}",
-        f"{two / one:.2f}x",
-        "1.9x",
-        two >= 1.9 * one,
-    )
+    clients = [tilefish(game, Threads=threads) for threads in (2, 1, 1)]
+
+    def count(client, fen):
+        return perft(client, fen, depths[fen])
+
+    scaling(benchmark, figure, f"perft, two threads, {game}", 1.9, depths, count, *clients)
 
 
 @pytest.mark.parametrize("game", GAMES)

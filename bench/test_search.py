@@ -5,14 +5,14 @@ from time import perf_counter
 
 import psutil
 import pytest
-from side_by_side import positions, rate, search, speeds, start, tilefish
+from side_by_side import positions, rate, scaling, search, speeds, start, tilefish
 
 from tilefish.engine import GAMES, Board
 from tilefish.engine import search as engine_search
 from tilefish.engine.search.searcher import ALGORITHMS
 from tilefish.protocol.client import own_command
 
-MILLISECONDS = 500
+MILLISECONDS = 250
 
 
 def all_positions(game):
@@ -51,10 +51,9 @@ def test_alpha_beta_beside_the_baseline(game, baseline, benchmark, figure):
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_two_search_threads(algorithm, game, benchmark, figure):
-    clients = [tilefish(game, Search=algorithm, Threads=threads, Hash=64) for threads in (2, 1)]
-    two, one = search_speeds(benchmark, all_positions(game), *clients)
-    work = f"{algorithm}, two threads, {game}"
-    figure(work, rate(two), f"one thread {rate(one)}", f"{two / one:.2f}x", "1.8x", two >= 1.8 * one)
+    clients = [tilefish(game, Search=algorithm, Threads=threads, Hash=64) for threads in (2, 1, 1)]
+    run = partial(search, milliseconds=MILLISECONDS)
+    scaling(benchmark, figure, f"{algorithm}, two threads, {game}", 1.8, all_positions(game), run, *clients)
 
 
 @pytest.mark.parametrize("left", [3, 4, 5])

@@ -14,7 +14,7 @@ from tilefish.engine.core.position import Position
 from tilefish.engine.errors import InputError, SetupError
 from tilefish.engine.notation import PLAYERS
 from tilefish.engine.search.tuning import Tuning
-from tilefish.engine.text import StrPath
+from tilefish.engine.text import StrPath, read_text
 
 if TYPE_CHECKING:
     from random import Random
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from tilefish.engine.board import Board
 
 Warn = Callable[[str], None]
+
+MAX_REPERTOIRE_BYTES = 1 << 20
 
 
 class Game(ABC):
@@ -88,6 +90,11 @@ class Game(ABC):
         """Endless setups that look sound without a search; `go setup` picks among them."""
         while True:
             yield self.random_setup(rng)
+
+    def repertoire(self) -> list[str]:
+        """Setups that long searches chose, from the folder's `repertoire.txt`; `go setup` starts from them."""
+        path = self.data_file("repertoire.txt")
+        return read_text(path, MAX_REPERTOIRE_BYTES).split() if os.path.exists(path) else []
 
     def vary_setup(self, token: str, rng: Random) -> str:
         """A legal setup that differs little from this one; `go setup` breeds its candidates so."""

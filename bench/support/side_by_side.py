@@ -1,6 +1,8 @@
 """Engines as real processes, measured in turn so that the machine's moods fall on all alike."""
 
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from statistics import median
 from time import perf_counter
@@ -9,6 +11,7 @@ from tilefish.engine import Board
 from tilefish.protocol.client import Client, own_command
 
 ROUNDS = 3
+SCALING_ROUNDS = 5
 PATIENCE = 600
 
 MIDDLE_GAMES = tomllib.loads(Path(__file__).with_name("middle_games.toml").read_text())
@@ -54,7 +57,26 @@ def search(client, fen, milliseconds):
             return work
 
 
-def speeds(benchmark, fens, *contestants):
+def at_once(*contestants):
+    """Separate processes together: the most that this machine's cores could give threads."""
+
+    def run(fen):
+        with ThreadPoolExecutor(len(contestants)) as threads:
+            return sum(work / seconds for work, seconds in threads.map(lambda each: each(fen), contestants)), 1
+
+    return run
+
+
+def scaling(benchmark, figure, work, target, fens, run, two_threads, one, other):
+    """`run` maps a client and a FEN to work and seconds."""
+    with two_threads, one, other:
+        both, single, twin = (partial(run, client) for client in (two_threads, one, other))
+        threads, alone, processes = speeds(benchmark, fens, both, single, at_once(single, twin), count=SCALING_ROUNDS)
+    ratios = f"{threads / alone:.2f}x (two processes {processes / alone:.2f}x)"
+    figure(work, rate(threads), f"one thread {rate(alone)}", ratios, f"{target}x", threads >= target * alone)
+
+
+def speeds(benchmark, fens, *contestants, count=ROUNDS):
     """Each contestant maps a FEN to work and seconds. A speed is the median round's; positions weigh alike."""
     rounds = []
 
@@ -62,7 +84,7 @@ def speeds(benchmark, fens, *contestants):
         paces = [[seconds / work for work, seconds in (run(fen) for run in contestants)] for fen in fens]
         rounds.append([len(fens) / sum(column) for column in zip(*paces, strict=True)])
 
-    benchmark.pedantic(one_round, rounds=ROUNDS)
+    benchmark.pedantic(one_round, rounds=count)
     benchmark.extra_info["per_second"] = medians = [median(column) for column in zip(*rounds, strict=True)]
     return medians
 

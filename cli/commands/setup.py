@@ -4,6 +4,7 @@ import click
 
 from tilefish.cli import options
 from tilefish.cli.output import print_json
+from tilefish.cli.values import whole
 from tilefish.engine.errors import InputError, SetupError
 from tilefish.engine.game import Game
 from tilefish.engine.search.job import Job, Limits
@@ -13,6 +14,7 @@ from tilefish.engine.workers import interruptibly
 from tilefish.protocol.options import MAX_SEED
 
 SIDES = ("white", "black")
+MAX_MOVETIME = 10**10
 
 
 @click.command("setup")
@@ -20,9 +22,12 @@ SIDES = ("white", "black")
 @options.roster_option
 @click.option("--seed", type=click.IntRange(0, MAX_SEED), metavar="N", help="The same seed gives the same setup.")
 @click.option("--side", type=click.Choice(SIDES, case_sensitive=False), default=SIDES[0], help="Whose setup.")
+@whole("--movetime", 0, MAX_MOVETIME, "Milliseconds to search for; the longer, the better the setup.")
 @click.option("--check", "token", metavar="TOKEN", help="Say which rule this setup breaks, if any.")
 @options.json_option
-def command(game: Game, roster: str | None, seed: int | None, side: str, token: str | None, as_json: bool) -> None:
+def command(
+    game: Game, roster: str | None, seed: int | None, side: str, movetime: int | None, token: str | None, as_json: bool
+) -> None:
     """Propose a setup, or check one.
 
     A setup is a player's private choice before play, written as one token. A legal one is printed in its
@@ -34,19 +39,19 @@ def command(game: Game, roster: str | None, seed: int | None, side: str, token: 
       tilefish setup gryphon --check TLBGKINR:G3L2T2
     """
     game = options.with_roster(game, roster)
-    if token is not None and seed is not None:
-        raise InputError("give --seed or --check, not both")
-    setup = _propose(game, SIDES.index(side), seed) if token is None else game.check_setup(token)
+    if token is not None and (seed, movetime) != (None, None):
+        raise InputError(f"give {'--movetime' if seed is None else '--seed'} or --check, not both")
+    setup = _propose(game, SIDES.index(side), seed, movetime) if token is None else game.check_setup(token)
     if as_json:
         print_json({"setup": setup})
     else:
         click.echo(setup)
 
 
-def _propose(game: Game, side: int, seed: int | None) -> str:
+def _propose(game: Game, side: int, seed: int | None, movetime: int | None) -> str:
     searcher = Searcher()
     searcher.seed = random.randint(0, MAX_SEED) if seed is None else seed
-    job = Job(Limits())
+    job = Job(Limits(movetime=movetime))
     setup = interruptibly(lambda: choose_setup(searcher, game, side, job), job.stop)
     if setup is None:
         raise SetupError(f"{game.name} has no setups")

@@ -52,8 +52,8 @@ static inline int tf_any_lane(tf_lanes lanes) {
 #endif
 }
 
-/* Sixteen of a network's hidden units, likewise. */
-typedef int16_t tf_units __attribute__((vector_size(32), aligned(2), may_alias));
+/* Sixteen of a network's hidden units, likewise. Unsigned, so that any network's sums wrap round and back. */
+typedef uint16_t tf_units __attribute__((vector_size(32), aligned(2), may_alias));
 #define tf_load_units(from) (*(const tf_units *)(from))
 #define tf_store_units(to, units) (*(tf_units *)(to) = (units))
 

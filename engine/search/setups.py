@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import islice
+from itertools import count
 from math import exp
 from random import Random
 from statistics import fmean
@@ -14,52 +15,58 @@ from tilefish.engine.search.quick import QuickSearch, share_of_point
 from tilefish.engine.search.searcher import Searcher
 
 CANDIDATES = 8
-OPPONENTS_PER_ROUND = 4
-ROUNDS = 16
+OPPONENTS_PER_ROUND = 12
+ROUNDS = 4  # unless a movetime is given
 NODES_PER_TRIAL = 100
-DOUBT = 2  # a candidate is taken to have met so many more opponents, and to have done no better than the others
+INHERITED = 6  # a candidate's earlier rounds, or its parent's, count as so many opponents
+HANDICAP = 0.005  # in the share of the point; most variations are for the worse
 MIXING = 0.01  # a candidate whose share of the point is this much lower is chosen e times less often
 
 
 @dataclass
 class Candidate:
     setup: str
-    lead: float = 0  # over the others' mean, summed over the opponents
+    merit: float = 0  # its mean lead over the other candidates
     opponents: int = 0
 
-    @property
-    def merit(self) -> float:
-        return self.lead / (self.opponents + DOUBT)
+    def add(self, lead: float) -> None:
+        self.opponents += 1
+        self.merit += (lead - self.merit) / (self.opponents + INHERITED)
 
 
 def choose_setup(searcher: Searcher, game: Game, side: int, job: Job) -> str | None:
     """After each round, variations of the better half replace the worse. The seed draws them all."""
     if not game.default_setups:
         return None
+    trials: Iterable[int] = range(ROUNDS * OPPONENTS_PER_ROUND)
     if job.limits.movetime is not None:
-        job.control.time_limit = job.limits.movetime / 1000
+        job.control.time_limit, trials = job.limits.movetime / 1000, count()
     rng = Random(f"{searcher.seed} {side}")
-    sensible = game.sensible_setups(rng)
+    sensible, repertoire = game.sensible_setups(rng), game.repertoire()
+
+    def strong_setup() -> str:
+        return rng.choice(repertoire) if repertoire else next(sensible)
+
+    opponents = [lambda: game.random_setup(rng), sensible.__next__, strong_setup]
     judge = QuickSearch(game.tuning, searcher.network_for(game))
-    candidates = [Candidate(setup) for setup in islice(sensible, CANDIDATES)]
-    for trial in range(ROUNDS * OPPONENTS_PER_ROUND):
+    candidates = [Candidate(strong_setup()) for _ in range(CANDIDATES)]
+    for trial in trials:
         if trial and trial % OPPONENTS_PER_ROUND == 0:
-            parents = sorted(candidates, key=lambda candidate: -candidate.merit)[: CANDIDATES // 2]
-            candidates = [Candidate(parent.setup, parent.merit * DOUBT) for parent in parents]
-            candidates += [Candidate(game.vary_setup(parent.setup, rng), parent.lead) for parent in candidates]
-        opponent = next(sensible) if trial % 2 else game.random_setup(rng)
-        shares = [
-            prospects(judge, game, side, candidate.setup, opponent)
-            for candidate in candidates
-            if not job.control.stopped
-        ]
+            candidates = _bred(game, candidates, rng)
+        opponent = opponents[trial % len(opponents)]()
+        shares = [prospects(judge, game, side, each.setup, opponent) for each in candidates if not job.control.stopped]
         if len(shares) < len(candidates):
             break
         mean = fmean(shares)
         for candidate, share in zip(candidates, shares, strict=True):
-            candidate.lead += share - mean
-            candidate.opponents += 1
+            candidate.add(share - mean)
     return rng.choices(candidates, [exp(candidate.merit / MIXING) for candidate in candidates])[0].setup
+
+
+def _bred(game: Game, candidates: list[Candidate], rng: Random) -> list[Candidate]:
+    parents = sorted(candidates, key=lambda candidate: -candidate.merit)[: CANDIDATES // 2]
+    children = [Candidate(game.vary_setup(parent.setup, rng), parent.merit - HANDICAP) for parent in parents]
+    return [Candidate(parent.setup, parent.merit) for parent in parents] + children
 
 
 def prospects(judge: QuickSearch, game: Game, side: int, setup: str, opponent: str) -> float:

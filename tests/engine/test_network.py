@@ -1,4 +1,6 @@
+import os
 import struct
+from contextlib import suppress
 from random import Random
 
 import numpy as np
@@ -7,9 +9,17 @@ from random_play import random_board
 
 from tilefish.engine import GAMES, Board, InputError
 from tilefish.engine.games import find_game
-from tilefish.engine.network.files import Shape, decode_network, encode_network, feature_planes, shipped_network
+from tilefish.engine.network.files import (
+    Shape,
+    decode_network,
+    encode_network,
+    feature_planes,
+    mismatch,
+    shipped_network,
+)
 from tilefish.engine.network.inference import Evaluator
-from tilefish.engine.search.searcher import Searcher
+from tilefish.engine.search.job import Job, Limits
+from tilefish.engine.search.searcher import ALGORITHMS, Searcher
 
 
 def random_network(game, hidden=64):
@@ -85,6 +95,31 @@ def test_no_flipped_bit_gets_through(soak):
         damaged[rng.randrange(rng.choice([130, len(data)]))] ^= 1 << rng.randrange(8)
         with pytest.raises(InputError):
             decode_network(bytes(damaged))
+
+
+@pytest.mark.parametrize("name", [name for name in GAMES if any(feature_planes(find_game(name)))])
+def test_a_well_sealed_file_of_nonsense_is_refused_or_can_be_searched_with(name, soak, tmp_path):
+    game, rng, path, searched = find_game(name), Random(name), tmp_path / "odd.tfnet", 0
+    for seed in range(12 * soak):
+        planes = feature_planes(game) if rng.random() < 0.8 else (rng.randrange(70), rng.randrange(70))
+        hidden, bias = rng.choice([0, 1, 32, 32, 32, 96, 512, 544]), rng.choice([-(2**31), 0, 2**31 - 1])
+        shape = Shape(game.fingerprint, *planes, hidden, bias, rng.choice([-1, 0, 300, 10_000, 10_000]))
+        path.write_bytes(encode_network(shape, rng.randbytes(2 * shape.weight_count)))
+        searcher, board = Searcher(1), random_board(name, seed, 10)
+        searcher.algorithm = rng.choice(ALGORITHMS)
+        with suppress(InputError):
+            searcher.load_network(path)
+            searcher.check_network(game)
+            assert searcher.run(board, Job(Limits(nodes=200))).best_move in board.legal_moves
+            searched += 1
+    assert 0 < searched < 12 * soak
+
+
+@pytest.mark.parametrize("name", ["iro", "linkit", "sitrang", "gryphon"])
+def test_a_network_ships(name):
+    game = find_game(name)
+    assert mismatch(shipped_network(game), game) is None
+    assert os.path.getsize(game.data_file(f"{name}.tfnet")) <= 2_000_000
 
 
 def test_a_changed_roster_gets_the_hand_written_evaluation(tmp_path):

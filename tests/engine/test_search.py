@@ -207,6 +207,12 @@ def test_a_varied_setup_is_legal(name):
     assert len(set(tokens)) > 10
 
 
+@pytest.mark.parametrize("name", ["iro", "sitrang"])
+def test_the_repertoire_is_legal_and_varied(name):
+    game = find_game(name)
+    assert len(set(map(game.check_setup, game.repertoire()))) == len(game.repertoire()) >= 12
+
+
 def test_a_setup_is_chosen_even_with_no_time():
     game = find_game("sitrang")
     assert game.check_setup(choose_setup(Searcher(1), game, 1, Job(Limits(movetime=0))))

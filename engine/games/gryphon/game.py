@@ -92,7 +92,16 @@ class Gryphon(ChessFamily):
     title = "Gryphon Chess"
     summary = "Chess with factions, pieces that upgrade, custom sets and three more ways to win"
     usual_plies = 70
-    tuning = Tuning(win_scale=330, aspiration=35, futility=150)
+    tuning = Tuning(
+        win_scale=330,
+        aspiration=37,
+        futility=297,
+        late_moves=8,
+        reduction=107,
+        rating_weight=17,
+        quiescence_plies=20,
+        quiescence_moves=3,
+    )
     weights = GRYPHON
 
     def __init__(self, roster: Roster | None = None) -> None:

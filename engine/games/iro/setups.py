@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from tilefish.engine.errors import SetupError
@@ -26,6 +27,7 @@ class Setup(NamedTuple):
         return f"{format_ranks(self.colours, FILES, 4)}:{format_ranks(self.pieces, FILES, 2)}"
 
 
+@lru_cache(maxsize=32)  # the search for a setup joins the same few again and again
 def parse_setup(token: str) -> Setup:
     colours, pieces = split_setup(token, "colours", "pieces")
     setup = Setup(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from contextlib import suppress
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from tilefish.engine.errors import SetupError
@@ -30,6 +31,7 @@ class Setup(NamedTuple):
         return f"{format_ranks(self.terrain, 8, 4)}:{format_ranks(self.units, 8, 4)}"
 
 
+@lru_cache(maxsize=32)  # the search for a setup joins the same few again and again
 def parse_setup(token: str) -> Setup:
     terrain, units = split_setup(token, "terrain", "units")
     setup = Setup(
