@@ -5,7 +5,7 @@ from time import perf_counter
 
 import psutil
 import pytest
-from side_by_side import positions, rate, scaling, search, speeds, start, tilefish
+from side_by_side import PATIENCE, positions, rate, scaling, search, speeds, start, tilefish
 
 from tilefish.engine import GAMES, Board
 from tilefish.engine import search as engine_search
@@ -54,6 +54,21 @@ def test_two_search_threads(algorithm, game, benchmark, figure):
     clients = [tilefish(game, Search=algorithm, Threads=threads, Hash=64) for threads in (2, 1, 1)]
     run = partial(search, milliseconds=MILLISECONDS)
     scaling(benchmark, figure, f"{algorithm}, two threads, {game}", 1.8, all_positions(game), run, *clients)
+
+
+@pytest.mark.parametrize(("algorithm", "milliseconds"), [("alphabeta", 5), ("mcts", 20)])
+def test_a_movetime_is_kept(algorithm, milliseconds, figure):
+    taken = []
+    for game in GAMES:
+        with tilefish(game, Search=algorithm) as engine:
+            for fen in all_positions(game) * 10:
+                began = perf_counter()
+                engine.send(f"position fen {fen}\ngo movetime {milliseconds}")
+                next(line for line in engine.lines("bestmove", PATIENCE) if line.startswith("bestmove"))
+                taken.append(1000 * (perf_counter() - began))
+    ours = f"median {median(taken):.1f} ms, longest of {len(taken)} {max(taken):.1f} ms"
+    work = f"from a new position to `bestmove`, {algorithm}, `movetime {milliseconds}`"
+    figure(work, ours, target=f"median {milliseconds + 0.5} ms", met=median(taken) <= milliseconds + 0.5)
 
 
 @pytest.mark.parametrize("left", [3, 4, 5])

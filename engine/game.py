@@ -33,6 +33,7 @@ class Game(ABC):
     title: str
     summary: str
     default_setups: tuple[str, str] | None = None
+    setup_mixing = 0.01  # a setup that expects so much less of the point is chosen e times less often
     protocol = "ugi"  # what other engines for this game speak, unless told
     standard_pgn = False  # records need no Variant tag, and no FEN tag for the start position
     mate_counts_both_players = False

@@ -28,7 +28,8 @@ class Samples(NamedTuple):
 
 
 def samples_of(game: Game, games: Iterable[Played]) -> Samples:
-    planes, sides, hand_scores, targets = [], [], [], []
+    planes, sides, hand_scores = [], [], []
+    targets: list[float] = []
     for played in games:
         lessons = lessons_of(game, played)
         for ply, position in enumerate(replay(game, played)):

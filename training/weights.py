@@ -36,7 +36,8 @@ def play_for_slopes(game: Game, nodes: int, games: int, seed: str) -> Slopes:
 
 def slopes_of(game: Game, games: Sequence[Played]) -> Slopes:
     """Replays each game once for each weight, with that weight nudged, so the evaluation need not be written twice."""
-    rows, targets, variants = [], [], _variants(game)
+    rows, variants = [], _variants(game)
+    targets: list[float] = []
     for played in games:
         lessons = lessons_of(game, played)
         scores = [

@@ -20,7 +20,6 @@ ROUNDS = 4  # unless a movetime is given
 NODES_PER_TRIAL = 100
 INHERITED = 6  # a candidate's earlier rounds, or its parent's, count as so many opponents
 HANDICAP = 0.005  # in the share of the point; most variations are for the worse
-MIXING = 0.01  # a candidate whose share of the point is this much lower is chosen e times less often
 
 
 @dataclass
@@ -60,7 +59,7 @@ def choose_setup(searcher: Searcher, game: Game, side: int, job: Job) -> str | N
         mean = fmean(shares)
         for candidate, share in zip(candidates, shares, strict=True):
             candidate.add(share - mean)
-    return rng.choices(candidates, [exp(candidate.merit / MIXING) for candidate in candidates])[0].setup
+    return rng.choices(candidates, [exp(each.merit / game.setup_mixing) for each in candidates])[0].setup
 
 
 def _bred(game: Game, candidates: list[Candidate], rng: Random) -> list[Candidate]:

@@ -1,5 +1,7 @@
 import subprocess
 import sys
+from collections import Counter
+from itertools import chain
 from random import Random
 
 import pytest
@@ -187,10 +189,10 @@ def test_a_clock_that_lives_on_its_increment_keeps_a_reserve():
 @pytest.mark.parametrize("name", [name for name in GAMES if find_game(name).default_setups])
 def test_chosen_setups_vary_with_the_seed_and_do_not_lose_at_once(name):
     game, searcher, setups = find_game(name), Searcher(1), []
-    for searcher.seed in (1, 2, 3, 1):
+    for searcher.seed in (1, 2, 3, 4, 5, 1):
         setups.append([choose_setup(searcher, game, side, Job(Limits())) for side in (0, 1)])
-    assert setups[0] == setups[3]
-    assert len({white for white, _ in setups}) > 1
+    assert setups[0] == setups[-1]
+    assert max(Counter(chain(*setups[:-1])).values()) <= 5
     for white, black in setups[:3]:
         board = Board.from_setups(name, white, black)
         assert not forces_win(board, "w", 3)

@@ -101,7 +101,7 @@ def test_fitting_learns_what_the_hand_written_evaluation_lacks(torch):
     from tilefish.training.model import Model
 
     game = find_game("linkit")
-    samples = samples_of(game, play_games(game, "none", 100, 60, "seed"))
+    samples = samples_of(game, play_games(game, "none", 50, 300, "seed"))
     blind = samples._replace(hand_score=np.zeros_like(samples.hand_score))
     errors = fit(Model(game, 32, 0), blind, 60, 0, lambda done, total: None)
     assert errors.with_network < 0.7 * errors.hand_written

@@ -92,6 +92,7 @@ class Gryphon(ChessFamily):
     title = "Gryphon Chess"
     summary = "Chess with factions, pieces that upgrade, custom sets and three more ways to win"
     usual_plies = 70
+    setup_mixing = 0.15  # sets are few and differ much, so the best would always be chosen
     tuning = Tuning(
         win_scale=330,
         aspiration=37,
