@@ -54,7 +54,7 @@ soak: build .venv/extra-web .venv/extra-test
 	TILEFISH_DEBUG=1 CFLAGS='$(SANITIZERS) -fno-sanitize-recover=all' LDFLAGS='$(SANITIZERS)' \
 	    $(BIN)/python setup.py --quiet build --build-base build/soak --build-lib build/soak/lib
 	TILEFISH_SOAK=20 PYTHONPATH=$(CURDIR)/build/soak/lib ASAN_OPTIONS=detect_leaks=0 \
-	    LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) $(BIN)/pytest --timeout 0 $(SOAK_TESTS)
+	    LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) $(BIN)/pytest --timeout 0 --capture=sys $(SOAK_TESTS)
 
 clean:
 	rm -rf .venv build dist *.egg-info

@@ -44,7 +44,7 @@ cdef class Root:
             if names is not None and moves[i] & NAME_MASK not in names:
                 continue
             rank = 2 if moves[i] == hint else moves[i] & NOISY != 0 and position.exchange(moves[i]) >= 0
-            rank = ((rank << 24) + ratings[i] << 32) + <uint32_t>scramble(scramble(seed) ^ moves[i])
+            rank = ((rank << 24) + ratings[i]) * (<int64_t>1 << 32) + <uint32_t>scramble(scramble(seed) ^ moves[i])
             place = self.count
             while place and ranks[place - 1] < rank:
                 ranks[place], self.moves[place] = ranks[place - 1], self.moves[place - 1]
