@@ -35,7 +35,7 @@ build/wheel/installed: $(SOURCES) setup.py pyproject.toml | .venv/extra-lint
 	rm -rf $(@D) && mkdir -p $(@D)
 	$(BIN)/python -m build --no-isolation --outdir $(@D)/dist > $(@D)/log 2>&1 || { cat $(@D)/log; exit 1; }
 	$(PYTHON) -m venv $(@D)/venv
-	$(@D)/venv/bin/pip install --quiet $(@D)/dist/*.whl psutil pytest pytest-benchmark pytest-timeout
+	$(@D)/venv/bin/pip install --quiet $(@D)/dist/*.whl hypothesis psutil pytest pytest-benchmark pytest-timeout
 	@touch $@
 
 check-wheel: build build/wheel/installed

@@ -33,6 +33,7 @@ PGN, STANDINGS, REPORT = "games.pgn", "standings.csv", "report.html"
 MAX_RUN_BYTES = 16 << 20
 SUMMARY_SECONDS = 30
 CHANGES_SHOWN = 4
+LONGEST_CHANGE = 200
 
 
 def read_run(folder: str) -> dict[str, Any]:
@@ -156,6 +157,11 @@ class Folder:
             f"{label} has changed" for label, digest in run["files"].items() if self._files.get(label) != digest
         ]
         if changes:
-            listed = "; ".join(changes[:CHANGES_SHOWN])
+            listed = "; ".join(map(_shortened, changes[:CHANGES_SHOWN]))
             raise InputError(f"cannot carry on the run in {self._path}: {listed}. Undo that, or choose another --out")
         self._files = run["files"]
+
+
+def _shortened(change: str) -> str:
+    half = LONGEST_CHANGE // 2
+    return change if len(change) <= LONGEST_CHANGE else f"{change[:half]}...{change[-half:]}"

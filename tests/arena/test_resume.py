@@ -119,6 +119,16 @@ def test_a_changed_setting_is_refused_by_name(whole_run, copy, flags, message):
     assert all(file.read_bytes() == (whole_run / file.name).read_bytes() for file in copy.iterdir())
 
 
+def test_a_long_difference_is_shortened(copy):
+    run = json.loads((copy / "run.json").read_text())
+    run["settings"]["engines"][0]["x" * 5000] = 1
+    (copy / "run.json").write_text(json.dumps(run))
+    result = match(PLAYERS, "--out", copy, games=8)
+    assert "xxx...xxx" in result.err
+    assert "was 1 and is now not set" in result.err
+    assert len(result.err) < 500
+
+
 @pytest.mark.parametrize("changed", ["engine", "script.py", "book.epd", "roster.toml", "weights"])
 def test_a_changed_file_is_refused_by_name(tmp_path, monkeypatch, changed):
     monkeypatch.chdir(tmp_path)
