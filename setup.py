@@ -13,9 +13,11 @@ BUILD = Path("build")
 DEBUG = os.environ.get("TILEFISH_DEBUG") == "1"
 X86 = platform.machine().lower() in ("x86_64", "amd64")
 
-FLAGS = ["-O1", "-g", "-UNDEBUG"] if DEBUG else ["-O3", "-g0", "-DCYTHON_WITHOUT_ASSERTIONS"]
+FLAGS = ["-O1", "-g", "-UNDEBUG"] if DEBUG else ["-O3", "-g0", "-DNDEBUG", "-DCYTHON_WITHOUT_ASSERTIONS"]
 # Without fused multiply-adds both builds round alike, and so search alike.
 FLAGS += ["-ffp-contract=off", "-fno-math-errno", "-fno-strict-aliasing", "-Wno-psabi", "-Wno-unused-function"]
+# Python's own flags have this and NDEBUG, but a CFLAGS in the environment replaces them.
+FLAGS += ["-fwrapv"]
 FLAGS += ["-march=x86-64-v2"] if X86 else []
 AVX2_FLAGS = ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt"]
 
