@@ -4,6 +4,7 @@ from libc.stdint cimport int64_t, uint8_t
 from tilefish.engine.core.control cimport Control
 from tilefish.engine.core.position cimport MAX_PLY, Move, Position
 from tilefish.engine.network.inference cimport Evaluator
+from tilefish.engine.search.evaluations cimport Evaluations
 from tilefish.engine.search.ordering cimport History, Picker
 from tilefish.engine.search.table cimport Entries, Record, Table
 
@@ -41,6 +42,7 @@ cdef class AlphaBeta:
     cdef Tuning tuning
     cdef uint8_t reductions[64][64]
     cdef History history
+    cdef Evaluations evaluations
     cdef Frame all_frames[MAX_PLY + 4]
     cdef Frame* frames  # begins two into `all_frames`, so that the root can look back
 

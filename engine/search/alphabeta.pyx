@@ -6,12 +6,11 @@ from libc.stdint cimport INT64_MAX
 from libc.string cimport memcpy, memset
 
 from tilefish.engine.core.position cimport (
-    DRAW_CLOCK, FORCED, MAX_MOVES, MINOR, NO_MOVE, NOISY, UNDECIDED, WINS_NEXT, Header, Threat,
+    CALM, DRAW_CLOCK, FORCED, MAX_MOVES, MINOR, NO_MOVE, NOISY, UNDECIDED, WINS_NEXT, Header, Threat,
 )
+from tilefish.engine.search.evaluations cimport evaluation_of, fetch_evaluation_early
 from tilefish.engine.search.ordering cimport GOOD_NOISY, habits_at, history_of, pick, reward, start_picking
-from tilefish.engine.search.scores cimport (
-    INFINITE, MAX_ESTIMATE, NO_SCORE, WIN, final_score, is_proven, nearer, win_in,
-)
+from tilefish.engine.search.scores cimport INFINITE, NO_SCORE, WIN, final_score, is_proven, nearer, win_in
 from tilefish.engine.search.table cimport AT_LEAST, AT_MOST, EXACT, fetch_early, look_up, store
 
 cdef enum:
@@ -38,6 +37,7 @@ cdef class AlphaBeta:
 
     def clear(self):
         memset(&self.history, 0, sizeof(self.history))
+        memset(&self.evaluations, 0, sizeof(self.evaluations))
 
     def begin(self, Position position not None, Table table not None, Control control not None, bint counts_nodes):
         """The position becomes this thread's own. Without `counts_nodes` only `node_budget` limits the nodes."""
@@ -73,13 +73,15 @@ cdef class AlphaBeta:
         if alpha >= beta:
             return alpha
 
+        # Evaluating comes first, here and in `quiesce`, to give the table's cache line time to arrive.
+        cdef Threat threat = self.position.threat()
+        frame.evaluation = self.evaluate() if threat == CALM else NO_SCORE
         cdef Record record = look_up(&self.entries, head.key)
         record.score = nearer(record.score, -ply)
         if not on_pv and not frame.excluded and record.depth >= depth and head.clock < SAFE_CLOCK:
             if record.bound & (AT_LEAST if record.score >= beta else AT_MOST) and not self.full_width:
                 return record.score
 
-        cdef Threat threat = self.position.threat()
         if threat == WINS_NEXT:
             return self.win_at_once(ply, on_pv)
         cdef bint forced = threat == FORCED
@@ -89,10 +91,8 @@ cdef class AlphaBeta:
         # Judge the position as it stands. Where wins differ in width, nothing is pruned once a win is at stake.
         cdef bint exhaustive = self.full_width or self.position.max_margin and (alpha >= WIN or beta <= -WIN)
         cdef bint selective = not (forced or exhaustive), improving = False
-        cdef int estimate = NO_SCORE
-        frame.evaluation = NO_SCORE
+        cdef int estimate = frame.evaluation
         if not forced:
-            frame.evaluation = estimate = record.evaluation if record.evaluation != NO_SCORE else self.evaluate()
             improving = frame.evaluation > (frame - 2).evaluation or (frame - 2).evaluation == NO_SCORE
             if record.bound & (AT_LEAST if record.score > estimate else AT_MOST) and not is_proven(record.score):
                 estimate = record.score
@@ -183,7 +183,7 @@ cdef class AlphaBeta:
                 reward(&picker.habits, quiets[i], -history_bonus(depth))
         if not frame.excluded:
             record.bound = AT_LEAST if best >= beta else EXACT if best_move else AT_MOST
-            store(&self.entries, head.key, Record(best_move, record.bound, depth, nearer(best, ply), frame.evaluation))
+            store(&self.entries, head.key, Record(best_move, record.bound, depth, nearer(best, ply)))
         return best
 
     cdef int quiesce(self, int alpha, int beta, int ply, int plies_left) noexcept nogil:
@@ -197,7 +197,6 @@ cdef class AlphaBeta:
         if threat == WINS_NEXT:
             return self.win_at_once(ply, on_pv)
 
-        # Evaluating comes first, to give the table's cache line time to arrive.
         cdef bint forced = threat == FORCED
         cdef int best = -INFINITE, evaluation = NO_SCORE
         if not forced:
@@ -245,7 +244,7 @@ cdef class AlphaBeta:
         if best == -INFINITE:
             return final_score(head, self.position.outcome_without_moves(), ply)
         record.bound = AT_LEAST if best >= beta else AT_MOST
-        store(&self.entries, head.key, Record(best_move, record.bound, 0, nearer(best, ply), evaluation))
+        store(&self.entries, head.key, Record(best_move, record.bound, 0, nearer(best, ply)))
         return best
 
     cdef int search_move(
@@ -329,7 +328,7 @@ cdef class AlphaBeta:
         return win_in(ply + 1, 0)
 
     cdef int evaluate(self) noexcept nogil:
-        return max(min(self.evaluator.evaluate(self.position), <int>MAX_ESTIMATE), -MAX_ESTIMATE)
+        return evaluation_of(&self.evaluations, self.evaluator, self.position)
 
     cdef void prepare(self, Picker* picker, Move hint, bint forced, bint skip_quiet, int ply) noexcept nogil:
         cdef Frame* frame = &self.frames[ply]
@@ -346,6 +345,7 @@ cdef class AlphaBeta:
         else:
             self.position.make_null()
         fetch_early(&self.entries, self.position.top.key)
+        fetch_evaluation_early(&self.evaluations, self.position.top.key)
         self.nodes += 1
         if self.nodes >= self.next_poll:
             self.poll()

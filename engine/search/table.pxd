@@ -5,7 +5,6 @@ from libc.stdint cimport int16_t, uint64_t
 from tilefish.engine.core.bits cimport prefetch
 from tilefish.engine.core.memory cimport Block
 from tilefish.engine.core.position cimport NO_MOVE, Move
-from tilefish.engine.search.scores cimport NO_SCORE
 
 cdef extern from *:
     ctypedef uint64_t Wide "unsigned __int128"
@@ -19,7 +18,7 @@ cdef enum:
     AGES = 8
     EPOCHS = 256
 
-# From the lowest bit, `data` is the move (20 bits), bound (2), age (3), depth (7), score (16) and evaluation (16).
+# From the lowest bit, `data` is the move (20 bits), bound (2), age (3), depth (7) and score (16).
 # `seal` is the key XOR the data, but for its lowest byte. That is the epoch: entries of an earlier one count as empty.
 cdef struct Entry:
     uint64_t seal
@@ -30,7 +29,6 @@ cdef struct Record:
     int bound
     int depth
     int score
-    int evaluation
 
 cdef struct Entries:
     Entry* start
@@ -75,8 +73,8 @@ cdef inline Record look_up(const Entries* entries, uint64_t key) noexcept nogil:
     for i in range(BUCKET_SIZE):
         data = bucket[i].data
         if bucket[i].seal == seal_of(entries, key, data):
-            return Record(data & 0xFFFFF, data >> 20 & 3, depth_of(data), <int16_t>(data >> 32), <int16_t>(data >> 48))
-    return Record(NO_MOVE, NO_BOUND, -1, 0, NO_SCORE)
+            return Record(data & 0xFFFFF, data >> 20 & 3, depth_of(data), <int16_t>(data >> 32))
+    return Record(NO_MOVE, NO_BOUND, -1, 0)
 
 
 cdef inline void store(const Entries* entries, uint64_t key, Record record) noexcept nogil:
@@ -96,6 +94,6 @@ cdef inline void store(const Entries* entries, uint64_t key, Record record) noex
         least = min(least, worth)
     data = (
         record.move | record.bound << 20 | entries.age << 22 | <uint64_t>min(record.depth, 127) << 25
-        | <uint64_t>(record.score & 0xFFFF) << 32 | <uint64_t>(record.evaluation & 0xFFFF) << 48
+        | <uint64_t>(record.score & 0xFFFF) << 32
     )
     bucket[victim] = Entry(seal_of(entries, key, data), data)

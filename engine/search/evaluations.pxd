@@ -1,0 +1,29 @@
+# One thread's latest evaluations. Iterations, second searches and transpositions ask for many of them again.
+
+from libc.stdint cimport int16_t, uint16_t, uint64_t
+
+from tilefish.engine.core.bits cimport prefetch
+from tilefish.engine.core.position cimport Position
+from tilefish.engine.network.inference cimport Evaluator
+from tilefish.engine.search.scores cimport MAX_ESTIMATE
+
+cdef enum:
+    EVALUATION_SLOTS = 1 << 14  # few enough to stay in a core's own cache
+
+cdef struct Evaluations:
+    uint64_t slots[EVALUATION_SLOTS]  # a key, with the score in place of its lowest 16 bits
+
+
+cdef inline void fetch_evaluation_early(const Evaluations* known, uint64_t key) noexcept nogil:
+    prefetch(&known.slots[key % EVALUATION_SLOTS])
+
+
+cdef inline int evaluation_of(Evaluations* known, Evaluator evaluator, Position position) noexcept nogil:
+    cdef uint64_t key = position.top.key
+    cdef uint64_t* slot = &known.slots[key % EVALUATION_SLOTS]
+    cdef int score
+    if (slot[0] ^ key) >> 16 == 0:
+        return <int16_t>slot[0]
+    score = max(min(evaluator.evaluate(position), <int>MAX_ESTIMATE), -MAX_ESTIMATE)
+    slot[0] = key >> 16 << 16 | <uint16_t>score
+    return score
