@@ -67,3 +67,8 @@ cdef inline uint64_t scramble(uint64_t value) noexcept nogil:
 cdef inline Bitboard gauge(int value, int bits) noexcept nogil:
     """The lowest `value` of so many bits: a number in a form that lets a network share what it learns among values."""
     return bit(max(min(value, bits), 0)) - 1
+
+
+cdef inline Bitboard count_gauge(Bitboard squares, int bits) noexcept nogil:
+    """The gauge of how many squares there are."""
+    return pext(~(<Bitboard>0), squares) & (bit(bits) - 1) if HAS_PEXT else gauge(popcount(squares), bits)

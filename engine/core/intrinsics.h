@@ -4,8 +4,11 @@
 
 #include <stdint.h>
 
-#ifdef __BMI2__
+#ifdef __x86_64__
 #include <immintrin.h>
+#endif
+
+#ifdef __BMI2__
 #define TF_HAS_PEXT 1
 #define tf_pext _pext_u64
 #else
@@ -49,6 +52,32 @@ static inline int tf_any_lane(tf_lanes lanes) {
     return !_mm256_testz_si256((__m256i)lanes, (__m256i)lanes);
 #else
     return (lanes[0] | lanes[1] | lanes[2] | lanes[3]) != 0;
+#endif
+}
+
+/* A bitboard for each player. */
+typedef uint64_t tf_both __attribute__((vector_size(16), aligned(8), may_alias));
+#define tf_both_of(white, black) ((tf_both){(white), (black)})
+#define tf_filled(both) ((tf_both)((both) != 0))
+
+/* All sixteen bytes in reverse: the two boards change places, and each is turned upside down. */
+static inline tf_both tf_reversed(tf_both both) {
+#ifdef __SSSE3__
+    return (tf_both)_mm_shuffle_epi8((__m128i)both, _mm_set_epi64x(0x0001020304050607, 0x08090A0B0C0D0E0F));
+#else
+    return tf_both_of(__builtin_bswap64(both[1]), __builtin_bswap64(both[0]));
+#endif
+}
+
+/* A bit for each of sixteen bytes. */
+static inline unsigned tf_differing_bytes(const void *first, const void *second) {
+#ifdef __SSE2__
+    return 0xFFFF ^ _mm_movemask_epi8(_mm_cmpeq_epi8(_mm_loadu_si128(first), _mm_loadu_si128(second)));
+#else
+    unsigned found = 0;
+    for (int i = 0; i < 16; i++)
+        found |= (((const char *)first)[i] != ((const char *)second)[i]) << i;
+    return found;
 #endif
 }
 

@@ -9,6 +9,7 @@ cdef extern from "intrinsics.h" nogil:
     ctypedef int Units "tf_units"
     Units load_units "tf_load_units"(const int16_t* source)
     void store_units "tf_store_units"(int16_t* target, Units units)
+    unsigned differing_bytes "tf_differing_bytes"(const void* first, const void* second)
 
 cdef enum:
     FULL = 255          # a hidden unit's greatest value, which stands for 1
@@ -115,19 +116,16 @@ cdef inline int list_bits(uint16_t* list, int first, uint64_t byte) noexcept nog
     return popcount(byte)
 
 
-cdef inline uint64_t nonzero_bytes(uint64_t word) noexcept nogil:
-    """A bit for each."""
-    cdef uint64_t tops = ((word & 0x7F7F7F7F7F7F7F7FULL) + 0x7F7F7F7F7F7F7F7FULL | word) & 0x8080808080808080ULL
-    return tops * 0x0002040810204081ULL >> 56
-
-
 cdef inline void find_changes(Changes* changes, uint64_t* known, const uint64_t* planes, int count) noexcept nogil:
     cdef uint16_t changed[8 * MAX_PLANES + 8]
     cdef const uint8_t* before = <const uint8_t*>known
     cdef const uint8_t* after = <const uint8_t*>planes
     cdef int changed_bytes = 0, additions = 0, removals = 0, i, byte
-    for i in range(count):
-        changed_bytes += list_bits(changed + changed_bytes, 8 * i, nonzero_bytes(planes[i] ^ known[i]))
+    cdef unsigned differing
+    for i in range(0, count, 2):
+        differing = differing_bytes(known + i, planes + i)
+        changed_bytes += list_bits(changed + changed_bytes, 8 * i, differing & 0xFF)
+        changed_bytes += list_bits(changed + changed_bytes, 8 * i + 8, differing >> 8)
     for i in range(changed_bytes):
         byte = changed[i]
         additions += list_bits(changes.added + additions, 8 * byte, after[byte] & ~before[byte])

@@ -1,5 +1,6 @@
 import os
 import struct
+import zlib
 from contextlib import suppress
 from random import Random
 
@@ -40,6 +41,25 @@ def test_the_updated_network_equals_a_refreshed_one(name):
             corrections.add(score - board.position.static_score())
             board.pop()
     assert len(corrections) > 10
+
+
+@pytest.mark.parametrize(
+    ("name", "checksum"),
+    [("iro", 2239137998), ("linkit", 2156871270), ("sitrang", 2652461619), ("gryphon", 1591403024)],
+)
+def test_a_network_of_format_1_keeps_its_meaning(name, checksum):
+    """Users' networks were trained on these features and on this hand-written score, so neither may change."""
+    game, rng, scores = find_game(name), Random(0), []
+    shape = Shape(game.fingerprint, *feature_planes(game), 32, 0, 2000)
+    weights = [int(41 * rng.random()) - 19 for _ in range(shape.weight_count)]
+    evaluator = Evaluator(decode_network(encode_network(shape, struct.pack(f"<{len(weights)}h", *weights))))
+    for _ in range(10):
+        board = Board(name)
+        while board.result() == "*":
+            scores.append(evaluator.score(board.position))
+            moves = sorted(board.legal_moves)
+            board.push(moves[int(len(moves) * rng.random())])
+    assert zlib.crc32(repr(scores).encode()) == checksum
 
 
 def test_a_loaded_network_serves_only_its_own_game(tmp_path):

@@ -1,8 +1,7 @@
 # Chess endings that material misjudges. Gryphon has none: a bare King loses, and any King can win on the Hill.
 
 from tilefish.engine.core.bits cimport Bitboard, has, lowest, popcount
-from tilefish.engine.games.gryphon.geometry cimport DARK_SQUARES, FILE_A, FILE_H, several
-from tilefish.engine.games.gryphon.pawns cimport distance
+from tilefish.engine.games.gryphon.geometry cimport DARK_SQUARES, FILE_A, FILE_H, distance, several
 from tilefish.engine.games.gryphon.state cimport State, straight_sliders
 from tilefish.engine.games.gryphon.tables cimport BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
 

@@ -2,13 +2,14 @@
 
 from libc.stdint cimport uint64_t
 
-from tilefish.engine.core.bits cimport Bitboard, bit, gauge, pop_lowest, popcount
-from tilefish.engine.core.sliders cimport queen_attacks, sliders
-from tilefish.engine.games.gryphon.evaluation cimport Army
-from tilefish.engine.games.gryphon.geometry cimport HILL, around
+from tilefish.engine.core.bits cimport Bitboard, bit, count_gauge, flip_ranks, gauge, pop_lowest, popcount
+from tilefish.engine.core.sliders cimport queen_attacks
+from tilefish.engine.games.gryphon.armies cimport Armies, group_of
+from tilefish.engine.games.gryphon.both cimport Both, both_of, filled, from_each_end, half, their, widened
+from tilefish.engine.games.gryphon.geometry cimport HILL
 from tilefish.engine.games.gryphon.state cimport State, fairies, occupancy
 from tilefish.engine.games.gryphon.tables cimport (
-    ARMOUR, BISHOP, FAIRY, KING, KNIGHT, PAWN, QUEEN, ROOK, Rules, middle_game,
+    ARMOUR, BISHOP, FAIRY, KING, KNIGHT, PAWN, QUEEN, ROOK, Pair, Rules, middle_game,
 )
 
 cdef enum:
@@ -29,65 +30,79 @@ cdef inline uint64_t roster_facts(const Rules* rules, const State* state, int si
     return facts | <uint64_t>(state.castling >> 2 * side & 3) << 48 | gauge(popcount(state.sides[side]) - 2, 14) << 50
 
 
-cdef inline uint64_t king_facts(const State* state, const Army* ours, const Army* theirs, int side) noexcept nogil:
-    """The dangers to this side's King, and its way to the Hill."""
-    cdef int king = state.king[side]
-    cdef Bitboard ring = sliders.ring[king], passable = ~(theirs.attacked | state.sides[side])
-    cdef Bitboard checks = theirs.checks & ~state.sides[side ^ 1], weak = ring & theirs.attacked & ~ours.attacked_twice
-    cdef Bitboard lines = queen_attacks(king, occupancy(state)) & ~state.sides[side]
-    cdef Bitboard two_steps = around(ring & passable) & passable
+cdef inline Both counted(Both squares, int bits) noexcept nogil:
+    return both_of(count_gauge(half(squares, 0), bits), count_gauge(half(squares, 1), bits))
+
+
+cdef inline Both counted_in_twos(Both squares, int extra, int bits) noexcept nogil:
+    return both_of(
+        gauge(popcount(half(squares, 0)) + extra >> 1, bits), gauge(popcount(half(squares, 1)) + extra >> 1, bits))
+
+
+cdef inline Both king_facts(const State* state, const Armies* armies) noexcept nogil:
+    """The dangers to each side's King, and its way to the Hill."""
+    cdef Both attacked = their(armies.attacked), attacked_twice = their(armies.attacked_twice)
+    cdef Both ring = armies.attacks[KING], passable = ~(attacked | armies.men)
+    cdef Both checks = their(armies.checks), weak = ring & attacked & ~armies.attacked_twice
+    cdef Both lines = ~armies.men & from_each_end(
+        queen_attacks(state.king[0], occupancy(state)), queen_attacks(state.king[1], occupancy(state)))
+    cdef Both two_steps = widened(ring & passable) & passable
     return (
-        gauge(3 - state.checks_left[side ^ 1], 2)
-        | gauge(popcount(checks), 4) << 2
-        | gauge(popcount(checks & ~ours.attacked), 3) << 6
-        | gauge(popcount(checks & weak & theirs.attacked_twice), 2) << 9
-        | gauge(popcount(checks & state.sides[side]), 2) << 11
-        | gauge(popcount(weak), 4) << 13
-        | gauge(popcount(ring & theirs.attacked), 6) << 17
-        | gauge(popcount(ring & theirs.attacked_twice), 3) << 23
-        | gauge(popcount(ring & passable), 5) << 26
-        | gauge(popcount(ring & ours.roles[PAWN]), 3) << 31
-        | gauge(popcount(lines) >> 1, 8) << 34
-        | gauge(popcount(lines & ~ours.attacked) + 1 >> 1, 4) << 42
-        | gauge(popcount(around(ring) & state.sides[side ^ 1]), 3) << 46
-        | gauge(popcount(around(ring) & theirs.attacked) >> 1, 8) << 49
-        | gauge(popcount(ring & passable & HILL), 1) << 57
-        | gauge(popcount(two_steps & HILL), 2) << 58
-        | gauge(popcount(around(two_steps) & passable & HILL), 2) << 60
+        both_of(gauge(3 - state.checks_left[1], 2), gauge(3 - state.checks_left[0], 2))
+        | counted(checks, 4) << 2
+        | counted(checks & ~armies.attacked, 3) << 6
+        | counted(checks & weak & attacked_twice, 2) << 9
+        | counted(checks & armies.men, 2) << 11
+        | counted(weak, 4) << 13
+        | counted(ring & attacked, 6) << 17
+        | counted(ring & attacked_twice, 3) << 23
+        | counted(ring & passable, 5) << 26
+        | counted(ring & armies.roles[PAWN], 3) << 31
+        | counted_in_twos(lines, 0, 8) << 34
+        | counted_in_twos(lines & ~armies.attacked, 1, 4) << 42
+        | counted(widened(ring) & their(armies.men), 3) << 46
+        | counted_in_twos(widened(ring) & attacked, 0, 8) << 49
+        | counted(ring & passable & HILL, 1) << 57
+        | counted(two_steps & HILL, 2) << 58
+        | counted(widened(two_steps) & passable & HILL, 2) << 60
     )
 
 
-cdef inline uint64_t piece_facts(const State* state, const Army* ours, const Army* theirs, int side) noexcept nogil:
+cdef inline Both piece_facts(const State* state, const Armies* armies) noexcept nogil:
     """For each role, what threatens its pieces and whether they bear on the enemy King; then the side's mobility."""
-    cdef Bitboard cheaper = 0, pieces
-    cdef uint64_t facts = 0
+    cdef Both attacked = their(armies.attacked), outnumbered = their(armies.attacked_twice) & ~armies.attacked_twice
+    cdef Both pieces, cheaper = both_of(0, 0), facts = both_of(0, 0)
     cdef int role
     for role in range(PAWN, KING):
-        pieces = ours.roles[role]
-        facts |= <uint64_t>(
-            (pieces != 0) | (pieces & theirs.attacked != 0) << 1 | (pieces & theirs.attacked & ~ours.attacked != 0) << 2
-            | (pieces & cheaper != 0) << 3 | (pieces & theirs.attacked_twice & ~ours.attacked_twice != 0) << 4
-            | (pieces & ~ours.attacked != 0) << 5 | (ours.attacks[role] & ours.target_zone != 0) << 6
-            | (ours.attacks[role] & ours.checks & ~state.sides[side] != 0) << 7
+        pieces = armies.roles[role]
+        facts |= (
+            filled(pieces) & 1 | filled(pieces & attacked) & 2 | filled(pieces & attacked & ~armies.attacked) & 4
+            | filled(pieces & cheaper) & 8 | filled(pieces & outnumbered) & 16 | filled(pieces & ~armies.attacked) & 32
+            | filled(armies.attacks[role] & their(armies.attacks[KING])) & 64
+            | filled(armies.attacks[role] & armies.checks) & 128
         ) << 8 * (role - PAWN)
         if role == PAWN:
-            cheaper = theirs.attacks[PAWN] & ~state.groups[ARMOUR]
+            cheaper = their(armies.attacks[PAWN]) & ~group_of(state, ARMOUR)
         elif role == BISHOP or role == ROOK:
-            cheaper |= theirs.attacks[KNIGHT] | theirs.attacks[role]
+            cheaper |= their(armies.attacks[KNIGHT] | armies.attacks[role])
     return (
-        facts | gauge(middle_game(ours.mobility) + 256 >> 5, 16) << 40
-        | gauge(popcount(ours.attacks[QUEEN] & ~(theirs.attacked | state.sides[side])) + 1 >> 1, 6) << 56
+        facts | both_of(mobility_gauge(armies.mobility[0]), mobility_gauge(armies.mobility[1])) << 40
+        | counted_in_twos(armies.attacks[QUEEN] & ~(attacked | armies.men), 1, 6) << 56
     )
+
+
+cdef inline uint64_t mobility_gauge(Pair mobility) noexcept nogil:
+    return gauge(middle_game(mobility) + 256 >> 5, 16)
 
 
 cdef inline void write_planes(
-    const Rules* rules, const State* state, const Army* armies, uint64_t* planes
+    const Rules* rules, const State* state, const Armies* armies, uint64_t* planes
 ) noexcept nogil:
-    cdef int side, role
-    for side in range(2):
-        for role in range(PAWN, KING):
-            planes[2 * (role - PAWN) + side] = armies[side].roles[role]
-        planes[2 * (KING - PAWN) + side] = bit(state.king[side])
-        planes[BOARD_PLANES + side] = roster_facts(rules, state, side)
-        planes[BOARD_PLANES + 2 + side] = king_facts(state, &armies[side], &armies[side ^ 1], side)
-        planes[BOARD_PLANES + 4 + side] = piece_facts(state, &armies[side], &armies[side ^ 1], side)
+    cdef Both* pairs = <Both*>planes
+    cdef int role
+    for role in range(PAWN, KING + 1):
+        pairs[role - PAWN] = both_of(half(armies.roles[role], 0), flip_ranks(half(armies.roles[role], 1)))
+    pairs += BOARD_PLANES // 2
+    pairs[0] = both_of(roster_facts(rules, state, 0), roster_facts(rules, state, 1))
+    pairs[1] = king_facts(state, armies)
+    pairs[2] = piece_facts(state, armies)

@@ -35,6 +35,11 @@ cdef inline bint several(Bitboard bits) noexcept nogil:
     return bits & (bits - 1) != 0
 
 
+cdef inline int distance(int first, int second) noexcept nogil:
+    cdef int files = (first & 7) - (second & 7), ranks = (first >> 3) - (second >> 3)
+    return max(max(files, -files), max(ranks, -ranks))
+
+
 cdef inline Bitboard rank_of(int side, int rank) noexcept nogil:
     """Counted from zero, from this side's end."""
     return <Bitboard>0xFF << 8 * (7 - rank if side else rank)

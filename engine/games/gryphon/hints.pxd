@@ -9,7 +9,7 @@ from tilefish.engine.games.gryphon.moves cimport (
     KingTargets, PawnTargets, king_targets, pawn_targets, piece_targets,
 )
 from tilefish.engine.games.gryphon.state cimport (
-    State, fairies, occupancy, origin_of, piece_on, promotion_of, target_of,
+    State, diagonal_sliders, fairies, occupancy, origin_of, piece_on, promotion_of, straight_sliders, target_of,
 )
 from tilefish.engine.games.gryphon.tables cimport (
     ARMOUR, BISHOP, ELUSIVE, FULL_PHASE, GROUPS, KING, KNIGHT, PAWN, QUEEN, ROOK,
@@ -125,11 +125,12 @@ cdef inline void rate(
 cdef inline int cheapest(const Rules* rules, const State* state, Bitboard pieces, bint fairy) noexcept nogil:
     """The square of the least valuable of these pieces, the King last."""
     cdef Bitboard others = pieces & fairies(state) if fairy else 0
-    cdef int group, square, best = lowest(pieces)
-    for group in range(PAWN, KING):
-        if pieces & state.groups[group]:
-            best = lowest(pieces & state.groups[group])
-            break
+    cdef Bitboard kind, least = pieces
+    cdef int group, square
+    for group in range(QUEEN, PAWN - 1, -1):
+        kind = pieces & state.groups[group]
+        least = kind if kind else least
+    cdef int best = lowest(least)
     while others:
         square = pop_lowest(&others)
         if state.board[best] >> 1 == KING or piece_on(rules, state, square).value < piece_on(rules, state, best).value:
@@ -149,9 +150,12 @@ cdef inline int settle_exchange(const Rules* rules, const State* state, Move mov
     if exposed.group == PAWN and state.en_passant and target == state.en_passant:
         occupied ^= bit(target ^ 8)
     cdef Aim aim = take_aim(rules, state, target, occupied, fairy)
+    aim.snipers &= fairies(state) if fairy else 0  # the standard ones are found sooner by their tables
     while True:
         side ^= 1
-        takers = hitting(aim, target, occupied & state.sides[side], occupied)
+        takers = hitting(aim, target, occupied & state.sides[side], occupied) | occupied & state.sides[side] & (
+            rook_attacks(target, occupied) & straight_sliders(state)
+            | bishop_attacks(target, occupied) & diagonal_sliders(state))
         if fairy and exposed.group == ARMOUR:
             takers &= ~state.groups[PAWN]
         elif fairy and exposed.group == ELUSIVE:

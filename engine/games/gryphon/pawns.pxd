@@ -1,57 +1,45 @@
-# The evaluation of pawns, for one side at a time.
+# The evaluation of pawns: White's score less Black's.
 
-from tilefish.engine.core.bits cimport Bitboard, bit, pop_lowest, popcount
-from tilefish.engine.games.gryphon.geometry cimport ahead, beside, east, pawn_attacks
-from tilefish.engine.games.gryphon.state cimport State, occupancy
+from tilefish.engine.core.bits cimport Bitboard, has, pop_lowest
+from tilefish.engine.games.gryphon.armies cimport Armies
+from tilefish.engine.games.gryphon.both cimport Both, and_ahead, and_behind, backward, half, lead, sideways, their
+from tilefish.engine.games.gryphon.geometry cimport distance, east
+from tilefish.engine.games.gryphon.state cimport State
 from tilefish.engine.games.gryphon.tables cimport PAWN, Pair, Weights
 
 
-cdef inline Bitboard onward(int side, Bitboard bits) noexcept nogil:
-    """These squares and all ahead of them."""
-    bits |= bits >> 8 if side else bits << 8
-    bits |= bits >> 16 if side else bits << 16
-    return bits | (bits >> 32 if side else bits << 32)
-
-
-cdef inline Bitboard files_of(Bitboard bits) noexcept nogil:
-    return (onward(1, bits) & 0xFF) * 0x0101010101010101ULL
-
-
-cdef inline int advance(int side, int square) noexcept nogil:
-    """How many ranks a pawn has come."""
-    return (square >> 3 ^ 7 * side) - 1
-
-
-cdef inline int distance(int first, int second) noexcept nogil:
-    cdef int files = (first & 7) - (second & 7), ranks = (first >> 3) - (second >> 3)
-    return max(max(files, -files), max(ranks, -ranks))
-
-
-cdef inline Pair weigh_pawns(const Weights* weights, const State* state, int side, Bitboard unsafe) noexcept nogil:
-    """`unsafe` is what the enemy attacks."""
-    cdef Bitboard ours = state.groups[PAWN] & state.sides[side], theirs = state.groups[PAWN] ^ ours
-    cdef Bitboard behind = onward(side ^ 1, ahead(side ^ 1, ours))
-    cdef Bitboard opposed = onward(side ^ 1, ahead(side ^ 1, theirs))
-    cdef Bitboard isolated = ours & ~beside(files_of(ours))
-    cdef Bitboard stopped = ahead(side ^ 1, pawn_attacks(side ^ 1, theirs) | theirs)
-    cdef Pair score = (
-        weights.supported * popcount(ours & pawn_attacks(side, ours))
-        + weights.isolated * popcount(isolated)
-        + weights.doubled * popcount(ours & behind)
-        + weights.backward * popcount(ours & stopped & ~isolated & ~onward(side, beside(ours)))
-    )
-    cdef Bitboard pawns = ours & east(ours)
-    cdef int square, stop, ranks
-    while pawns:
-        score += weights.phalanx[advance(side, pop_lowest(&pawns))]
-    pawns = ours & ~(opposed | beside(opposed) | behind)
-    while pawns:
-        square = pop_lowest(&pawns)
-        stop = square - 8 if side else square + 8
-        ranks = advance(side, square)
+cdef inline Pair weigh_advances(
+    const Weights* weights, const State* state, int side, Both pawns, Both passed, Both free
+) noexcept nogil:
+    """One side's terms that grow with the ranks that a pawn has come."""
+    cdef Bitboard waiting = half(pawns, side) & east(half(pawns, side))
+    cdef int stop, ranks, own_king = state.king[side] ^ 56 * side, enemy_king = state.king[side ^ 1] ^ 56 * side
+    cdef Pair score = 0
+    while waiting:
+        score += weights.phalanx[(pop_lowest(&waiting) >> 3) - 1]
+    waiting = half(passed, side)
+    while waiting:
+        stop = pop_lowest(&waiting) + 8
+        ranks = (stop >> 3) - 2
         score += weights.passed[ranks] + ranks * (
-            weights.passed_free * ranks * (bit(stop) & (unsafe | occupancy(state)) == 0)
-            + weights.passed_own_king * (distance(state.king[side], stop) - 3)
-            + weights.passed_enemy_king * (distance(state.king[side ^ 1], stop) - 3)
+            weights.passed_free * ranks * has(half(free, side), stop)
+            + weights.passed_own_king * (distance(own_king, stop) - 3)
+            + weights.passed_enemy_king * (distance(enemy_king, stop) - 3)
         )
     return score
+
+
+cdef inline Pair weigh_pawns(const Weights* weights, const State* state, const Armies* armies) noexcept nogil:
+    cdef Both ours = armies.roles[PAWN], behind = and_behind(backward(ours))
+    cdef Both opposed = and_behind(backward(their(ours)))
+    cdef Both isolated = ours & ~sideways(armies.pawn_files)
+    cdef Both stopped = backward(their(armies.attacks[PAWN] | ours))
+    cdef Both passed = ours & ~(opposed | sideways(opposed) | behind)
+    cdef Both free = ~(armies.men | their(armies.men | armies.attacked))
+    return (
+        weights.supported * lead(ours & armies.attacks[PAWN])
+        + weights.isolated * lead(isolated)
+        + weights.doubled * lead(ours & behind)
+        + weights.backward * lead(ours & stopped & ~isolated & ~and_ahead(sideways(ours)))
+        + weigh_advances(weights, state, 0, ours, passed, free) - weigh_advances(weights, state, 1, ours, passed, free)
+    )

@@ -6,9 +6,10 @@ from tilefish.engine.core.bits cimport Bitboard, bit, pop_lowest, scramble
 from tilefish.engine.core.position cimport (
     BLACK_FACT, CALM, DRAWN, FORCED, MAX_MOVES, NOISY, UNDECIDED, WINS_NEXT, Move, Position, Threat, fact_key,
 )
+from tilefish.engine.games.gryphon.armies cimport Armies
 from tilefish.engine.games.gryphon.attacks cimport en_passant_takers, find_restraints, is_attacked
 from tilefish.engine.games.gryphon.counting cimport count_last_two_plies
-from tilefish.engine.games.gryphon.evaluation cimport Army, evaluate_state
+from tilefish.engine.games.gryphon.evaluation cimport evaluate_state
 from tilefish.engine.games.gryphon.features cimport BOARD_PLANES, FACT_PLANES, write_planes
 from tilefish.engine.games.gryphon.geometry cimport EVERYWHERE
 from tilefish.engine.games.gryphon.hints cimport rate, settle_exchange, wins_next
@@ -38,7 +39,7 @@ cdef int list_quiet_from(const Rules* rules, const State* state, Bitboard origin
 cdef class GryphonPosition(Position):
     cdef Rulebook rulebook  # keeps `rules` alive
     cdef const Rules* rules
-    cdef Army armies[2]     # as the last evaluation found them, for the network
+    cdef Armies armies      # as the last evaluation found them, for the network
     cdef uint64_t evaluated_key
 
     def __init__(self, Rulebook rulebook not None, layout):
@@ -166,7 +167,7 @@ cdef class GryphonPosition(Position):
 
     cdef int evaluate(self) noexcept nogil:
         self.evaluated_key = self.top.key
-        return evaluate_state(self.rules, self.state(), self.armies)
+        return evaluate_state(self.rules, self.state(), &self.armies)
 
     cdef Threat threat(self) noexcept nogil:
         if self.rules.extra_wins and wins_next(self.rules, self.state(), True):
@@ -189,4 +190,4 @@ cdef class GryphonPosition(Position):
     cdef void write_features(self, uint64_t* planes) noexcept nogil:
         if self.evaluated_key != self.top.key:
             self.evaluate()
-        write_planes(self.rules, self.state(), self.armies, planes)
+        write_planes(self.rules, self.state(), &self.armies, planes)
