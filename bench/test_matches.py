@@ -70,7 +70,7 @@ def test_mcts_gains_from_more_simulations(game, match):
     match("MCTS, 1,600 simulations against 100", game, f"{MCTS} nodes=1600", f"{MCTS} nodes=100", 100, 0.7)
 
 
-@pytest.mark.parametrize(("game", "filling"), [("iro", 1500), ("linkit", 3000), ("sitrang", 4000)])
+@pytest.mark.parametrize(("game", "filling"), [("iro", 8000), ("linkit", 8000), ("sitrang", 10_000)])
 def test_mcts_gains_with_its_pool_full(game, filling, match):
     small_pool = f"{MCTS} option.Hash=1"
     work = f"MCTS in 1 MB, {4 * filling:,} simulations against the {filling:,} that fill it"

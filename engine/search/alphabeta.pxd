@@ -69,4 +69,5 @@ cdef class AlphaBeta:
     cdef int evaluate(self) noexcept nogil
     cdef void prepare(self, Picker* picker, Move hint, bint forced, bint skip_quiet, int ply) noexcept nogil
     cdef void play(self, Move move, int ply) noexcept nogil
+    cdef void fetch_entries(self) noexcept nogil
     cdef void poll(self) noexcept nogil

@@ -344,11 +344,14 @@ cdef class AlphaBeta:
             self.position.make(move)
         else:
             self.position.make_null()
-        fetch_early(&self.entries, self.position.top.key)
-        fetch_evaluation_early(&self.evaluations, self.position.top.key)
+        self.fetch_entries()
         self.nodes += 1
         if self.nodes >= self.next_poll:
             self.poll()
+
+    cdef void fetch_entries(self) noexcept nogil:
+        fetch_evaluation_early(&self.evaluations, self.position.top.key)
+        fetch_early(&self.entries, self.position.top.key)
 
     cdef void poll(self) noexcept nogil:
         cdef int64_t interval = POLL_INTERVAL

@@ -15,9 +15,9 @@ from tilefish.engine.search.tree import Tree
 from tilefish.engine.workers import Worker
 
 SIMULATIONS_AT_DEPTH_1 = 200  # depth N stands for N * N times as many
-LEAF_TABLE_MB = 1
+LEAF_TABLE_MB = 2
 POLISHING_NODES = 300_000
-SECONDS_TO_COMPACT_A_BYTE = 5e-10
+SECONDS_TO_COMPACT_A_BYTE = 8e-10  # nearly twice the usual, since the clock is not read meanwhile
 MANY = 1 << 62
 
 
@@ -26,14 +26,15 @@ class Mcts:
         self._tree = Tree(block)
         self._compacting_seconds = block.size * SECONDS_TO_COMPACT_A_BYTE
         self._new_thread = new_thread
-        self._threads: list[tuple[AlphaBeta, Table]] = []
+        self._threads: list[AlphaBeta] = []
+        self._leaf_table = Table(Block(LEAF_TABLE_MB))
         self._root: tuple[str, list[int]] | None = None
 
     def clear(self) -> None:
         self._root = None
-        for thread, table in self._threads:
+        self._leaf_table.clear()
+        for thread in self._threads:
             thread.clear()
-            table.clear()
 
     def run(self, task: Task) -> Findings:
         control = task.control
@@ -75,18 +76,17 @@ class Mcts:
         self._tree.clear()
 
     def _begin(self, task: Task) -> list[Simulator]:
-        while len(self._threads) < task.threads:
-            self._threads.append((self._new_thread(), Table(Block(LEAF_TABLE_MB))))
+        self._threads += [self._new_thread() for _ in range(task.threads - len(self._threads))]
+        self._leaf_table.begin_search()
         simulators = []
-        for thread, table in self._threads[: task.threads]:
-            table.begin_search()
-            thread.begin(task.position.clone(), table, task.control, False)
-            simulators.append(Simulator(thread, self._tree, task.seed, task.threads > 1))
+        for thread in self._threads[: task.threads]:
+            thread.begin(task.position.clone(), self._leaf_table, task.control, False)
+            simulators.append(Simulator(thread, self._tree, task.seed))
         return simulators
 
     def _polish(self, task: Task, lines: list[RawLine]) -> list[RawLine]:
         """The first proof found need be neither the shortest nor the widest; a short alpha-beta looks for a better."""
-        thread = self._threads[0][0]
+        thread = self._threads[0]
         thread.node_budget = thread.nodes + POLISHING_NODES
         lost = lines[0][0] < 0
         for _, found in deepen(thread, Root(thread, task.names, task.seed), task._replace(depth=None)):
@@ -97,4 +97,4 @@ class Mcts:
 
     def _findings(self, task: Task, lines: list[RawLine]) -> Findings:
         depth = max(isqrt(task.control.nodes // SIMULATIONS_AT_DEPTH_1), 1)
-        return Findings(lines, depth, self._threads[0][0].seldepth, self._tree.fullness())
+        return Findings(lines, depth, self._threads[0].seldepth, self._tree.fullness())

@@ -1,34 +1,30 @@
 """One thread's MCTS: PUCT down the shared tree, a quiescence search at the leaf, and values and proofs backed up."""
 
 cimport cython
-from libc.math cimport expf, logf, sqrtf, tanhf
-from libc.stdint cimport int16_t, int64_t, uint16_t, uint32_t, uint64_t
+from libc.math cimport logf, sqrtf, tanhf
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 
-from tilefish.engine.core.bits cimport scramble
-from tilefish.engine.core.position cimport (
-    FORCED, MAX_MOVES, MAX_PLY, NAME_MASK, NOISY, UNDECIDED, Move, Position,
-)
+from tilefish.engine.core.position cimport MAX_PLY, NAME_MASK, NO_MOVE, UNDECIDED, Position
 from tilefish.engine.search.alphabeta cimport AlphaBeta
-from tilefish.engine.search.ordering cimport list_forced
+from tilefish.engine.search.priors cimport (
+    CERTAIN, Candidate, Candidates, Policy, list_candidates, set_policy, strike_out, take_likeliest, weigh_candidates,
+)
 from tilefish.engine.search.scores cimport INFINITE, NO_SCORE, WIN, final_score, is_proven, nearer
-from tilefish.engine.search.tree cimport BEING_EXPANDED, FIRST_FAMILY, NO_FAMILY, ROOT, Node, Tree, family_at
+from tilefish.engine.search.tree cimport (
+    ELDEST, NO_FAMILY, ROOT, Node, Tree, family_at, first_child, next_sibling,
+)
 
 cdef extern from "intrinsics.h" nogil:
-    uint32_t load_family "tf_load"(const uint32_t* source)
-    void store_family "tf_store"(uint32_t* target, uint32_t value)
     bint swap_family_if "tf_swap_if"(uint32_t* target, uint32_t expected, uint32_t value)
-    void add_visitors "tf_add"(int16_t* target, int16_t value)
 
 cdef enum:
     DEEPEST = MAX_PLY - 32  # leaves room for the quiescence search
     BATCH = 128             # the most simulations between two looks at the clock
     VISITS_PER_EXTRA_SIMULATION = 6
-    JITTER = 8              # rating points by which the seed may favour a move
 
 cdef float MINIMAX_WEIGHT = 0.6      # a mean alone hides a single refutation among many bad replies
 cdef float UNTRIED_HANDICAP = 0.05
-cdef float VISITOR_HANDICAP = 0.3    # sends other threads elsewhere
-cdef float UNIFORM_SHARE = 0.15      # of the priors, so that no move is starved
+cdef float PENDING_HANDICAP = 0.3    # sends other threads elsewhere
 cdef float SUREST_ESTIMATE = 0.99
 
 
@@ -38,28 +34,29 @@ cdef class Simulator:
     cdef Position position
     cdef Tree tree
     cdef Node* nodes
-    cdef uint64_t seed
-    cdef bint shared
+    cdef Policy policy
 
-    def __cinit__(self, AlphaBeta leaves not None, Tree tree not None, uint64_t seed, bint shared):
+    def __cinit__(self, AlphaBeta leaves not None, Tree tree not None, uint64_t seed):
         self.leaves = leaves
         self.position = leaves.position
         self.tree = tree
         self.nodes = tree.nodes
-        self.seed = scramble(seed)
-        self.shared = shared
+        set_policy(&self.policy, seed, leaves.tuning.prior_scale)
 
     def plant(self, set names not None):
         """Gives a root without children the named moves."""
-        cdef Move moves[MAX_MOVES]
-        cdef int count = 0, i
-        if self.nodes[<int>ROOT].family:
-            self.prove(&self.nodes[<int>ROOT])
+        cdef Node* root = &self.nodes[<int>ROOT]
+        cdef Candidates candidates
+        cdef int i
+        if root.family:
+            self.prove(root)
             return
-        for i in range(self.position.list_moves(moves)):
-            moves[count] = moves[i]
-            count += moves[i] & NAME_MASK in names
-        self.adopt(&self.nodes[<int>ROOT], moves, count)
+        candidates.count = 0
+        for i in range(self.position.list_moves(candidates.moves)):
+            candidates.moves[candidates.count] = candidates.moves[i]
+            candidates.count += candidates.moves[i] & NAME_MASK in names
+        weigh_candidates(&candidates, &self.policy, self.position)
+        self.adopt(root, &candidates, candidates.count, False)
 
     def run(self, int64_t until):
         """Simulates until the threads' count is reached, the pool is full, the root is proven or the search stops."""
@@ -79,11 +76,13 @@ cdef class Simulator:
 
     def lines(self, int wanted):
         """The best lines' scores and moves."""
-        cdef Node* root = &self.nodes[<int>ROOT]
-        cdef Node* children = &self.nodes[root.family + 1]
-        cdef int i, count = family_at(self.nodes, root.family).size
-        ranked = sorted([(-merit(&children[i], self.sign()), i) for i in range(count)])
-        return [self.line_from(&children[i]) for _, i in ranked[:wanted]]
+        cdef Node* child = first_child(self.nodes, &self.nodes[<int>ROOT])
+        cdef int64_t index
+        ranked = []
+        while child != NULL and child.move != NO_MOVE:
+            ranked.append((-merit(child, self.sign()), child - self.nodes))
+            child = next_sibling(self.nodes, child)
+        return [self.line_from(&self.nodes[index]) for _, index in sorted(ranked)[:wanted]]
 
     cdef tuple line_from(self, Node* node):
         cdef int score = self.to_score(worth(node))
@@ -100,12 +99,11 @@ cdef class Simulator:
 
     cdef Node* best_child(self, const Node* node) noexcept:
         cdef Node* best = NULL
-        cdef Node* child
-        cdef int i
-        for i in range(family_at(self.nodes, node.family).size if node.family else 0):
-            child = &self.nodes[node.family + 1 + i]
+        cdef Node* child = first_child(self.nodes, node)
+        while child != NULL:
             if child.visits and (best == NULL or merit(child, self.sign()) > merit(best, self.sign())):
                 best = child
+            child = next_sibling(self.nodes, child)
         return best
 
     cdef inline bint can_go_on(self) noexcept nogil:
@@ -119,7 +117,7 @@ cdef class Simulator:
         return <int>(self.leaves.tuning.win_scale * logf((1 + value) / (1 - value)))
 
     cdef int simulate(self, Node* node, int ply, float expected, int wanted, float* total) noexcept nogil:
-        """Runs from one to `wanted` simulations, adds their values to `total`, and returns how many.
+        """Runs up to `wanted` simulations, adds their values to `total`, and returns how many.
 
         A node is evaluated on its first visit, and gets its children on the second.
         """
@@ -146,15 +144,19 @@ cdef class Simulator:
     cdef int descend(self, Node* node, int ply, int wanted, float* total) noexcept nogil:
         """A child that is well known gets several simulations at once, so that threads seldom meet near the root."""
         cdef Node* child = self.select(node)
+        if child.move == NO_MOVE:
+            if not self.widen(child):
+                return 0
+            child = first_child(self.nodes, child)
         cdef int share = min(1 + child.visits // VISITS_PER_EXTRA_SIMULATION, <int64_t>wanted)
-        if self.shared:
-            add_visitors(&child.visitors, 1)
+        child.pending = share
         self.leaves.frames[ply].move = child.move
         self.position.make(child.move)
+        if not child.visits:
+            self.leaves.fetch_entries()
         share = self.simulate(child, ply + 1, node.minimax, share, total)
         self.position.unmake()
-        if self.shared:
-            add_visitors(&child.visitors, -1)
+        child.pending = 0
         if child.proof != NO_SCORE:
             self.prove(node)
         return share
@@ -177,98 +179,88 @@ cdef class Simulator:
 
     cdef bint expand(self, Node* node) noexcept nogil:
         """Whether the node has children now."""
-        cdef Move moves[MAX_MOVES]
-        cdef int count
-        if load_family(&node.family) >= FIRST_FAMILY:
+        cdef Candidates candidates
+        if first_child(self.nodes, node) != NULL:
             return True
-        if not swap_family_if(&node.family, NO_FAMILY, BEING_EXPANDED):
+        list_candidates(&candidates, self.position)
+        if not candidates.count:
+            set_proof(node, self.sign() * final_score(self.position.top, self.position.outcome_without_moves(), 0))
             return False
-        if self.position.threat() == FORCED:
-            count = list_forced(self.position, moves)
-        else:
-            count = self.position.list_noisy(moves)
-            count += self.position.list_distinct(moves + count)
-        if count:
-            return self.adopt(node, moves, count)
-        set_proof(node, self.sign() * final_score(self.position.top, self.position.outcome_without_moves(), 0))
-        store_family(&node.family, NO_FAMILY)
-        return False
+        weigh_candidates(&candidates, &self.policy, self.position)
+        return self.adopt(node, &candidates, min(candidates.count, ELDEST + 1), candidates.count > ELDEST + 1)
 
-    cdef bint adopt(self, Node* node, const Move* moves, int count) noexcept nogil:
-        cdef uint32_t family = self.tree.allocate(node, count)
-        cdef int ratings[MAX_MOVES]
-        cdef float weights[MAX_MOVES]
-        cdef int i, j, place, top = -INFINITE * MAX_MOVES
-        cdef float total = 0, prior
-        if family:
-            self.position.rate_moves(moves, count, ratings)
-            for i in range(count):
-                if moves[i] & NOISY:
-                    ratings[i] = noisy_rating(self.position.exchange(moves[i]))
-                ratings[i] = (ratings[i] + <int>(scramble(self.seed ^ moves[i]) % JITTER)) * MAX_MOVES + i
-                top = max(top, ratings[i])
-            for i in range(count):
-                weights[i] = expf((ratings[i] - top) / <float>(self.leaves.tuning.prior_scale * MAX_MOVES))
-                total += weights[i]
-            for i in range(count):
-                place = 0
-                for j in range(count):
-                    place += ratings[j] > ratings[i]
-                prior = 65535 * ((1 - UNIFORM_SHARE) * weights[i] / total + UNIFORM_SHARE / count)
-                self.nodes[family + 1 + place] = Node(0, moves[i], NO_FAMILY, 0, 0, <uint16_t>prior, NO_SCORE, 0)
-        store_family(&node.family, family)
-        return family != NO_FAMILY
+    cdef bint widen(self, Node* stub) noexcept nogil:
+        """The eldest are struck out by name, since another seed may have ranked them."""
+        cdef Candidates candidates
+        cdef int i
+        list_candidates(&candidates, self.position)
+        weigh_candidates(&candidates, &self.policy, self.position)
+        for i in range(ELDEST):
+            strike_out(&candidates, (stub - ELDEST)[i].move)
+        return self.adopt(stub, &candidates, candidates.count - ELDEST, False)
+
+    cdef bint adopt(self, Node* parent, Candidates* candidates, int size, bint ends_in_stub) noexcept nogil:
+        """If two threads do this at once, the first one's family stands."""
+        cdef uint32_t family = self.tree.allocate(parent, size)
+        cdef Node* children = &self.nodes[family + 1]
+        cdef Candidate child
+        cdef int i
+        if not family:
+            return False
+        for i in range(size):
+            child = take_likeliest(candidates, &self.policy)
+            children[i] = Node(0, child.move, NO_FAMILY, 0, 0, child.prior, NO_SCORE, 0, i == size - 1)
+        if ends_in_stub:
+            children[size - 1].move = NO_MOVE
+        if not swap_family_if(&parent.family, NO_FAMILY, family):
+            family_at(self.nodes, family).abandoned = True
+        return True
 
     cdef Node* select(self, const Node* node) noexcept nogil:
         """Children are first tried in order, so the first untried one stands for all that follow it."""
-        cdef Node* child = &self.nodes[node.family + 1]
-        cdef Node* end = child + family_at(self.nodes, node.family).size
+        cdef Node* child = first_child(self.nodes, node)
         cdef Node* best = child
         cdef float sign = self.sign(), best_urgency = -INFINITE, urgency
-        cdef float curiosity = self.leaves.tuning.exploration * sqrtf(node.visits + 1) / (100 * 65535)
-        while child != end:
+        cdef float curiosity = self.leaves.tuning.exploration * sqrtf(node.visits + 1) / (100 * CERTAIN)
+        while child != NULL:
             if child.proof != NO_SCORE:
                 urgency = sign * child.minimax * INFINITE / 2
             elif child.visits:
                 urgency = sign * worth(child) + curiosity * child.prior / (child.visits + 1)
             else:
                 urgency = sign * node.mean - UNTRIED_HANDICAP + curiosity * child.prior
-            urgency -= VISITOR_HANDICAP * child.visitors / (child.visits + 1)
+            if child.pending:
+                urgency -= PENDING_HANDICAP * child.pending / (child.visits + child.pending)
             if urgency > best_urgency:
                 best, best_urgency = child, urgency
-            if not (child.visits or child.visitors or child.proof != NO_SCORE):
+            if not (child.visits or child.pending or child.proof != NO_SCORE):
                 break
-            child += 1
+            child = next_sibling(self.nodes, child)
         return best
 
     cdef void back_up_minimax(self, Node* node) noexcept nogil:
-        cdef Node* child = &self.nodes[node.family + 1]
-        cdef Node* end = child + family_at(self.nodes, node.family).size
+        cdef Node* child = first_child(self.nodes, node)
         cdef float sign = self.sign(), best = -1
-        while child != end and (child.visits or child.visitors):
+        while child != NULL and (child.visits or child.pending):
             if child.visits:
                 best = max(best, sign * child.minimax)
-            child += 1
+            child = next_sibling(self.nodes, child)
         if best > -1 and node.proof == NO_SCORE:
             node.minimax = sign * best
 
     cdef void prove(self, Node* node) noexcept nogil:
         """One winning child proves a node, and so do all its children together."""
-        cdef Node* children = &self.nodes[node.family + 1]
-        cdef int sign = self.sign(), best = -INFINITE, i
+        cdef Node* child = first_child(self.nodes, node)
+        cdef int sign = self.sign(), best = -INFINITE
         cdef bint all_proven = True
-        for i in range(family_at(self.nodes, node.family).size):
-            if children[i].proof == NO_SCORE:
+        while child != NULL:
+            if child.proof == NO_SCORE:
                 all_proven = False
             else:
-                best = max(best, sign * children[i].proof)
+                best = max(best, sign * child.proof)
+            child = next_sibling(self.nodes, child)
         if all_proven or best >= WIN:
             set_proof(node, sign * nearer(best, -1))
-
-
-cdef inline int noisy_rating(int exchange) noexcept nogil:
-    """On the scale of quiet moves' ratings."""
-    return 100 + min(exchange, 600) // 2 if exchange >= 0 else -50
 
 
 cdef inline void set_proof(Node* node, int score) noexcept nogil:

@@ -1,13 +1,16 @@
 from libc.stdint cimport int16_t, int64_t, uint16_t, uint32_t
 
 from tilefish.engine.core.memory cimport Block
-from tilefish.engine.core.position cimport Move
+from tilefish.engine.core.position cimport NO_MOVE, Move
+
+cdef extern from "intrinsics.h" nogil:
+    uint32_t load_family "tf_load"(const uint32_t* source)
 
 cdef enum:
     ROOT = 0
     NO_FAMILY = 0
-    BEING_EXPANDED = 1
-    FIRST_FAMILY = 2
+    FIRST_FAMILY = 2  # at the start of a cache line
+    ELDEST = 6  # the children that a node gets at first; most nodes never try more
 
 # Values run from -1 to 1 and, like proofs, are White's, since the player to move need not alternate.
 cdef struct Node:
@@ -18,9 +21,11 @@ cdef struct Node:
     float minimax     # of its children's, or its own first value
     uint16_t prior    # in 65535ths
     int16_t proof     # a proven score, counted from this node, or NO_SCORE
-    int16_t visitors  # threads that are below it now
+    int16_t pending   # simulations that a thread is running below it now
+    uint16_t is_last  # of its family
 
 # A family is this header, in a node's place, and then the children by falling prior. It lies after its parent.
+# After the ELDEST may come a stub with no move. It looks like the next child until it gets the others as its family.
 cdef struct Family:
     uint32_t parent
     int size
@@ -29,6 +34,18 @@ cdef struct Family:
 
 cdef inline Family* family_at(Node* nodes, int64_t index) noexcept nogil:
     return <Family*>&nodes[index]
+
+
+cdef inline Node* first_child(Node* nodes, const Node* node) noexcept nogil:
+    cdef uint32_t family = load_family(&node.family)
+    return &nodes[family + 1] if family else NULL
+
+
+cdef inline Node* next_sibling(Node* nodes, Node* child) noexcept nogil:
+    if child.is_last:
+        return NULL
+    child += 1
+    return first_child(nodes, child) if child.move == NO_MOVE and child.family else child
 
 
 cdef class Tree:
@@ -42,5 +59,6 @@ cdef class Tree:
 
     cdef uint32_t allocate(self, Node* parent, int size) noexcept nogil
     cdef void abandon_children(self, int64_t index) noexcept nogil
+    cdef int64_t visits_through(self, const Family* family) noexcept nogil
     cdef int64_t visits_to_keep(self) noexcept nogil
     cdef void compact(self, int64_t fewest_visits) noexcept nogil

@@ -22,17 +22,15 @@ cdef class Tree:
         self.clear()
 
     def clear(self):
-        self.nodes[<int>ROOT] = Node(0, 0, NO_FAMILY, 0, 0, 0, NO_SCORE, 0)
+        self.nodes[<int>ROOT] = Node(0, 0, NO_FAMILY, 0, 0, 0, NO_SCORE, 0, True)
         self.used = FIRST_FAMILY
         self.full = False
 
     def advance(self, Move name):
         """Makes a child the root, and says whether the tree had it. The rest waits for `make_room`."""
         cdef Node* root = &self.nodes[<int>ROOT]
-        cdef Node* child
-        cdef int i
-        for i in range(family_at(self.nodes, root.family).size if root.family else 0):
-            child = &self.nodes[root.family + 1 + i]
+        cdef Node* child = first_child(self.nodes, root)
+        while child != NULL:
             if child.move & NAME_MASK == name and child.family:
                 family_at(self.nodes, root.family).abandoned = True
                 family_at(self.nodes, child.family).parent = ROOT
@@ -40,6 +38,7 @@ cdef class Tree:
                 root.proof = NO_SCORE
                 child.family = NO_FAMILY
                 return True
+            child = next_sibling(self.nodes, child)
         return False
 
     def make_room(self):
@@ -69,6 +68,14 @@ cdef class Tree:
             if self.nodes[child].family:
                 family_at(self.nodes, self.nodes[child].family).abandoned = True
 
+    cdef int64_t visits_through(self, const Family* family) noexcept nogil:
+        """Of the node whose children these are, so that its two families stay or go together."""
+        if family.parent == ROOT:
+            return <int64_t>1 << 61
+        if self.nodes[family.parent].move == NO_MOVE:
+            return self.visits_through(family_at(self.nodes, family.parent - ELDEST - 1))
+        return self.nodes[family.parent].visits
+
     cdef int64_t visits_to_keep(self) noexcept nogil:
         """The fewest visits that let a node keep its children, if half the pool is to come free."""
         cdef int64_t sizes[64]
@@ -81,7 +88,7 @@ cdef class Tree:
             if family.abandoned:
                 self.abandon_children(index)
             else:
-                sizes[highest(self.nodes[family.parent].visits | 1)] += family.size + 1
+                sizes[highest(self.visits_through(family) | 1)] += family.size + 1
             index += family.size + 1
         for power in range(61, -1, -1):
             kept += sizes[power]
@@ -97,7 +104,7 @@ cdef class Tree:
             family = family_at(self.nodes, index)[0]
             if family.abandoned:
                 self.abandon_children(index)
-            elif family.parent != ROOT and self.nodes[family.parent].visits < fewest_visits:
+            elif self.visits_through(&family) < fewest_visits:
                 self.nodes[family.parent].family = NO_FAMILY
                 self.abandon_children(index)
             else:

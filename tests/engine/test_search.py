@@ -8,12 +8,19 @@ import pytest
 from random_play import forces_win, has_won, random_board
 
 from tilefish.engine import GAMES, Board, InputError, Score, search
+from tilefish.engine.core.control import Control
+from tilefish.engine.core.memory import Block
 from tilefish.engine.core.probe import Probe
 from tilefish.engine.games import find_game
+from tilefish.engine.network.inference import Evaluator
+from tilefish.engine.search.alphabeta import AlphaBeta
 from tilefish.engine.search.clock import allow_time
 from tilefish.engine.search.job import Job, Limits
 from tilefish.engine.search.searcher import ALGORITHMS, Searcher
 from tilefish.engine.search.setups import choose_setup
+from tilefish.engine.search.simulation import Simulator
+from tilefish.engine.search.table import Table
+from tilefish.engine.search.tree import Tree
 
 every_algorithm = pytest.mark.parametrize("algorithm", ALGORITHMS)
 
@@ -141,6 +148,25 @@ def test_mcts_keeps_its_tree_from_move_to_move():
     assert len(searcher.run(board, Job(Limits(nodes=1))).pv) > 1
     searcher.clear()
     assert len(searcher.run(board, Job(Limits(nodes=1))).pv) == 1
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_mcts_adds_each_remaining_move_once_though_the_seed_has_changed(seed):
+    board, tree, control = Board("iro"), Tree(Block(4)), Control()
+    leaves = AlphaBeta(board.game.tuning._replace(exploration=10_000), Evaluator(None))
+
+    def first_moves(seed, simulations):
+        leaves.begin(board.position.clone(), Table(Block(1)), control, False)
+        simulator = Simulator(leaves, tree, seed)
+        simulator.plant(set(board.position.move_names()))
+        simulator.run(control.nodes + simulations)
+        return [names[0] for _, names in simulator.lines(512)]
+
+    best = first_moves(seed, 3 * len(board.legal_moves))[0]
+    assert tree.advance(best)
+    board.push(board.game.write_move(best))
+    assert len(first_moves(seed, 0)) < len(board.legal_moves)
+    assert sorted(first_moves(seed + 100, 1000)) == sorted(board.position.move_names())
 
 
 @pytest.mark.parametrize("threads", [1, 3])
