@@ -11,7 +11,7 @@ from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
 from tilefish.engine.network.files import feature_planes
 from tilefish.engine.network.sampling import features_of, is_quiet
-from tilefish.engine.search.quick import share_of_point
+from tilefish.engine.search.quick import for_side, share_of_point
 from tilefish.training.selfplay import Played, is_decided
 
 HINDSIGHT = 0.88  # how much of a position's target comes from the next position's rather than from its own search
@@ -69,14 +69,10 @@ def lessons_of(game: Game, played: Played) -> dict[int, float]:
     future = WHITE_POINTS.get(played.result)
     for ply in reversed(range(len(steps))):
         side, quiet = steps[ply]
-        known = _flip(share_of_point(played.scores[ply], game.tuning.win_scale), side)
+        known = for_side(share_of_point(played.scores[ply], game.tuning.win_scale), side)
         # What follows a random move says nothing of the position before it.
         explored = ply in played.explored
         future = known if future is None or explored else known + HINDSIGHT * (future - known)
         if quiet and not explored and not is_decided(known):
-            lessons[ply] = _flip(future, side)
+            lessons[ply] = for_side(future, side)
     return dict(reversed(lessons.items()))
-
-
-def _flip(share: float, side: int) -> float:
-    return 1 - share if side else share

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tilefish.engine.board import Board
 from tilefish.engine.game import Game
-from tilefish.engine.network.files import chosen_network
+from tilefish.engine.network.files import EvalFile
 from tilefish.engine.search.quick import QuickSearch, share_of_point
 
 GAMES_PER_BATCH = 100
@@ -32,7 +32,7 @@ def batch_sizes(games: int) -> list[int]:
 def play_games(game: Game, evaluation: str | None, nodes: int, count: int, seed: str) -> list[Played]:
     """`evaluation` is as the EvalFile option names it. The same arguments give the same games."""
     rng = Random(seed)
-    search = QuickSearch(game.tuning, chosen_network(game, evaluation))
+    search = QuickSearch(game.tuning, EvalFile(evaluation).network_for(game))
     return [_play(varied_opening(game, rng), search, nodes, rng) for _ in range(count)]
 
 

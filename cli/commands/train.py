@@ -9,7 +9,7 @@ from tilefish.cli.run_options import seed_option
 from tilefish.cli.values import whole
 from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
-from tilefish.engine.network.files import chosen_network
+from tilefish.engine.network.files import EvalFile
 from tilefish.engine.network.inference import HIDDEN_STEP, MOST_HIDDEN
 from tilefish.training.course import Plan, train
 from tilefish.training.workshop import Generation, open_workshop
@@ -46,7 +46,7 @@ def command(
         raise InputError(f"--hidden must be a multiple of {HIDDEN_STEP}, not {sizes['hidden']}")
     if find_spec("torch") is None:
         raise InputError("training needs PyTorch: install Tilefish with its `train` extra")
-    chosen_network(game, start)
+    EvalFile(start).check(game)
 
     plan = Plan(game=game, roster=roster, cores=cores or options.usable_cores(), start=start, **sizes)
     generations = []

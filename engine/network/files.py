@@ -79,14 +79,22 @@ def feature_planes(game: Game) -> tuple[int, int]:
     return position.board_planes, position.fact_planes
 
 
-def chosen_network(game: Game, path: StrPath | None) -> Network | None:
-    """What the EvalFile option stands for. Raises InputError for a network that cannot serve the game."""
-    if path is None or path == HAND_WRITTEN:
-        return shipped_network(game) if path is None else None
-    network = read_network(path)
-    if reason := mismatch(network, game):
-        raise InputError(reason)
-    return network
+class EvalFile:
+    """What that option stands for. None is the shipped evaluation."""
+
+    def __init__(self, path: StrPath | None) -> None:
+        self._hand_written = path == HAND_WRITTEN
+        self._network = None if path is None or self._hand_written else read_network(path)
+
+    def check(self, game: Game) -> None:
+        if self._network and (reason := mismatch(self._network, game)):
+            raise InputError(reason)
+
+    def network_for(self, game: Game) -> Network | None:
+        """A game that the file cannot serve gets its shipped evaluation."""
+        if self._network and not mismatch(self._network, game):
+            return self._network
+        return None if self._hand_written else shipped_network(game)
 
 
 def shipped_network(game: Game) -> Network | None:

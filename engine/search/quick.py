@@ -44,3 +44,8 @@ class QuickSearch:
 def share_of_point(score: int, win_scale: int) -> float:
     """What a player with this score may expect, from 0 to 1."""
     return float(score > 0) if abs(score) >= PROVEN else 1 / (1 + exp(-score / win_scale))
+
+
+def for_side(share: float, side: int) -> float:
+    """White's share of the point as this side's, or the other way round."""
+    return 1 - share if side else share

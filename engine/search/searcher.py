@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from tilefish.engine.core.memory import Block
 from tilefish.engine.errors import InputError, check_range, quoted
-from tilefish.engine.network.files import HAND_WRITTEN, mismatch, read_network, shipped_network
+from tilefish.engine.network.files import EvalFile
 from tilefish.engine.network.inference import Evaluator, Network
 from tilefish.engine.search import skill as skills
 from tilefish.engine.search.alphabeta import AlphaBeta
@@ -44,8 +44,7 @@ class Searcher:
         self.seed = 0
         self.skill = skills.FULL_SKILL
         self.move_overhead = 10
-        self._loaded: Network | None = None
-        self._hand_written = False
+        self._eval_file = EvalFile(None)
         self._engine: Deepening | Mcts | None = None
         self._engine_for: tuple[str, str] | None = None
         self.set_hash(hash_mb)
@@ -56,14 +55,11 @@ class Searcher:
 
     def load_network(self, path: StrPath | None) -> None:
         """None stands for the shipped evaluation."""
-        hand_written = path == HAND_WRITTEN
-        self._loaded = None if path is None or hand_written else read_network(path)
-        self._hand_written = hand_written
+        self._eval_file = EvalFile(path)
         self._engine = None
 
     def check_network(self, game: Game) -> None:
-        if self._loaded and (reason := mismatch(self._loaded, game)):
-            raise InputError(reason)
+        self._eval_file.check(game)
 
     def clear(self) -> None:
         if self._engine:
@@ -121,9 +117,7 @@ class Searcher:
         )
 
     def network_for(self, game: Game) -> Network | None:
-        if self._loaded and not mismatch(self._loaded, game):
-            return self._loaded
-        return None if self._hand_written else shipped_network(game)
+        return self._eval_file.network_for(game)
 
 
 def _describe_line(game: Game, line: RawLine) -> Line:

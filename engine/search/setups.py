@@ -11,7 +11,7 @@ from statistics import fmean
 
 from tilefish.engine.game import Game
 from tilefish.engine.search.job import Job
-from tilefish.engine.search.quick import QuickSearch, share_of_point
+from tilefish.engine.search.quick import QuickSearch, for_side, share_of_point
 from tilefish.engine.search.searcher import Searcher
 
 CANDIDATES = 8
@@ -72,5 +72,4 @@ def prospects(judge: QuickSearch, game: Game, side: int, setup: str, opponent: s
     """The share of the point that the player with `setup` may expect."""
     position = game.read_fen(game.join_setups(opponent, setup) if side else game.join_setups(setup, opponent), print)
     judge.clear()
-    for_white = share_of_point(judge.best(position, NODES_PER_TRIAL)[0], game.tuning.win_scale)
-    return 1 - for_white if side else for_white
+    return for_side(share_of_point(judge.best(position, NODES_PER_TRIAL)[0], game.tuning.win_scale), side)
