@@ -72,7 +72,7 @@ def test_a_match_against_a_bare_loop(benchmark, game, figure):
         bare_loop(game, requests)
         rounds.append((managed / (cpu_seconds() - start), managed / len(requests)))
 
-    benchmark.pedantic(one_round, rounds=3)
+    benchmark.pedantic(one_round, rounds=5)
     ratio, seconds = median_low(rounds)
     ours, bare = (f"{1e6 * seconds / share:.0f} µs a ply" for share in (1, ratio))
     figure(

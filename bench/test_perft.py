@@ -35,7 +35,7 @@ def test_perft_on_one_thread(game, stage, request, peer, benchmark, figure):
         return Perft(plain=True).count(Board(game, fen), depth - 1), perf_counter() - began
 
     with tilefish(game) as ours, theirs:
-        tuned, plain, other = speeds(benchmark, positions(game)[stage], counted_by(ours), plainly, counted_by(theirs))
+        tuned, other, plain = speeds(benchmark, positions(game)[stage], counted_by(ours), counted_by(theirs), plainly)
     target = TIMES_THE_PEER[game]
     figure(
         f"perft, {game}, {stage}",

@@ -1,4 +1,5 @@
 from functools import partial
+from itertools import count
 from random import Random
 from statistics import median
 from time import perf_counter
@@ -52,7 +53,13 @@ def test_alpha_beta_beside_the_baseline(game, baseline, benchmark, figure):
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_two_search_threads(algorithm, game, benchmark, figure):
     clients = [tilefish(game, Search=algorithm, Threads=threads, Hash=64) for threads in (2, 1, 1)]
-    run = partial(search, milliseconds=MILLISECONDS)
+    seeds = count()
+
+    def run(client, fen):
+        # What a simulation costs depends on the tree, and with one seed one thread would always grow the same tree.
+        client.set_option("Seed", next(seeds))
+        return search(client, fen, MILLISECONDS)
+
     scaling(benchmark, figure, f"{algorithm}, two threads, {game}", 1.8, all_positions(game), run, *clients)
 
 

@@ -4,14 +4,16 @@ import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
-from statistics import median
+from statistics import fmean, median
 from time import perf_counter
+
+import psutil
 
 from tilefish.engine import Board
 from tilefish.protocol.client import Client, own_command
 
-ROUNDS = 3
-SCALING_ROUNDS = 5
+ROUNDS = 5
+SCALING_ROUNDS = 9
 PATIENCE = 600
 
 MIDDLE_GAMES = tomllib.loads(Path(__file__).with_name("middle_games.toml").read_text())
@@ -69,24 +71,42 @@ def at_once(*contestants):
 
 def scaling(benchmark, figure, work, target, fens, run, two_threads, one, other):
     """`run` maps a client and a FEN to work and seconds."""
+    cores = []
+
+    def both(fen):
+        before = sum(engine.cpu_times()[:2])
+        done, seconds = run(two_threads, fen)
+        cores.append((sum(engine.cpu_times()[:2]) - before, seconds))
+        return done, seconds
+
     with two_threads, one, other:
-        both, single, twin = (partial(run, client) for client in (two_threads, one, other))
+        engine, single, twin = psutil.Process(two_threads.process.pid), partial(run, one), partial(run, other)
         threads, alone, processes = speeds(benchmark, fens, both, single, at_once(single, twin), count=SCALING_ROUNDS)
+    busy, taken = map(sum, zip(*cores, strict=True))
+    ours = f"{rate(threads)}, {busy / taken:.2f} cores busy"
     ratios = f"{threads / alone:.2f}x (two processes {processes / alone:.2f}x)"
-    figure(work, rate(threads), f"one thread {rate(alone)}", ratios, f"{target}x", threads >= target * alone)
+    figure(work, ours, f"one thread {rate(alone)}", ratios, f"{target}x", threads >= target * alone)
 
 
 def speeds(benchmark, fens, *contestants, count=ROUNDS):
-    """Each contestant maps a FEN to work and seconds. A speed is the median round's; positions weigh alike."""
-    rounds = []
+    """Each contestant maps a FEN to work and seconds; the second is the yardstick. Positions weigh alike."""
+    rounds = {fen: [] for fen in fens}
 
     def one_round():
-        paces = [[seconds / work for work, seconds in (run(fen) for run in contestants)] for fen in fens]
-        rounds.append([len(fens) / sum(column) for column in zip(*paces, strict=True)])
+        for fen in fens:
+            rounds[fen].append([seconds / work for work, seconds in (run(fen) for run in contestants)])
 
     benchmark.pedantic(one_round, rounds=count)
-    benchmark.extra_info["per_second"] = medians = [median(column) for column in zip(*rounds, strict=True)]
-    return medians
+    per_second = [1 / fmean(column) for column in zip(*map(usual_paces, rounds.values()), strict=True)]
+    benchmark.extra_info["per_second"] = per_second
+    return per_second
+
+
+def usual_paces(rounds):
+    """The yardstick's median, times each one's median ratio to it within a round, so that like moods are compared."""
+    yardstick = median(paces[1] for paces in rounds)
+    ratios = [[pace / paces[1] for pace in paces] for paces in rounds]
+    return [yardstick * median(column) for column in zip(*ratios, strict=True)]
 
 
 def rate(per_second):
