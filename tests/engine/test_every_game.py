@@ -63,6 +63,23 @@ def test_the_incremental_key_is_the_computed_one_and_tells_positions_apart(name,
     assert not keys & second_keys
 
 
+def test_the_key_decides_the_evaluation(name):
+    """Searches remember evaluations by key. Two passes change the counters, which the key leaves out."""
+    compared = 0
+    for seed in range(40):
+        board = random_board(name, seed, seed)
+        position, probe = board.position, Probe(board.position)
+        if not board.legal_moves or probe.threat() != "calm":
+            continue
+        key, before = position.key, (position.static_score(), features_of(position))
+        probe.make_null()
+        probe.make_null()
+        if position.key == key:
+            assert (position.static_score(), features_of(position)) == before
+            compared += 1
+    assert compared > 5
+
+
 @given(data=st.data())
 def test_a_fen_survives_a_round_trip(name, data):
     board = data.draw(boards(name))

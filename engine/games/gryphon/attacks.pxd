@@ -74,6 +74,12 @@ cdef inline Bitboard hitting(Aim aim, int square, Bitboard among, Bitboard occup
     return found
 
 
+cdef inline Bitboard standard_snipers_hitting(const State* state, int square, Bitboard occupied) noexcept nogil:
+    """Of both sides. Quicker than `hitting` where many are likely to aim at the square."""
+    return (rook_attacks(square, occupied) & straight_sliders(state)
+            | bishop_attacks(square, occupied) & diagonal_sliders(state))
+
+
 cdef inline bint is_attacked(
     const Rules* rules, const State* state, int square, Bitboard among, Bitboard occupied
 ) noexcept nogil:

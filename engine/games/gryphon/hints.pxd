@@ -3,13 +3,13 @@
 from tilefish.engine.core.bits cimport Bitboard, bit, has, lowest, pop_lowest
 from tilefish.engine.core.position cimport MINOR, NOISY, Move
 from tilefish.engine.core.sliders cimport bishop_attacks, rook_attacks
-from tilefish.engine.games.gryphon.attacks cimport Aim, hitting, leash, origins_of, take_aim
+from tilefish.engine.games.gryphon.attacks cimport Aim, hitting, leash, origins_of, standard_snipers_hitting, take_aim
 from tilefish.engine.games.gryphon.geometry cimport HILL, around, geometry, pawn_attacks, several
 from tilefish.engine.games.gryphon.moves cimport (
     KingTargets, PawnTargets, king_targets, pawn_targets, piece_targets,
 )
 from tilefish.engine.games.gryphon.state cimport (
-    State, diagonal_sliders, fairies, occupancy, origin_of, piece_on, promotion_of, straight_sliders, target_of,
+    State, fairies, occupancy, origin_of, piece_on, promotion_of, target_of,
 )
 from tilefish.engine.games.gryphon.tables cimport (
     ARMOUR, BISHOP, ELUSIVE, FULL_PHASE, GROUPS, KING, KNIGHT, PAWN, QUEEN, ROOK,
@@ -127,7 +127,7 @@ cdef inline int cheapest(const Rules* rules, const State* state, Bitboard pieces
     cdef Bitboard others = pieces & fairies(state) if fairy else 0
     cdef Bitboard kind, least = pieces
     cdef int group, square
-    for group in range(QUEEN, PAWN - 1, -1):
+    for group in range(QUEEN, PAWN - 1, -1):  # downwards, so that no branch is needed
         kind = pieces & state.groups[group]
         least = kind if kind else least
     cdef int best = lowest(least)
@@ -150,12 +150,11 @@ cdef inline int settle_exchange(const Rules* rules, const State* state, Move mov
     if exposed.group == PAWN and state.en_passant and target == state.en_passant:
         occupied ^= bit(target ^ 8)
     cdef Aim aim = take_aim(rules, state, target, occupied, fairy)
-    aim.snipers &= fairies(state) if fairy else 0  # the standard ones are found sooner by their tables
+    aim.snipers &= fairies(state) if fairy else 0
     while True:
         side ^= 1
-        takers = hitting(aim, target, occupied & state.sides[side], occupied) | occupied & state.sides[side] & (
-            rook_attacks(target, occupied) & straight_sliders(state)
-            | bishop_attacks(target, occupied) & diagonal_sliders(state))
+        takers = hitting(aim, target, occupied & state.sides[side], occupied)
+        takers |= standard_snipers_hitting(state, target, occupied) & occupied & state.sides[side]
         if fairy and exposed.group == ARMOUR:
             takers &= ~state.groups[PAWN]
         elif fairy and exposed.group == ELUSIVE:
