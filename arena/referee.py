@@ -122,24 +122,24 @@ class Referee:
         board = self._board
         rules = self._settings.adjudication
         adjudicator = Adjudicator(rules) if rules.applies else None
-        verdict = None
+        verdict, moves = None, board.moves
         while (result := board.result()) == "*":
             if verdict:
                 return verdict[0], "adjudication", f"{_outcome(verdict[0])} by {verdict[1]}"
             self._side = side = board.position.side
-            answer = self._ask_for_move(side)
+            answer = self._ask_for_move(side, position_command(board.root_fen, moves))
             try:
                 board.push(answer.move)
             except InputError:
                 raise Forfeit("illegal", f"played the illegal move {quoted(answer.move)}") from None
+            moves.append(board.game.write_move(board.played[-1]))
             self._answers.append(answer)
             if adjudicator:
                 verdict = adjudicator.hear(side, score_and_depth(answer.info_line)[0])
         return result, "rules", f"{_outcome(result)}: {board.game.ending(board)}"
 
-    def _ask_for_move(self, side: int) -> Answer:
-        engine, clock, board = self._engines[side], self._clocks[side], self._board
-        position = position_command(board.root_fen, board.moves)
+    def _ask_for_move(self, side: int, position: str) -> Answer:
+        engine, clock = self._engines[side], self._clocks[side]
         go = f"go {clock.go_words(side, self._clocks[1 - side], engine.protocol)}"
         allowance = clock.allowance
         if allowance is None:
