@@ -81,10 +81,10 @@ def test_the_quantised_network_follows_pytorch(name, torch):
     from tilefish.training.model import Model
 
     game = find_game(name)
-    model = Model(game, 64, seed=1)
+    model, generator = Model(game, 64, seed=1), torch.Generator().manual_seed(0)
     with torch.no_grad():
-        model.rank_weights.normal_(0, 0.02)
-        model.output_weights.normal_(0, 0.5)
+        model.rank_weights.normal_(0, 0.02, generator=generator)
+        model.output_weights.normal_(0, 0.5, generator=generator)
     positions = [random_board(name, seed, seed).position for seed in range(40)]
     planes = np.array([np.frombuffer(features_of(position), np.uint64) for position in positions])
     predicted = model.predict(planes, np.array([position.side for position in positions], np.uint8))
