@@ -32,7 +32,9 @@ def batch_sizes(games: int) -> list[int]:
 def play_games(game: Game, evaluation: str | None, nodes: int, count: int, seed: str) -> list[Played]:
     """`evaluation` is as the EvalFile option names it. The same arguments give the same games."""
     rng = Random(seed)
-    search = QuickSearch(game.tuning, EvalFile(evaluation).network_for(game))
+    eval_file = EvalFile(evaluation)
+    eval_file.check(game)
+    search = QuickSearch(game.tuning, eval_file.network_for(game))
     return [_play(varied_opening(game, rng), search, nodes, rng) for _ in range(count)]
 
 

@@ -159,3 +159,8 @@ def test_a_folder_that_cannot_be_written_ends_training_with_its_cause(tmp_path, 
     finished = subprocess.run(command, capture_output=True, text=True)
     assert finished.returncode == 1
     assert finished.stderr.startswith(f"error: cannot write {tmp_path}")
+
+
+def test_self_play_refuses_another_game_s_network():
+    with pytest.raises(InputError, match="trained for 'iro', not for 'linkit'"):
+        play_games(find_game("linkit"), find_game("iro").data_file("iro.tfnet"), 10, 1, "seed")
