@@ -1,6 +1,6 @@
 # The network's inputs. None names a colour or a piece, so what it learns holds on any colouring.
 
-from tilefish.engine.core.bits cimport Bitboard, bit, gauge, pop_lowest, popcount
+from tilefish.engine.core.bits cimport Bitboard, bit, count_gauge, gauge, pop_lowest, popcount
 from tilefish.engine.games.iro.state cimport MOST_ON_BOARD, Course, State
 
 cdef enum:
@@ -40,9 +40,9 @@ cdef inline void write_side(const State* state, const Course* course, int side, 
     for i in range(BOARDS):
         planes[2 * i + side] = boards[i] << 1  # centred, so that the board can be mirrored in training
     planes[BOARD_PLANES + side] = (
-        gauge(popcount(own), MOST_ON_BOARD)
+        count_gauge(own, MOST_ON_BOARD)
         | gauge(popcount(own) - popcount(state.pieces.occupied[side ^ 1]), 4) << 12
-        | gauge(popcount(entries & ~attacked), 4) << 16
-        | gauge(popcount(own & attacked & ~state.survey.once[side]), 4) << 20
-        | gauge(popcount(own & state.survey.twice[side ^ 1] & ~state.survey.twice[side]), 4) << 24
+        | count_gauge(entries & ~attacked, 4) << 16
+        | count_gauge(own & attacked & ~state.survey.once[side], 4) << 20
+        | count_gauge(own & state.survey.twice[side ^ 1] & ~state.survey.twice[side], 4) << 24
     )

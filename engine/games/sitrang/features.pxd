@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint64_t
 
-from tilefish.engine.core.bits cimport Bitboard, bit, gauge, has, pop_lowest, popcount
+from tilefish.engine.core.bits cimport Bitboard, bit, count_gauge, gauge, has, pop_lowest, popcount
 from tilefish.engine.core.sliders cimport queen_attacks, sliders
 from tilefish.engine.games.sitrang.evaluation cimport escapes_of, king_of
 from tilefish.engine.games.sitrang.geometry cimport geometry
@@ -59,23 +59,23 @@ cdef inline void write_side(const State* state, const Ground* ground, int side, 
         ) << FIELD * kind
     facts[4], facts[6] = nearness, plight
     facts[8] = (
-        gauge(popcount(own), 17)
-        | gauge(popcount(escapes_of(state, ground, side)), 6) << 17
-        | gauge(popcount(sliders.ring[enemy_king] & defended & ~ground.mountains), 6) << 23
-        | gauge(popcount(sliders.ring[enemy_king] & enemy), 5) << 29
-        | gauge(popcount(sliders.ring[enemy_king] & ground.mountains), 4) << 34
-        | gauge(popcount(sliders.ring[enemy_king] & ground.water), 3) << 38
-        | gauge(popcount(attacked), 4) << 41
-        | gauge(popcount(checkers), 3) << 45
-        | gauge(popcount(own & state.units.stuck), 1) << 48
-        | gauge(popcount(own & state.units.stuck & (attacked | state.units.kinds[<int>KING])), 1) << 49
+        count_gauge(own, 17)
+        | count_gauge(escapes_of(state, ground, side), 6) << 17
+        | count_gauge(sliders.ring[enemy_king] & defended & ~ground.mountains, 6) << 23
+        | count_gauge(sliders.ring[enemy_king] & enemy, 5) << 29
+        | count_gauge(sliders.ring[enemy_king] & ground.mountains, 4) << 34
+        | count_gauge(sliders.ring[enemy_king] & ground.water, 3) << 38
+        | count_gauge(attacked, 4) << 41
+        | count_gauge(checkers, 3) << 45
+        | count_gauge(own & state.units.stuck, 1) << 48
+        | count_gauge(own & state.units.stuck & (attacked | state.units.kinds[<int>KING]), 1) << 49
         | gauge(8 - popcount(sliders.ring[enemy_king]), 5) << 50
-        | gauge(popcount(own & ground.water), 4) << 55
-        | gauge(popcount(own & ~defended), 5) << 59
+        | count_gauge(own & ground.water, 4) << 55
+        | count_gauge(own & ~defended, 5) << 59
     )
     facts[10] = (
-        gauge(popcount(own & around[2]), 6)
-        | gauge(popcount(enemy & around[1]), 8) << 6
+        count_gauge(own & around[2], 6)
+        | count_gauge(enemy & around[1], 8) << 6
         | gauge(popcount(defended & around[1]) >> 1, 8) << 14
         | gauge(popcount(state.survey.shot[side] & around[1]) >> 1, 6) << 22
         | gauge(popcount(state.survey.shot[side] & ~own) >> 1, 16) << 28
