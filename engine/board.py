@@ -36,7 +36,7 @@ def _read_fen(game: Game, fen: str | None) -> tuple[Position, str, list[str]]:
 
 @lru_cache(maxsize=16)
 def _move_writer(game: Game) -> Callable[[int], str]:
-    """A referee asks for the whole game's text at every ply."""
+    """`legal_moves` and `moves` write the same few moves again and again."""
     return cache(game.write_move)
 
 
