@@ -51,7 +51,8 @@ def test_a_draft_from_another_roster_gives_way_to_the_last_game(tab):
     tab.open("gryphon")
     tab.new_game("Play White", "Own setups", engine="meek")
     tab.press("Saurians")
-    tab.page.evaluate(
+    # Between the two pages, since the old one saves its draft again whenever the engine's setup arrives.
+    tab.page.add_init_script(
         "Object.entries(sessionStorage).forEach(([key, text]) => sessionStorage[key] = text.replace('AHSW', '????'))"
     )
     tab.page.reload()
