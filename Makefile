@@ -70,6 +70,8 @@ $(BIN)/python:
 	@touch $@ .venv/compiled
 
 .venv/compiled: $(COMPILED) | .venv/installed
+	@# A twin that is no longer built would still be loaded. The others are copied back from build/.
+	@find engine -name '*.so' -delete
 	$(BIN)/python setup.py --quiet build_ext --inplace
 	@touch $@
 

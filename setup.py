@@ -1,8 +1,9 @@
-"""Compiles every .pyx under engine/. On x86-64 each is built twice; engine/simd.py picks one build at run time."""
+"""Compiles every .pyx under engine/. On x86-64 each has several builds; engine/simd.py picks one at run time."""
 
 import os
 import platform
 import shutil
+from collections.abc import Iterator
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -20,6 +21,7 @@ FLAGS += ["-ffp-contract=off", "-fno-math-errno", "-fno-strict-aliasing", "-Wno-
 FLAGS += ["-fwrapv"]
 FLAGS += ["-march=x86-64-v2"] if X86 else []
 AVX2_FLAGS = ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt"]
+PEXT_FLAGS = [*AVX2_FLAGS, "-DTILEFISH_PEXT"]
 
 
 def mirror_declarations() -> str:
@@ -43,17 +45,23 @@ def portable_extension(source: Path) -> Extension:
     )
 
 
-def avx2_twin(extension: Extension) -> Extension:
+def twin(extension: Extension, suffix: str, flags: list[str]) -> Extension:
     """The same C under a second name, so that the two object files do not collide."""
     generated = Path(extension.sources[0])
-    copy = shutil.copy2(generated, generated.with_stem(generated.stem + "_avx2"))
+    copy = shutil.copy2(generated, generated.with_stem(generated.stem + suffix))
     return Extension(
-        extension.name + "_avx2",
+        extension.name + suffix,
         [str(copy)],
         include_dirs=extension.include_dirs,
         depends=extension.depends,
-        extra_compile_args=FLAGS + AVX2_FLAGS,
+        extra_compile_args=FLAGS + flags,
     )
+
+
+def x86_twins(extension: Extension) -> Iterator[Extension]:
+    yield twin(extension, "_avx2", AVX2_FLAGS)
+    if b"TF_USES_PEXT" in Path(extension.sources[0]).read_bytes():
+        yield twin(extension, "_pext", PEXT_FLAGS)
 
 
 extensions = cythonize(
@@ -75,6 +83,6 @@ setup(
     packages=[
         f"tilefish.{package}" for package in find_packages(include=[*LAYERS, *(f"{layer}.*" for layer in LAYERS)])
     ],
-    ext_modules=extensions + ([avx2_twin(extension) for extension in extensions] if X86 else []),
+    ext_modules=extensions + [each for extension in extensions if X86 for each in x86_twins(extension)],
     options={"build_ext": {"parallel": os.cpu_count()}},
 )

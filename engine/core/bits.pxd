@@ -7,10 +7,8 @@ cdef extern from "intrinsics.h" nogil:
     int lowest "__builtin_ctzll"(Bitboard bits)
     int leading_zeros "__builtin_clzll"(Bitboard bits)
     Bitboard flip_ranks "__builtin_bswap64"(Bitboard bits)
+    Bitboard keep_low_bits "tf_keep_low_bits"(Bitboard bits, unsigned count)
     void prefetch "__builtin_prefetch"(const void* address)
-
-    const bint HAS_PEXT "TF_HAS_PEXT"
-    Bitboard pext "tf_pext"(Bitboard bits, Bitboard mask)
 
     # Declared as an integer so that Cython passes its operators through to C.
     ctypedef uint64_t Lanes "tf_lanes"
@@ -71,4 +69,4 @@ cdef inline Bitboard gauge(int value, int bits) noexcept nogil:
 
 cdef inline Bitboard count_gauge(Bitboard squares, int bits) noexcept nogil:
     """The gauge of how many squares there are."""
-    return pext(~(<Bitboard>0), squares) & (bit(bits) - 1) if HAS_PEXT else gauge(popcount(squares), bits)
+    return keep_low_bits(bit(bits) - 1, popcount(squares))

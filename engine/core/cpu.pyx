@@ -1,6 +1,11 @@
 cdef extern from "intrinsics.h":
-    bint tf_runs_avx2_well()
+    bint tf_has_avx2()
+    bint tf_has_fast_pext()
 
 
-def runs_avx2_well() -> bool:
-    return tf_runs_avx2_well()
+def has_avx2() -> bool:
+    return tf_has_avx2()
+
+
+def has_fast_pext() -> bool:
+    return tf_has_fast_pext()

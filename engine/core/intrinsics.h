@@ -1,4 +1,4 @@
-/* The instructions that Cython cannot name. Every module is compiled with and without AVX2 and BMI2. */
+/* The instructions that Cython cannot name. setup.py has the flags of each build. */
 #ifndef TILEFISH_INTRINSICS_H
 #define TILEFISH_INTRINSICS_H
 
@@ -8,21 +8,29 @@
 #include <immintrin.h>
 #endif
 
-#ifdef __BMI2__
-#define TF_HAS_PEXT 1
+#ifdef TILEFISH_PEXT
+#define TF_USES_PEXT 1
 #define tf_pext _pext_u64
 #else
-#define TF_HAS_PEXT 0
+#define TF_USES_PEXT 0
 #define tf_pext(bits, mask) 0
 #endif
 
-/* AMD's processors before Zen 3 have PEXT only as slow microcode. */
-static inline int tf_runs_avx2_well(void) {
 #ifdef __x86_64__
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")
-        && !__builtin_cpu_is("amdfam15h") && !__builtin_cpu_is("amdfam17h");
+#define tf_has_avx2() (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
+/* AMD's processors before Zen 3 have PEXT only as slow microcode, and other makers' may too. */
+#define tf_has_fast_pext() (__builtin_cpu_is("intel") \
+    || (__builtin_cpu_is("amd") && !__builtin_cpu_is("amdfam15h") && !__builtin_cpu_is("amdfam17h")))
 #else
-    return 0;
+#define tf_has_avx2() 0
+#define tf_has_fast_pext() 0
+#endif
+
+static inline uint64_t tf_keep_low_bits(uint64_t bits, unsigned count) {
+#ifdef __BMI2__
+    return _bzhi_u64(bits, count);
+#else
+    return count < 64 ? bits & ((1ULL << count) - 1) : bits;
 #endif
 }
 

@@ -1,6 +1,10 @@
 # Attacks along the lines of an 8x8 board, where a1 is square 0 and h1 square 7. A blocker's square is included.
 
-from tilefish.engine.core.bits cimport HAS_PEXT, Bitboard, bit, highest, pext
+from tilefish.engine.core.bits cimport Bitboard, bit, highest
+
+cdef extern from "intrinsics.h" nogil:
+    const bint USES_PEXT "TF_USES_PEXT"
+    Bitboard pext "tf_pext"(Bitboard bits, Bitboard mask)
 
 cdef struct Line:
     Bitboard below
@@ -9,6 +13,8 @@ cdef struct Line:
 cdef struct Lookup:
     Bitboard blockers
     const Bitboard* attacks
+    Bitboard magic
+    Bitboard shift
 
 cdef struct Sliders:
     Lookup rook[64]
@@ -25,16 +31,18 @@ cdef inline Bitboard line_attacks(const Line* line, Bitboard occupied) noexcept 
     return (line.below | line.above) & (above ^ (above - bit(highest(line.below & occupied | 1))))
 
 
+cdef inline size_t slot_of(const Lookup* lookup, Bitboard occupied) noexcept nogil:
+    if USES_PEXT:
+        return pext(occupied, lookup.blockers)
+    return (occupied & lookup.blockers) * lookup.magic >> lookup.shift
+
+
 cdef inline Bitboard rook_attacks(int square, Bitboard occupied) noexcept nogil:
-    if HAS_PEXT:
-        return sliders.rook[square].attacks[pext(occupied, sliders.rook[square].blockers)]
-    return line_attacks(&sliders.lines[square][0], occupied) | line_attacks(&sliders.lines[square][1], occupied)
+    return sliders.rook[square].attacks[slot_of(&sliders.rook[square], occupied)]
 
 
 cdef inline Bitboard bishop_attacks(int square, Bitboard occupied) noexcept nogil:
-    if HAS_PEXT:
-        return sliders.bishop[square].attacks[pext(occupied, sliders.bishop[square].blockers)]
-    return line_attacks(&sliders.lines[square][2], occupied) | line_attacks(&sliders.lines[square][3], occupied)
+    return sliders.bishop[square].attacks[slot_of(&sliders.bishop[square], occupied)]
 
 
 cdef inline Bitboard queen_attacks(int square, Bitboard occupied) noexcept nogil:

@@ -1,8 +1,10 @@
 """Fills the tables of sliders.pxd when the module is first imported."""
 
-from tilefish.engine.core.bits cimport lowest
+from tilefish.engine.core.bits cimport lowest, popcount
 
-cdef Bitboard pext_attacks[102400 + 5248]  # a rook's and a bishop's arrangements of blockers
+from tilefish.engine.core.magics import BISHOP_MAGICS, ROOK_MAGICS
+
+cdef Bitboard all_attacks[102400 + 5248]  # a rook's and a bishop's arrangements of blockers
 
 
 cdef Bitboard trace_ray(int start, int file_step, int rank_step) noexcept:
@@ -18,7 +20,7 @@ cdef Bitboard trace_ray(int start, int file_step, int rank_step) noexcept:
     return ray
 
 
-cdef Bitboard* fill_lookup(Lookup* lookup, const Line* lines, Bitboard* attacks) noexcept:
+cdef Bitboard* fill_lookup(Lookup* lookup, const Line* lines, Bitboard magic, Bitboard* attacks) noexcept:
     cdef Bitboard occupied = 0
     cdef int i
     lookup.attacks = attacks
@@ -27,26 +29,26 @@ cdef Bitboard* fill_lookup(Lookup* lookup, const Line* lines, Bitboard* attacks)
             lookup.blockers |= lines[i].below ^ bit(lowest(lines[i].below))
         if lines[i].above:
             lookup.blockers |= lines[i].above ^ bit(highest(lines[i].above))
+    lookup.magic = magic
+    lookup.shift = 64 - popcount(lookup.blockers)
     while True:
-        attacks[0] = line_attacks(&lines[0], occupied) | line_attacks(&lines[1], occupied)
-        attacks += 1
+        attacks[slot_of(lookup, occupied)] = line_attacks(&lines[0], occupied) | line_attacks(&lines[1], occupied)
         occupied = (occupied - lookup.blockers) & lookup.blockers
         if not occupied:
-            return attacks
+            return attacks + bit(popcount(lookup.blockers))
 
 
-cdef void fill_tables() noexcept:
+cdef void fill_tables():
     cdef int[4] file_steps = [1, 0, 1, -1]
     cdef int[4] rank_steps = [0, 1, 1, 1]
-    cdef Bitboard* attacks = pext_attacks
+    cdef Bitboard* attacks = all_attacks
     cdef int square, i
     for square in range(64):
         for i in range(4):
             sliders.lines[square][i].above = trace_ray(square, file_steps[i], rank_steps[i])
             sliders.lines[square][i].below = trace_ray(square, -file_steps[i], -rank_steps[i])
-        if HAS_PEXT:
-            attacks = fill_lookup(&sliders.rook[square], &sliders.lines[square][0], attacks)
-            attacks = fill_lookup(&sliders.bishop[square], &sliders.lines[square][2], attacks)
+        attacks = fill_lookup(&sliders.rook[square], &sliders.lines[square][0], ROOK_MAGICS[square], attacks)
+        attacks = fill_lookup(&sliders.bishop[square], &sliders.lines[square][2], BISHOP_MAGICS[square], attacks)
 
 
 fill_tables()

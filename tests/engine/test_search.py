@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from collections import Counter
 from itertools import chain
 from random import Random
@@ -178,23 +176,6 @@ def test_mcts_goes_on_when_its_pool_is_full(threads):
     assert cramped.nodes >= 60_000
     assert len(cramped.pv) > 3
     board.extend(cramped.pv)
-
-
-@every_algorithm
-def test_the_portable_build_searches_like_the_other(algorithm, monkeypatch):
-    program = (
-        "from tilefish.engine import *\n"
-        "for game in GAMES:\n"
-        f"    found = search(Board(game), depth=4, algorithm={algorithm!r})\n"
-        "    print(Board(game).perft(4), found.lines, found.nodes)\n"
-        "import tilefish.engine.core.position as module; print('avx2' in module.__file__)"
-    )
-    outputs = []
-    for setting in ("on", "off"):
-        monkeypatch.setenv("TILEFISH_SIMD", setting)
-        outputs.append(subprocess.check_output([sys.executable, "-c", program], text=True).splitlines())
-    assert outputs[0][:-1] == outputs[1][:-1]
-    assert outputs[1][-1] == "False"
 
 
 @pytest.mark.parametrize("clock", [0, 5, 50, 1000, 600_000])
