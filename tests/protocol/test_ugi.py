@@ -226,3 +226,16 @@ def test_start_up_imports_nothing_heavy_and_only_the_game_that_is_played():
     assert "tilefish.engine.games.gryphon.game" in imported
     heavy = {"click", "rich", "numpy", "dataclasses", "importlib.metadata", "inspect", "logging", "argparse", "tomllib"}
     assert not imported & (heavy | {"subprocess", "json", "tilefish.protocol.cecp", "tilefish.engine.games.iro"})
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_start_up_loads_no_openssl_and_compiles_no_annotation(game):
+    """Each costs 3 ms. A NamedTuple compiles its annotations under `from __future__ import annotations`."""
+    program = "import sys, typing; sys.modules['hashlib'] = None\n"
+    if game != "gryphon":  # tomllib has such a NamedTuple
+        program += "typing.ForwardRef.__init__ = None\n"
+    program += "from tilefish.protocol.main import main; main()"
+    command = [ENGINE[0], "-P", "-c", program, "--game", game]
+    done = subprocess.run(command, input="ugi\nisready\ngo depth 1\n", text=True, capture_output=True)
+    assert "bestmove" in done.stdout
+    assert "error" not in (done.stdout + done.stderr).lower()

@@ -14,6 +14,8 @@ SLIDES = {"R": [(1, 0)], "B": [(1, 1)], "Q": [(1, 0), (1, 1)]}
 FLIGHT = "G"
 PARTS = {"K": "WF", "Q": "RB", FLIGHT: "FG"}
 STEP_OF_SLIDE = {"R": "W", "B": "F"}
+# For each square, the offsets that stay on the board, as bits of a grid 16 wide on which the piece stands at (7, 7).
+BOARD_AROUND = [int("00ff" * 8, 16) << 16 * (7 - rank) + 7 - file for rank in range(8) for file in range(8)]
 
 
 class Atom(NamedTuple):
@@ -51,8 +53,7 @@ class Reach(NamedTuple):
     def destinations(self) -> list[int]:
         """How many squares can be reached from each square of an empty board."""
         pattern = sum(1 << 16 * (ranks + 7) + files + 7 for files, ranks in self.quiet_slides | self.quiet_leaps)
-        board = sum(0xFF << 16 * rank for rank in range(8))
-        return [(pattern >> 16 * (7 - square // 8) + 7 - square % 8 & board).bit_count() for square in range(64)]
+        return [(pattern & board).bit_count() for board in BOARD_AROUND]
 
 
 def parse_betza(text: str) -> list[Atom]:

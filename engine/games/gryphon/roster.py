@@ -2,6 +2,11 @@
 
 from typing import NamedTuple
 
+try:
+    from _blake2 import blake2b  # hashlib would load OpenSSL, which takes a twentieth of the engine's start-up
+except ImportError:
+    from hashlib import blake2b
+
 ROLES = {"knight": "N", "bishop": "B", "rook": "R", "queen": "Q"}
 ABILITIES = ("escort", "elusive", "armour")
 STANDARD_LETTERS = "PNBRQK"
@@ -51,8 +56,6 @@ class Roster(NamedTuple):
 
     def digest(self, levels: str = "") -> str:
         """Sixteen hexadecimal digits that change with anything that affects play, which names do not."""
-        from hashlib import blake2b
-
         factions = [[tuple(piece._replace(name="")) for piece in faction.pieces] for faction in self.factions]
         return blake2b(repr((factions, self.budget, levels)).encode(), digest_size=8).hexdigest()
 

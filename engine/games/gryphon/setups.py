@@ -1,7 +1,5 @@
 """Sets: a back rank, and the levels of its pieces."""
 
-from __future__ import annotations
-
 from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -77,7 +75,7 @@ def full_set(faction: Faction) -> Set:
     return Set("".join(stand_ins.get(role, role) for role in STANDARD_RANK), {})
 
 
-def random_set(roster: Roster, rng: Random) -> Set:
+def random_set(roster: Roster, rng: "Random") -> Set:
     faction = rng.choice(roster.factions)
     pairs = zip(STANDARD_RANK, full_set(faction).rank, strict=True)
     rank = "".join(rng.choice((standard, stand_in, stand_in)) for standard, stand_in in pairs)

@@ -1,7 +1,5 @@
 """Iro's setups: six tiles on ranks 1 to 4, and twelve pieces on ranks 1 and 2."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -65,7 +63,7 @@ def join_setups(white: str, black: str) -> str:
     return format_fen(Layout(colours, near.pieces | turned(far.pieces, FILES), 0, 0, 1))
 
 
-def random_setup(rng: Random) -> Setup:
+def random_setup(rng: "Random") -> Setup:
     while True:
         colours = {}
         for corner, kind in zip(TILE_CORNERS, rng.sample(TILES, len(TILES)), strict=True):
@@ -75,7 +73,7 @@ def random_setup(rng: Random) -> Setup:
             return Setup(colours, dict(zip(HOME_SQUARES, rng.sample(LETTERS, MOST_ON_BOARD), strict=True)))
 
 
-def vary_setup(setup: Setup, rng: Random) -> Setup:
+def vary_setup(setup: Setup, rng: "Random") -> Setup:
     """Exchanges two pieces, one of which may be in the reserve; or turns two tiles, and lets them change places."""
     if rng.random() < 0.5:
         first, second = rng.sample(LETTERS, 2)

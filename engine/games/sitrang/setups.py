@@ -1,7 +1,5 @@
 """Sitrang's setups: a homeland of 32 tiles, and the army on it."""
 
-from __future__ import annotations
-
 from collections import Counter
 from contextlib import suppress
 from functools import lru_cache
@@ -60,7 +58,7 @@ def join_setups(white: str, black: str) -> str:
     return format_fen(Layout(near.terrain | turned(far.terrain, 8), near.units | turned(far.units, 8), 0, [], 0, 1))
 
 
-def random_setup(rng: Random) -> Setup:
+def random_setup(rng: "Random") -> Setup:
     while True:
         terrain = dict(zip(rng.sample(HOMELAND, len(ALL_TILES)), ALL_TILES, strict=True))
         if not _mountain_wall(terrain):
@@ -71,7 +69,7 @@ def random_setup(rng: Random) -> Setup:
     return Setup(terrain, {dragon: "D", **dict(zip(rng.sample(lowland, len(walkers)), walkers, strict=True))})
 
 
-def sensible_setup(rng: Random) -> Setup:
+def sensible_setup(rng: "Random") -> Setup:
     """The King in a fortress at the back, no shooter in water, and the dear units either behind the cheap or ahead."""
     terrain = random_setup(rng).terrain
     while (keep := next(square for square, tile in terrain.items() if tile == "c")) >= 8:
@@ -88,7 +86,7 @@ def sensible_setup(rng: Random) -> Setup:
     return Setup(terrain, units)
 
 
-def vary_setup(setup: Setup, rng: Random) -> Setup:
+def vary_setup(setup: Setup, rng: "Random") -> Setup:
     """Two squares exchange their tiles, their units, or both."""
     while True:
         first, second = rng.sample(HOMELAND, 2)

@@ -156,3 +156,10 @@ def test_only_the_betza_of_the_rules_page_is_accepted(text):
 )
 def test_betza_is_written_as_other_programs_read_it(ours, theirs):
     assert export_betza(ours) == theirs
+
+
+@pytest.mark.parametrize(
+    ("moves", "from_a1_d4_and_h8"), [("N", [2, 8, 2]), ("Q", [21, 27, 21]), ("fW", [1, 1, 0]), ("mfR3", [3, 3, 0])]
+)
+def test_destinations_stay_on_the_board(moves, from_a1_d4_and_h8):
+    assert [reach_of(moves).destinations()[square] for square in (0, 27, 63)] == from_a1_d4_and_h8
