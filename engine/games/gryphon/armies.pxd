@@ -4,7 +4,7 @@ from tilefish.engine.core.bits cimport Bitboard, bit, pop_lowest, popcount
 from tilefish.engine.core.position cimport BLACK, WHITE
 from tilefish.engine.core.sliders cimport sliders
 from tilefish.engine.games.gryphon.attacks cimport open_lines, origins_of
-from tilefish.engine.games.gryphon.both cimport Both, and_ahead, and_behind, forward, from_each_end, sideways
+from tilefish.engine.games.gryphon.both cimport Both, and_ahead, and_behind, forward, from_each_end, sideways, their
 from tilefish.engine.games.gryphon.geometry cimport ahead, pawn_attacks, rank_of
 from tilefish.engine.games.gryphon.listing cimport standard_attacks
 from tilefish.engine.games.gryphon.state cimport State, fairies, occupancy
@@ -108,3 +108,13 @@ cdef inline void survey(const Rules* rules, const State* state, Armies* armies, 
     armies.pawn_files = and_ahead(armies.roles[PAWN]) | and_behind(armies.roles[PAWN])
     armies.danger[0], armies.danger[1] = white.danger, black.danger
     armies.mobility[0], armies.mobility[1] = white.mobility, black.mobility
+
+
+cdef inline Both weak_squares(const Armies* armies) noexcept nogil:
+    """Next to the King, attacked, and guarded by him alone."""
+    return armies.attacks[KING] & their(armies.attacked) & ~armies.attacked_twice
+
+
+cdef inline Both passable_squares(const Armies* armies) noexcept nogil:
+    """Where the King may walk."""
+    return ~(their(armies.attacked) | armies.men)

@@ -6,7 +6,7 @@ A function without a `side` gives White's score less Black's.
 from tilefish.engine.core.bits cimport Bitboard, popcount
 from tilefish.engine.core.position cimport BLACK, WHITE
 from tilefish.engine.core.sliders cimport queen_attacks
-from tilefish.engine.games.gryphon.armies cimport group_of, survey
+from tilefish.engine.games.gryphon.armies cimport group_of, passable_squares, survey, weak_squares
 from tilefish.engine.games.gryphon.both cimport (
     Both, and_behind, filled, forward, half, lead, sideways, their, widened,
 )
@@ -67,7 +67,7 @@ cdef inline Pair weigh_king(const Weights* weights, const State* state, const Ar
     """The safety of this side's King, which matters more with each check that it has had."""
     cdef int urgency = state.checks_left[side ^ 1] - 1
     cdef Bitboard lines = queen_attacks(state.king[side], state.sides[side] | state.groups[PAWN]) & ~state.sides[side]
-    cdef Both weak = their(armies.attacked) & ~armies.attacked_twice & armies.attacks[KING]
+    cdef Both weak = weak_squares(armies)
     cdef Both safe = their(armies.checks) & (~armies.attacked | weak & their(armies.attacked_twice))
     cdef int safe_checks = min(popcount(half(safe, side)), 2)
     cdef int danger = (
@@ -90,7 +90,7 @@ cdef inline Pair weigh_progress(const Weights* weights, const State* state, int 
 
 
 cdef inline Pair weigh_hill(const Weights* weights, const Armies* armies) noexcept nogil:
-    cdef Both passable = ~(their(armies.attacked) | armies.men), reached = armies.roles[KING], arrived = reached & 0
+    cdef Both passable = passable_squares(armies), reached = armies.roles[KING], arrived = reached & 0
     cdef Pair score = 0
     cdef int steps
     for steps in range(3):

@@ -4,7 +4,7 @@ from libc.stdint cimport uint64_t
 
 from tilefish.engine.core.bits cimport Bitboard, bit, count_gauge, flip_ranks, gauge, pop_lowest, popcount
 from tilefish.engine.core.sliders cimport queen_attacks
-from tilefish.engine.games.gryphon.armies cimport Armies, group_of
+from tilefish.engine.games.gryphon.armies cimport Armies, group_of, passable_squares, weak_squares
 from tilefish.engine.games.gryphon.both cimport Both, both_of, filled, from_each_end, half, their, widened
 from tilefish.engine.games.gryphon.geometry cimport HILL
 from tilefish.engine.games.gryphon.state cimport State, fairies, occupancy
@@ -42,8 +42,8 @@ cdef inline Both counted_in_twos(Both squares, int extra, int bits) noexcept nog
 cdef inline Both king_facts(const State* state, const Armies* armies) noexcept nogil:
     """The dangers to each side's King, and its way to the Hill."""
     cdef Both attacked = their(armies.attacked), attacked_twice = their(armies.attacked_twice)
-    cdef Both ring = armies.attacks[KING], passable = ~(attacked | armies.men)
-    cdef Both checks = their(armies.checks), weak = ring & attacked & ~armies.attacked_twice
+    cdef Both ring = armies.attacks[KING], passable = passable_squares(armies)
+    cdef Both checks = their(armies.checks), weak = weak_squares(armies)
     cdef Both lines = ~armies.men & from_each_end(
         queen_attacks(state.king[0], occupancy(state)), queen_attacks(state.king[1], occupancy(state)))
     cdef Both two_steps = widened(ring & passable) & passable
