@@ -6,7 +6,7 @@ from time import perf_counter
 
 import psutil
 import pytest
-from side_by_side import PATIENCE, positions, rate, scaling, search, speeds, start, tilefish
+from side_by_side import PATIENCE, all_positions, positions, rate, scaling, search, speeds, start, tilefish
 
 from tilefish.engine import GAMES, Board
 from tilefish.engine import search as engine_search
@@ -14,10 +14,6 @@ from tilefish.engine.search.searcher import ALGORITHMS
 from tilefish.protocol.client import own_command
 
 MILLISECONDS = 250
-
-
-def all_positions(game):
-    return [fen for fens in positions(game).values() for fen in fens]
 
 
 def search_speeds(benchmark, fens, *clients):

@@ -23,6 +23,10 @@ def positions(game):
     return {"start": [Board(game).fen()], "middle games": MIDDLE_GAMES[game]}
 
 
+def all_positions(game):
+    return [fen for fens in positions(game).values() for fen in fens]
+
+
 def start(command, protocol="ugi", **options):
     client = Client(command, protocol)
     client.greet()
