@@ -91,11 +91,34 @@ def test_two_threads_beat_one(algorithm, match):
     )
 
 
+def evaluations(game, limit):
+    """The player with the game's network, and the one without."""
+    network = find_game(game).data_file(f"{game}.tfnet")
+    return f"{limit} {shlex.quote(f'option.EvalFile={network}')}", f"{limit} option.EvalFile=none"
+
+
 @pytest.mark.parametrize("game", OWN_GAMES)
-@pytest.mark.parametrize(("limit", "each"), [("nodes=2000", "2,000 nodes"), ("movetime=4", "4 ms")])
-def test_the_network_beats_the_hand_written_evaluation(game, limit, each, match):
-    work = f"the network against the hand-written evaluation, {each} each"
-    match(work, game, limit, f"{limit} option.EvalFile=none", 400, 0.5)
+def test_the_network_wins_at_equal_nodes(game, match):
+    work = "the network against the hand-written evaluation, 2,000 nodes each"
+    match(work, game, *evaluations(game, "nodes=2000"), 400, 0.5)
+
+
+@pytest.mark.parametrize("game", ["iro", "sitrang", "gryphon"])
+def test_the_network_wins_at_equal_time(game, match):
+    match(
+        "the network against the hand-written evaluation, 4 ms each", game, *evaluations(game, "movetime=4"), 400, 0.5
+    )
+
+
+def test_linkit_s_mcts_gains_from_the_network(match):
+    work = "MCTS, the network against the hand-written evaluation, 50 ms each"
+    match(work, "linkit", *evaluations("linkit", f"{MCTS} movetime=50"), 300, 0.5, seed=73)
+
+
+def test_linkit_s_alpha_beta_gains_from_the_hand_written_evaluation(match):
+    network, hand_written = evaluations("linkit", "movetime=100")
+    work = "the hand-written evaluation against the network, 100 ms each"
+    match(work, "linkit", hand_written, network, 1000, 0.5, seed=72)
 
 
 def test_skill_levels_rank_in_order(figure):

@@ -8,7 +8,7 @@ from random import Random
 
 from tilefish.engine.board import Board
 from tilefish.engine.game import Game
-from tilefish.engine.network.files import shipped_network
+from tilefish.engine.network.files import EvalFile
 from tilefish.engine.search.quick import QuickSearch, share_of_point
 from tilefish.engine.search.tuning import Tuning
 from tilefish.training.samples import WHITE_POINTS
@@ -40,7 +40,7 @@ def tune_search(game: Game, pool: Executor, games: int, nodes: int, seed: int) -
 
 def play_pair(game: Game, tunings: Sequence[Tuning], nodes: int, seed: float) -> float:
     """The first player's points less one, over both colours of one opening."""
-    players = [QuickSearch(tuning, shipped_network(game)) for tuning in tunings]
+    players = [QuickSearch(tuning, EvalFile(None).network_for(game)) for tuning in tunings]
     board = _open_game(game, players[0], Random(seed))
     return _white_points(board, players, nodes) - _white_points(board, players[::-1], nodes)
 

@@ -90,11 +90,11 @@ class EvalFile:
         if self._network and (reason := mismatch(self._network, game)):
             raise InputError(reason)
 
-    def network_for(self, game: Game) -> Network | None:
+    def network_for(self, game: Game, algorithm: str = "alphabeta") -> Network | None:
         """A game that the file cannot serve gets its shipped evaluation."""
         if self._network and not mismatch(self._network, game):
             return self._network
-        return None if self._hand_written else shipped_network(game)
+        return None if self._hand_written or algorithm not in game.network_algorithms else shipped_network(game)
 
 
 def shipped_network(game: Game) -> Network | None:

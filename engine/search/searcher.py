@@ -117,7 +117,7 @@ class Searcher:
         )
 
     def network_for(self, game: Game) -> Network | None:
-        return self._eval_file.network_for(game)
+        return self._eval_file.network_for(game, self.algorithm)
 
 
 def _describe_line(game: Game, line: RawLine) -> Line:

@@ -142,6 +142,20 @@ def test_a_network_ships(name):
     assert os.path.getsize(game.data_file(f"{name}.tfnet")) <= 2_000_000
 
 
+@pytest.mark.parametrize("algorithm", ["alphabeta", "mcts"])
+@pytest.mark.parametrize("name", ["iro", "linkit", "sitrang", "gryphon"])
+def test_every_search_but_linkit_s_alpha_beta_plays_with_the_shipped_network(name, algorithm):
+    def lines(eval_file):
+        searcher = Searcher(1)
+        searcher.algorithm = algorithm
+        searcher.load_network(eval_file)
+        return searcher.run(Board(name), Job(Limits(nodes=2000))).lines
+
+    network, hand_written = lines(find_game(name).data_file(f"{name}.tfnet")), lines("none")
+    assert network != hand_written
+    assert lines(None) == (hand_written if (name, algorithm) == ("linkit", "alphabeta") else network)
+
+
 def test_a_changed_roster_gets_the_hand_written_evaluation(tmp_path):
     built_in = find_game("gryphon")
     path = tmp_path / "mine.toml"
