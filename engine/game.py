@@ -39,7 +39,7 @@ class Game(ABC):
     mate_counts_both_players = False
     usual_plies = 80  # for sharing out a clock
     tuning = Tuning()
-    network_algorithms: tuple[str, ...] = ("alphabeta", "mcts")  # the searches that gain from the shipped network
+    algorithms_without_network: tuple[str, ...] = ()  # the searches that the shipped network would weaken
     weights: Any = ()  # the hand-written evaluation's whole numbers, in nested tuples and dicts, for `tilefish tune`
 
     @property

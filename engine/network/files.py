@@ -94,7 +94,7 @@ class EvalFile:
         """A game that the file cannot serve gets its shipped evaluation."""
         if self._network and not mismatch(self._network, game):
             return self._network
-        return None if self._hand_written or algorithm not in game.network_algorithms else shipped_network(game)
+        return None if self._hand_written or algorithm in game.algorithms_without_network else shipped_network(game)
 
 
 def shipped_network(game: Game) -> Network | None:

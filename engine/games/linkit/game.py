@@ -22,7 +22,7 @@ class LinkIt(Game):
     mate_counts_both_players = True
     usual_plies = 58
     tuning = Tuning(win_scale=400, aspiration=55, futility=81, late_moves=12, quiescence_plies=7)
-    network_algorithms = ("mcts",)  # a deep alpha-beta search plays better without it
+    algorithms_without_network = ("alphabeta",)  # the network wins shallow searches, and loses deep ones
     weights = Weights()
 
     read_move = staticmethod(notation.parse_move)
