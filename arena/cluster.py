@@ -8,13 +8,12 @@ from contextlib import contextmanager
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from tilefish.arena.errors import RunError
 from tilefish.arena.pool import Pool
 from tilefish.arena.records.record import GameRecord
 from tilefish.arena.referee import play_game
 from tilefish.arena.schedule import Fixture
 from tilefish.arena.settings import Settings
-from tilefish.engine.errors import InputError, quoted
+from tilefish.engine.errors import InputError, RunError, quoted
 from tilefish.engine.game import Warn
 
 CONNECT_SECONDS = 10

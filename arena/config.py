@@ -6,8 +6,8 @@ from typing import Any
 
 from tilefish.arena.players import parse_player
 from tilefish.engine.errors import InputError, quoted, suggestion
-from tilefish.engine.text import read_text
-from tilefish.engine.toml import parse_toml
+from tilefish.engine.files.reading import read_text
+from tilefish.engine.files.toml import parse_toml
 
 MAX_BYTES = 1 << 20
 LISTS = {"engine": "engine", "engines": "engine", "each": "each"}

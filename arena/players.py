@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 
 from tilefish.arena.limits import MAX_SECONDS, MoveLimits, parse_clock
 from tilefish.arena.programs import find_command, shell_words
-from tilefish.arena.text import printable
 from tilefish.engine.errors import InputError, check_range, quoted, suggestion
+from tilefish.engine.files.printable import printable
 from tilefish.protocol.client import PROTOCOLS, own_command
 
 MAX_SPEC_LENGTH = 100_000

@@ -7,11 +7,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Self
 
-from tilefish.arena.errors import RunError
 from tilefish.arena.players import Player
 from tilefish.arena.settings import Settings
-from tilefish.arena.text import printable_lines
-from tilefish.engine.errors import InputError
+from tilefish.engine.errors import InputError, RunError
+from tilefish.engine.files.printable import printable_lines
 from tilefish.engine.game import Game
 from tilefish.protocol.client import GAME_OPTIONS, Client, EngineError
 from tilefish.protocol.process import Log

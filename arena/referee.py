@@ -10,9 +10,9 @@ from tilefish.arena.pool import SHORTEST_START_TIMEOUT, Pool
 from tilefish.arena.records.record import GameRecord, Note, pair_of
 from tilefish.arena.schedule import Fixture
 from tilefish.arena.settings import RANDOM_SETUP
-from tilefish.arena.text import printable
 from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError, quoted
+from tilefish.engine.files.printable import printable
 from tilefish.engine.notation import PLAYERS
 from tilefish.protocol.client import Answer, Client, EngineCrashed, EngineSilent, position_command, score_and_depth
 

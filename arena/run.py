@@ -15,7 +15,6 @@ from typing import Any
 
 from tilefish.arena.books.book import Book, Opening
 from tilefish.arena.books.generator import UNCHECKED, level_openings, standard_for
-from tilefish.arena.errors import RunError
 from tilefish.arena.pool import Pool
 from tilefish.arena.records.folder import Folder
 from tilefish.arena.records.record import GameRecord
@@ -24,7 +23,7 @@ from tilefish.arena.settings import Settings
 from tilefish.arena.statistics.standings import Standings
 from tilefish.arena.traffic import TrafficLog
 from tilefish.arena.venues import Local, Venue
-from tilefish.engine.errors import InputError
+from tilefish.engine.errors import InputError, RunError
 from tilefish.engine.game import Warn
 
 POLL_SECONDS = 0.1

@@ -5,8 +5,7 @@ import time
 from contextlib import suppress
 from itertools import count
 
-from tilefish.arena.errors import RunError
-from tilefish.engine.errors import InputError
+from tilefish.engine.errors import InputError, RunError
 from tilefish.protocol.process import Log
 
 

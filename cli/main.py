@@ -12,10 +12,9 @@ from typing import Any, NoReturn, TypeVar
 
 import click
 
-from tilefish.arena.errors import RunError
 from tilefish.cli import commands
 from tilefish.cli.output import BAD_INPUT, BROKEN_PIPE, FAILED, INTERRUPTED
-from tilefish.engine.errors import InputError, quoted, suggestion
+from tilefish.engine.errors import InputError, RunError, quoted, suggestion
 from tilefish.engine.version import VERSION
 
 C = TypeVar("C", bound=click.Command)

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, Self
 
 import click
 
-from tilefish.arena.errors import RunError
 from tilefish.arena.records import figures
 from tilefish.arena.records.record import GameRecord
 from tilefish.arena.run import Run
@@ -20,6 +19,7 @@ from tilefish.arena.statistics.standings import Standings
 from tilefish.cli.output import FAILED, SECONDS_BETWEEN_LINES, print_json, warn
 from tilefish.cli.run_options import Flags
 from tilefish.cli.tables import columns, labelled
+from tilefish.engine.errors import RunError
 
 if TYPE_CHECKING:
     from rich.live import Live

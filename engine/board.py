@@ -9,11 +9,11 @@ from typing import Any
 
 from tilefish.engine.core.position import Position
 from tilefish.engine.errors import IllegalMoveError, MalformedMoveError, quoted
+from tilefish.engine.files import StrPath
 from tilefish.engine.game import Game, Warn
 from tilefish.engine.games import find_game
 from tilefish.engine.notation import SIDES
 from tilefish.engine.perft import Perft
-from tilefish.engine.text import StrPath
 
 
 def _warn(message: str) -> None:

@@ -1,4 +1,4 @@
-"""What bad input raises. Every message names the cause in a line that can be shown as it is."""
+"""What bad input and failed runs raise. Every message names the cause in a line that can be shown as it is."""
 
 from collections.abc import Iterable
 
@@ -23,6 +23,21 @@ class MalformedMoveError(InputError):
 
 class IllegalMoveError(InputError):
     """The move is well written, but cannot be played here."""
+
+
+class RunError(Exception):
+    """A run cannot go on, through no fault of its settings. What it has finished is kept."""
+
+
+class WriteError(RunError):
+    """A file cannot be written."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(cause)
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return f"{self.cause}. Once that is mended, the same command carries on"
 
 
 def quoted(text: str) -> str:

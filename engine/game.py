@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING, Any
 
 from tilefish.engine.core.position import Position
 from tilefish.engine.errors import InputError, SetupError
+from tilefish.engine.files import StrPath
+from tilefish.engine.files.reading import read_package_text
 from tilefish.engine.notation import PLAYERS
 from tilefish.engine.search.tuning import Tuning
-from tilefish.engine.text import StrPath, read_text
 
 if TYPE_CHECKING:
     from random import Random
@@ -22,8 +23,6 @@ if TYPE_CHECKING:
     from tilefish.engine.board import Board
 
 Warn = Callable[[str], None]
-
-MAX_REPERTOIRE_BYTES = 1 << 20
 
 
 class Game(ABC):
@@ -96,7 +95,7 @@ class Game(ABC):
     def repertoire(self) -> list[str]:
         """Setups that long searches chose, from the folder's `repertoire.txt`; `go setup` starts from them."""
         path = self.data_file("repertoire.txt")
-        return read_text(path, MAX_REPERTOIRE_BYTES).split() if os.path.exists(path) else []
+        return read_package_text(path).split() if os.path.exists(path) else []
 
     def vary_setup(self, token: str, rng: Random) -> str:
         """A legal setup that differs little from this one; `go setup` breeds its candidates so."""

@@ -6,9 +6,10 @@ from io import StringIO
 from typing import NamedTuple
 
 from tilefish.engine.errors import InputError, check_range, quoted
+from tilefish.engine.files import StrPath
+from tilefish.engine.files.reading import read_text
 from tilefish.engine.game import Game, Warn
 from tilefish.engine.perft import MAX_DEPTH
-from tilefish.engine.text import StrPath, read_text
 
 MAX_SUITE_BYTES = 16 << 20
 

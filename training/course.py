@@ -7,12 +7,12 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from tilefish.arena.files import replace_file
 from tilefish.arena.limits import MoveLimits
 from tilefish.arena.players import parse_player
 from tilefish.arena.run import Run
 from tilefish.arena.settings import Settings
 from tilefish.engine.errors import InputError
+from tilefish.engine.files.writing import replace_file
 from tilefish.engine.game import Game
 from tilefish.engine.network.files import feature_planes
 from tilefish.training.processes import process_pool

@@ -10,7 +10,7 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from multiprocessing.connection import wait
 
-from tilefish.arena.errors import RunError
+from tilefish.engine.errors import RunError
 
 
 @contextmanager

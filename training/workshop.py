@@ -8,8 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple, get_type_hints
 
-from tilefish.arena.files import locked_folder, read_versioned, replace_file
 from tilefish.engine.errors import InputError
+from tilefish.engine.files.stored import read_versioned
+from tilefish.engine.files.writing import locked_folder, replace_file
 from tilefish.engine.game import Game
 from tilefish.training.samples import Samples, samples_of
 from tilefish.training.selfplay import Played

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from tilefish.arena.files import json_object
 from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError, check_range
+from tilefish.engine.files.stored import json_object
 from tilefish.engine.game import Game
 from tilefish.web.house import House
 

@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from itertools import islice
 from typing import TypeVar
 
-from tilefish.arena.lines import numbered_lines
 from tilefish.arena.pgn_reader import RESULTS, parse_game, split_games
 from tilefish.arena.records.folder import JOURNAL, read_run
 from tilefish.arena.records.journal import read_journal
 from tilefish.arena.records.pgn import format_game
 from tilefish.arena.records.record import GameRecord
-from tilefish.arena.text import printable
 from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError, quoted
+from tilefish.engine.files.lines import numbered_lines
+from tilefish.engine.files.printable import printable
 from tilefish.engine.game import Game
 from tilefish.engine.notation import PLAYERS
 from tilefish.web.fields import MAX_PLIES, Answer, Fields

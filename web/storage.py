@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from tilefish.arena.errors import WriteError
-from tilefish.arena.files import locked_folder, read_versioned, replace_file
-from tilefish.engine.errors import InputError
+from tilefish.engine.errors import InputError, WriteError
+from tilefish.engine.files.stored import read_versioned
+from tilefish.engine.files.writing import locked_folder, replace_file, sync_folder
 
 FORMAT_VERSION = 1
 MAX_BYTES = 4 << 20
@@ -42,14 +42,14 @@ class Storage:
     def changing(self, game: str) -> Iterator[Belongings]:
         """Stores what the caller has changed, whole or not at all. Other tabs and other servers wait their turn."""
         try:
-            with locked_folder(self.folder, wait=True) as folder:
+            with locked_folder(self.folder, wait=True):
                 belongings = self.read(game)
                 yield belongings
                 text = json.dumps({"version": FORMAT_VERSION, **asdict(belongings)}, indent=2) + "\n"
                 if len(text) > MAX_BYTES:
                     raise InputError(f"{self._path(game)} would grow past the limit of {MAX_BYTES:,} bytes")
                 replace_file(self._path(game), [text])
-                os.fsync(folder)
+                sync_folder(self.folder)
         except WriteError as error:
             raise InputError(error.cause) from None
 

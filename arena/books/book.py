@@ -8,10 +8,10 @@ from itertools import chain, islice
 from random import Random
 from typing import NamedTuple
 
-from tilefish.arena.lines import in_file, numbered_lines
 from tilefish.arena.pgn_reader import looks_like_pgn, parse_game, split_games
 from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError
+from tilefish.engine.files.lines import in_file, numbered_lines
 from tilefish.engine.game import Game, Warn
 from tilefish.engine.games import GAMES
 

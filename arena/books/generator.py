@@ -7,9 +7,9 @@ from itertools import count, islice, repeat
 from random import Random
 from typing import NamedTuple
 
-from tilefish.arena.errors import RunError
 from tilefish.arena.players import Player
 from tilefish.engine.board import Board
+from tilefish.engine.errors import RunError
 from tilefish.engine.game import Game
 from tilefish.engine.search.job import Job, Limits
 from tilefish.engine.search.searcher import Searcher

@@ -8,7 +8,6 @@ from contextlib import ExitStack, closing
 from itertools import chain
 from typing import Any, Self
 
-from tilefish.arena.files import locked_folder, read_versioned, replace_file
 from tilefish.arena.records import identity
 from tilefish.arena.records.journal import (
     Appender,
@@ -22,9 +21,11 @@ from tilefish.arena.records.record import GameRecord
 from tilefish.arena.records.report import render_report, render_standings
 from tilefish.arena.settings import MAX_PLAYERS, Settings
 from tilefish.arena.statistics.standings import Standings
-from tilefish.arena.text import printable
 from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError
+from tilefish.engine.files.printable import printable
+from tilefish.engine.files.stored import read_versioned
+from tilefish.engine.files.writing import locked_folder, replace_file
 from tilefish.engine.version import VERSION
 
 FORMAT_VERSION = 1

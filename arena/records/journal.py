@@ -5,11 +5,11 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from itertools import count
 
-from tilefish.arena.files import cannot_write, json_object
-from tilefish.arena.lines import LONGEST_LINE
 from tilefish.arena.records.record import GameRecord
 from tilefish.engine.errors import InputError, quoted
-from tilefish.engine.text import decode_line
+from tilefish.engine.files.lines import LONGEST_LINE
+from tilefish.engine.files.stored import json_object
+from tilefish.engine.files.writing import cannot_write
 
 LONGEST_RECORD = 16 * LONGEST_LINE
 
@@ -59,7 +59,12 @@ def stored_lines(path: str) -> Iterator[tuple[int, str, bool]]:
             if not line:
                 return
             if line.strip():
-                yield number, decode_line(line).strip(), line.endswith(b"\n")
+                yield number, _decode(line).strip(), line.endswith(b"\n")
+
+
+def _decode(line: bytes) -> str:
+    """Only Tilefish writes these files, but an editor may have put a byte-order mark in front."""
+    return line.decode("utf-8-sig", errors="replace")
 
 
 def mend_last_line(path: str, is_complete: Callable[[str], bool]) -> None:
@@ -73,7 +78,7 @@ def mend_last_line(path: str, is_complete: Callable[[str], bool]) -> None:
                 return
             file.seek(max(file.tell() - LONGEST_RECORD, 0))
             last = file.read().rpartition(b"\n")[2]
-            if is_complete(decode_line(last)):
+            if is_complete(_decode(last)):
                 file.write(b"\n")
             else:
                 file.truncate(file.tell() - len(last))

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from tilefish.arena.records.record import WHITE_POINTS, GameRecord, Note, pair_of
 from tilefish.arena.settings import Settings
-from tilefish.arena.text import printable
 from tilefish.engine.board import Board
+from tilefish.engine.files.printable import printable
 from tilefish.engine.notation import PLAYERS
 
 WIDTH = 79

@@ -4,9 +4,9 @@ import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from tilefish.arena.files import json_object
-from tilefish.arena.text import printable
 from tilefish.engine.errors import InputError
+from tilefish.engine.files.printable import printable
+from tilefish.engine.files.stored import json_object
 from tilefish.engine.search.results import Score
 
 FORFEITS = ("time", "illegal", "crash", "hang")

@@ -4,7 +4,6 @@ import os
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 
-from tilefish.arena.lines import in_file, numbered_lines
 from tilefish.arena.pgn_reader import PgnGame, parse_game, split_games
 from tilefish.arena.players import MAX_NAME_LENGTH
 from tilefish.arena.records import folder
@@ -14,8 +13,9 @@ from tilefish.arena.records.record import GameRecord, Outline, pair_of
 from tilefish.arena.settings import MAX_PLAYERS
 from tilefish.arena.statistics.sprt import Sprt
 from tilefish.arena.statistics.standings import Standings
-from tilefish.arena.text import printable
 from tilefish.engine.errors import InputError
+from tilefish.engine.files.lines import in_file, numbered_lines
+from tilefish.engine.files.printable import printable
 from tilefish.engine.game import Warn
 
 MAX_PGN_BYTES = 4 << 30

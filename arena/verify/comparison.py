@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from tilefish.arena.text import printable
 from tilefish.arena.verify.subject import RESULT_WORDS, Subject
 from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError
+from tilefish.engine.files.printable import printable
 from tilefish.engine.perft import Perft
 
 

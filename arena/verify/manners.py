@@ -7,10 +7,10 @@ from time import monotonic
 from typing import NamedTuple
 
 from tilefish.arena.books.generator import play_at_random
-from tilefish.arena.text import printable
 from tilefish.arena.verify.subject import RESULT_WORDS
 from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError, quoted
+from tilefish.engine.files.printable import printable
 from tilefish.engine.game import Game
 from tilefish.protocol.client import Client, EngineError, parse_info, position_command
 

@@ -7,11 +7,11 @@ from random import Random
 from time import monotonic
 
 from tilefish.arena.books.book import Opening
-from tilefish.arena.text import printable_lines
 from tilefish.arena.verify.comparison import Difference, compare_position, compare_tree, with_cause
 from tilefish.arena.verify.subject import Subject
 from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError
+from tilefish.engine.files.printable import printable_lines
 from tilefish.protocol.client import EngineCrashed, EngineError
 
 LONGEST_GAME = 400

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from time import monotonic
 
-from tilefish.arena.text import printable
 from tilefish.engine.board import Board
+from tilefish.engine.files.printable import printable
 from tilefish.engine.game import Game
 from tilefish.protocol.client import ERROR_PREFIX, Client, EngineError, EngineSilent, position_command
 

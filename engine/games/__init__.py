@@ -4,8 +4,8 @@ from functools import cache
 from importlib import import_module
 
 from tilefish.engine.errors import InputError, quoted, suggestion
+from tilefish.engine.files import StrPath
 from tilefish.engine.game import Game
-from tilefish.engine.text import StrPath
 
 # A game's name, and its descriptor as FOLDER.CLASS; the class is in the folder's game.py.
 REGISTRY = {

@@ -7,9 +7,10 @@ from functools import cache
 from typing import NamedTuple
 
 from tilefish.engine.errors import InputError
+from tilefish.engine.files import StrPath
+from tilefish.engine.files.reading import read_bytes
 from tilefish.engine.game import Game
 from tilefish.engine.network.inference import HIDDEN_STEP, MOST_HIDDEN, Network
-from tilefish.engine.text import StrPath, read_bytes
 
 MAGIC = b"TILEFISH"
 FORMAT_VERSION = 1

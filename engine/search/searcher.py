@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from tilefish.engine.core.memory import Block
 from tilefish.engine.errors import InputError, check_range, quoted
+from tilefish.engine.files import StrPath
 from tilefish.engine.network.files import EvalFile
 from tilefish.engine.network.inference import Evaluator, Network
 from tilefish.engine.search import skill as skills
@@ -18,7 +19,6 @@ from tilefish.engine.search.mcts import Mcts
 from tilefish.engine.search.results import Line, Score, SearchResult
 from tilefish.engine.search.root import PROVEN, plies_to_end
 from tilefish.engine.search.task import Findings, RawLine, Task
-from tilefish.engine.text import StrPath
 from tilefish.engine.workers import MAX_THREADS, interruptibly
 
 if TYPE_CHECKING:

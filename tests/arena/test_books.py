@@ -1,17 +1,19 @@
 import bz2
 import gzip
+import io
 import lzma
 import zipfile
 from itertools import islice
 
 import pytest
 from arena_support import journal, match, tilefish, unruly, zipped
+from xopen import xopen
 
-from tilefish.arena import lines
 from tilefish.arena.books import book
 from tilefish.arena.books.book import Book, Opening
 from tilefish.arena.books.generator import FOR_MATCHES, level_openings
 from tilefish.engine import GAMES, Board, InputError, search
+from tilefish.engine.files import lines, packed
 
 START = Board("chess").fen()
 FENS = [
@@ -27,6 +29,13 @@ PGN_OPENINGS = [
 ]
 
 
+def zstd(text):
+    buffer = io.BytesIO()
+    with xopen(buffer, "wb", format="zst", threads=0) as file:
+        file.write(text.encode())
+    return buffer.getvalue()
+
+
 SAVINGS = {
     "clean": str.encode,
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
@@ -38,6 +47,11 @@ SAVINGS = {
     "blanks": lambda text: ("\n\n" + text.replace("\n", " \t\n\n  ")).encode(),
     "no final newline": lambda text: text.strip().encode(),
     "gzip": lambda text: gzip.compress(text.encode("utf-16")),
+    "bzip2": lambda text: bz2.compress(text.encode()),
+    "xz": lambda text: lzma.compress(text.encode()),
+    "zstd": zstd,
+    "utf-32": lambda text: text.encode("utf-32"),
+    "C strings": lambda text: text.replace("\n", "\0\r\n").encode(),
     "zip": lambda text: zipped(text, "__MACOSX/books/._book.epd", "README.txt"),
 }
 
@@ -52,10 +66,10 @@ def read(tmp_path):
     return read
 
 
-@pytest.mark.parametrize("chunk", [5, lines.CHUNK_BYTES])
+@pytest.mark.parametrize("chunk", [64, packed.BLOCK_BYTES])
 @pytest.mark.parametrize("saving", SAVINGS)
 def test_books_read_the_same_however_they_are_saved(read, monkeypatch, saving, chunk):
-    monkeypatch.setattr(lines, "CHUNK_BYTES", chunk)
+    monkeypatch.setattr(packed, "BLOCK_BYTES", chunk)
     assert read(SAVINGS[saving](CLEAN_EPD)) == sorted(map(Opening, FENS))
     assert read(SAVINGS[saving](CLEAN_PGN)) == PGN_OPENINGS
     with pytest.raises(InputError, match=f"line {({'blanks': 9, 'latin-1': 5}).get(saving, 4)}:"):
@@ -127,10 +141,13 @@ def test_finished_positions_are_skipped_with_a_warning(read):
         ("\n# nothing\n", "holds no openings"),
         (gzip.compress(CLEAN_EPD.encode())[:-9], "cannot read"),
         (zipped(CLEAN_EPD, "other.pgn"), "one file of games or positions, not 2"),
-        (bz2.compress(CLEAN_EPD.encode()), "packed with bzip2"),
-        (lzma.compress(CLEAN_EPD.encode()), "packed with xz"),
+        (bz2.compress(CLEAN_EPD.encode())[:-9], "cannot read"),
+        (lzma.compress(CLEAN_EPD.encode())[:40] + bytes(40), "cannot read"),
+        (zstd(CLEAN_EPD)[:12] + bytes(range(200)), "cannot read"),
+        (b"7z\xbc\xaf\x27\x1c", "packed with 7-Zip"),
         (zipped(CLEAN_EPD, method=zipfile.ZIP_BZIP2), "not zipped in the usual way"),
-        (bytes.fromhex("463b96181691fc9c031c000100000000"), "Polyglot"),
+        (bytes.fromhex("463b96181691fc9c031c000100000000"), "is not text"),
+        (b"\x01\x00\x00\x00Scid" * 99, "is not text"),
         (CLEAN_PGN + '[Variant "LinkIt!"]\n*', "line 8: this is a game of linkit"),
         (CLEAN_EPD + "#" * (lines.LONGEST_LINE + 1) + "\n", "line 4 is longer"),
         (gzip.compress(b"x" * (3 << 20)), "line 1 is longer"),

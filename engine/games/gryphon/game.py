@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
 
 from tilefish.engine.errors import FenError, IllegalMoveError, quoted
+from tilefish.engine.files import StrPath
 from tilefish.engine.game import Game, Warn
 from tilefish.engine.games.gryphon import notation, san, setups
 from tilefish.engine.games.gryphon.position import GryphonPosition
@@ -15,7 +16,6 @@ from tilefish.engine.games.gryphon.rulebook import rulebook_for
 from tilefish.engine.games.gryphon.weights import CHESS, GRYPHON
 from tilefish.engine.notation import PLAYERS
 from tilefish.engine.search.tuning import Tuning
-from tilefish.engine.text import StrPath
 
 if TYPE_CHECKING:
     from random import Random
@@ -106,7 +106,7 @@ class Gryphon(ChessFamily):
     weights = GRYPHON
 
     def __init__(self, roster: Roster | None = None) -> None:
-        self.roster = roster or _load_roster(self.data_file("roster.toml"))
+        self.roster = roster or _load_roster(self.data_file("roster.toml"), is_shipped=True)
         white, black = (self.roster.factions * 2)[:2]
         self.default_setups = setups.full_set(white).token, setups.full_set(black).token
 
@@ -147,8 +147,8 @@ class Gryphon(ChessFamily):
         return setups.valuable_sets(self.roster)
 
 
-def _load_roster(path: StrPath) -> Roster:
+def _load_roster(path: StrPath, is_shipped: bool = False) -> Roster:
     """Chess starts sooner without a TOML reader."""
     from tilefish.engine.games.gryphon.roster_file import load_roster
 
-    return load_roster(path)
+    return load_roster(path, is_shipped)

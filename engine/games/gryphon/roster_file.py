@@ -7,6 +7,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from tilefish.engine.errors import InputError, quoted, suggestion
+from tilefish.engine.files import StrPath
+from tilefish.engine.files.reading import read_package_text, read_text
+from tilefish.engine.files.toml import parse_toml
 from tilefish.engine.games.gryphon.betza import reach_of
 from tilefish.engine.games.gryphon.roster import (
     ABILITIES,
@@ -18,8 +21,6 @@ from tilefish.engine.games.gryphon.roster import (
     Piece,
     Roster,
 )
-from tilefish.engine.text import StrPath, read_text
-from tilefish.engine.toml import parse_toml
 
 FORMAT_VERSION = 1
 MAX_FILE_BYTES = 1 << 18
@@ -32,8 +33,8 @@ MAX_MOVES = 512  # the length of the compiled code's move lists
 KING_MOVES = 8  # steps, castling and escorts together: each needs a neighbouring square of its own or the board's edge
 
 
-def load_roster(path: StrPath) -> Roster:
-    text = read_text(path, MAX_FILE_BYTES)
+def load_roster(path: StrPath, is_shipped: bool = False) -> Roster:
+    text = read_package_text(path) if is_shipped else read_text(path, MAX_FILE_BYTES)
     with _within(os.fspath(path)):
         return _read_roster(parse_toml(text))
 
@@ -144,7 +145,7 @@ def _number(value: object, what: str, least: int, most: int) -> int:
 def _name(value: object) -> str:
     if not (isinstance(value, str) and 1 <= len(value.strip()) <= MAX_NAME_LENGTH) or re.search(CONTROLS, value):
         raise InputError(f"name must be a line of 1 to {MAX_NAME_LENGTH} characters, not {_shown(value)}")
-    return value.strip()
+    return value.strip().replace("\N{NO-BREAK SPACE}", " ")  # so that `--side` can name it
 
 
 def _letter(value: object) -> str:

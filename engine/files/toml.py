@@ -8,10 +8,18 @@ from tilefish.engine.errors import InputError, quoted
 
 # tomllib's time and memory grow with the square of a dotted key's parts.
 _DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.){0,200}+"|'[^'\n]*+')[ \t]*+){32}""")
+# Text from a web page has no-break spaces for blanks. One within a string is the user's own.
+_STRING_OR_BLANK = re.compile(
+    r'"""(?:[^"\\]|\\.|""?(?!"))*+"{0,5}|"(?:[^"\\\n]|\\.)*+"?'
+    r"|'''(?:[^']|''?(?!'))*+'{0,5}|'[^'\n]*+'?"
+    r"|#[^\n]*+|\xa0",
+    re.DOTALL,
+)
 
 
 def parse_toml(text: str) -> dict[str, Any]:
-    text = text.replace("\N{NO-BREAK SPACE}", " ").strip("\ufeff\x1a")
+    """Raises InputError, which quotes the line."""
+    text = _STRING_OR_BLANK.sub(lambda found: " " if found[0] == "\xa0" else found[0], text.strip("\ufeff\x1a"))
     if deep_key := _DEEP_KEY.search(text):
         line = text.count("\n", 0, deep_key.start()) + 1
         raise InputError(f"line {line} is nested too deeply")

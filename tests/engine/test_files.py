@@ -1,0 +1,84 @@
+import gzip
+import subprocess
+import sys
+import threading
+
+import pytest
+
+from tilefish.engine import GAMES, InputError
+from tilefish.engine.files import packed
+from tilefish.engine.files.lines import numbered_lines
+from tilefish.engine.files.reading import read_text
+from tilefish.engine.files.toml import parse_toml
+from tilefish.engine.files.writing import locked_folder
+
+PLAIN = '[White "Smith"]\n'
+
+
+def lines_of(path):
+    return [line for _, line in numbered_lines(str(path), 1 << 30, 1 << 30)]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+def test_an_accent_at_the_very_end_of_a_long_file(tmp_path, encoding):
+    text = PLAIN * (packed.BLOCK_BYTES // len(PLAIN)) + '[White "Réti"]\n'
+    (tmp_path / "games").write_text(text, encoding)
+    assert lines_of(tmp_path / "games") == text.splitlines()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("shift", range(4))
+def test_no_letter_is_cut_where_a_block_ends(tmp_path, encoding, shift):
+    text = "x" * shift + '[White "Тигран Петросян \N{CHEQUERED FLAG} 侯逸凡"]\n' * 12_000
+    (tmp_path / "games").write_text(text, encoding)
+    assert lines_of(tmp_path / "games") == text.splitlines()
+
+
+def test_packing_is_known_by_the_contents_not_the_name(tmp_path):
+    (tmp_path / "a.pgn.gz").write_text(PLAIN)
+    (tmp_path / "b.pgn.xz").write_bytes(gzip.compress(PLAIN.encode()))
+    assert lines_of(tmp_path / "a.pgn.gz") == lines_of(tmp_path / "b.pgn.xz") == [PLAIN.strip()]
+
+
+def test_bytes_that_are_no_text_are_refused(tmp_path):
+    (tmp_path / "a").write_bytes(b"\x81\x8d\xff")
+    with pytest.raises(InputError, match="a is not text in UTF-8"):
+        read_text(tmp_path / "a", 100)
+
+
+@pytest.mark.parametrize("quote", ['"', "'", '"""', "'''"])
+def test_a_no_break_space_is_a_blank_except_in_a_string(quote):
+    text = f'# it\'s\xa0so\na\xa0=\xa0[{quote}x\xa0#y{quote},\xa0\'\\\',\xa0"\\"\xa0"]\xa0#\xa0"\nb\xa0=\xa01'
+    assert parse_toml(text) == {"a": ["x\xa0#y", "\\", '"\xa0'], "b": 1}
+
+
+def test_writers_that_wait_take_turns_and_leave_nothing_behind(tmp_path):
+    def count():
+        for _ in range(10):
+            with locked_folder(tmp_path, wait=True):
+                (tmp_path / "count").write_text((tmp_path / "count").read_text() + "x")
+
+    (tmp_path / "count").touch()
+    threads = [threading.Thread(target=count) for _ in range(4)]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    assert {file.name: file.read_text() for file in tmp_path.iterdir()} == {"count": "x" * 40}
+
+
+def test_the_engine_plays_every_game_with_the_standard_library_alone():
+    program = """
+import sys
+before = set(sys.modules)
+from tilefish.engine import GAMES, Board, search
+import tilefish.protocol.main
+for game in GAMES:
+    search(Board(game), nodes=10)
+    Board(game).game.repertoire()
+    print(game)
+print(*{name.partition(".")[0] for name in sys.modules.keys() - before} - sys.stdlib_module_names)
+"""
+    *games, packages = subprocess.check_output([sys.executable, "-c", program], text=True).splitlines()
+    assert games == list(GAMES)
+    assert {name for name in packages.split() if "cython" not in name} == {"tilefish"}
