@@ -9,27 +9,37 @@ from tilefish.engine.errors import InputError, quoted
 from tilefish.engine.game import Game, Warn
 
 LONGEST_GAME = 4 << 20
+LONGEST_TAG = 4096
+LONGEST_TITLE = 20  # lines
 RESULTS = {"1-0": "1-0", "0-1": "0-1", "1/2-1/2": "1/2-1/2", "½-½": "1/2-1/2", "1/2": "1/2-1/2", "*": "*"}
 NULL_MOVES = ("--", "z0", "0000", "@@@@")
+STANDARD_VARIANTS = ("", "standard", "normal", "fromposition")  # Variant tags that name no other game
 
+_DASHES = "\u2010\u2011\u2012\u2013\u2014\u2212"  # what word processors and web pages make of a hyphen
+_TO_HYPHENS = str.maketrans(dict.fromkeys(_DASHES, "-"))
 _TAG = r'\[\s*+(?P<name>\w++)\s*+"(?P<value>(?:[^"\\\n]|\\(?!"\]\s*\[\w+ ").|"(?!\s*\])){0,4096}+\\?)"\s*\]'
 # A value that ends in a backslash, as a Windows path may, does not fit the first form.
 _TAG = rf'{_TAG}|\[\s*+(?P<plain_name>\w++)\s*+"(?P<plain_value>[^"\n]*+)"\s*\]'
-_RESULT = r"(?<![\w/-])(?:1-0|0-1|1/2-1/2|½-½|1/2)(?![\w/-])|\*"
+_DASH = f"[-{_DASHES}]"
+_RESULT = rf"(?<![-\w/{_DASHES}])(?:1{_DASH}0|0{_DASH}1|1/2{_DASH}1/2|½{_DASH}½|1/2)(?![-\w/{_DASHES}])|\*"
 _LANDMARK = re.compile(rf"(?=[][{{;()*01½])(?:(?P<tag>{_TAG})|(?P<mark>[\[{{;()])|(?P<result>{_RESULT}))")
 _TOKEN = re.compile(
-    rf"(?P<tag>{_TAG})|(?P<skip>\{{[^}}]*+\}}|;.*|\$\d+|\d*+\s?[.…]++|[!?]++|e\.p\.|[-+=/±∓⩲⩱∞]++(?<!--)(?!\S))"
+    rf"(?P<tag>{_TAG})|(?P<skip>\{{[^}}]*+\}}|;.*|\$\d+|\d*+\s?[.…]++|[!?]++|e\.p\."
+    rf"|[-+=/±∓⩲⩱∞{_DASHES}]++(?<!--)(?!\S))"
     rf"|(?P<open>\()|(?P<close>\))|(?P<result>{_RESULT})|(?P<move>[^\s{{}}();$!?*\[]++|\S)"
 )
 _BROKEN_TAG = re.compile(r'\[\s*+(?:\w++\s*+(?:"(?:[^"\\]|\\.)*+"\s*+)?)?')  # one that may go on in the next line
 _FIRST_MOVE = re.compile(r"1\s?\.(?!\s?\.)")
 _START = re.compile(r"[\[{]|\d+\s?\.")
+_NOT_A_TITLE = re.compile(rf'\A(?:[\[{{;%#]|\d{{1,3}}\s?\.)|"\s*+\]|[{{}}]|(?:{_RESULT})\Z')
+_LONG_TAG = re.compile(rf'\[\s*+\w++\s*+"(?:(?!"\s*\]).){{{LONGEST_TAG + 1}}}')
 
 
 class PgnGame(NamedTuple):
     tags: dict[str, str]  # by name in lower case
     moves: list[tuple[int, str]]  # the main line as written, each with its line
-    result: str
+    result: str  # the tag's, if that gives one
+    closing_result: str  # the one after the moves
     line: int
     fen_line: int
 
@@ -38,13 +48,17 @@ class PgnGame(NamedTuple):
         """In lower case, and only its letters and digits: `LinkIt!` is `linkit`."""
         return re.sub(r"\W", "", self.tags.get("variant", "").lower())
 
-    def replay(self, game: Game, plies: int, warn: Warn) -> Board:
-        """The main line, as far as a null move or so many plies. An error names its line."""
+    def replay(self, game: Game, plies: int, warn: Warn, past_a_draw: bool = True) -> Board:
+        """The main line, as far as a null move or so many plies. An error names its line.
+
+        People may play on in a position that our rules call drawn.
+        """
         line = self.fen_line
         try:
-            board = Board(game, self.tags.get("fen") or None, warn=warn)
+            fen = self.tags.get("fen", "")
+            board = Board(game, None if fen.lower() in ("", "startpos") else fen, warn=warn)
             for line, move in self.moves[:plies]:  # noqa: B007
-                if move.lower() in NULL_MOVES:
+                if move.lower() in NULL_MOVES or (not past_a_draw and board.result() == "1/2-1/2"):
                     break
                 board.push(game.read_record_move(board, move))
         except InputError as error:
@@ -57,10 +71,25 @@ def looks_like_pgn(line: str) -> bool:
 
 
 def split_games(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
-    """Each game's first line and text, in which blank lines keep their places."""
+    """Each game's first line and text, in which blank lines keep their places. Titles are passed over."""
     splitter = _Splitter()
+    title: list[tuple[int, str]] = []  # or else moves with no numbers: what follows tells
+    is_first = True
     for number, line in lines:
+        if splitter.is_between_games and len(title) < LONGEST_TITLE and not _NOT_A_TITLE.search(line):
+            title.append((number, line))
+            continue
+        if title:
+            if line[0] in "%#":
+                continue
+            if not (line[0] == "[" or (is_first and _FIRST_MOVE.match(line))):
+                for held in title:
+                    yield from splitter.feed(*held)
+            title = []
+        is_first = is_first and line[0] in "%#"
         yield from splitter.feed(number, line)
+    for held in title:
+        yield from splitter.feed(*held)
     if splitter.comment_line:
         raise InputError(f"line {splitter.comment_line}: a comment opens with '{{' and never closes")
     if splitter.broken_tag:
@@ -68,7 +97,13 @@ def split_games(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
     yield from splitter.finish()
 
 
+def _long_tag(number: int) -> InputError:
+    return InputError(f"line {number}: a tag's value is longer than the limit of {LONGEST_TAG:,} characters")
+
+
 def _bad_tag(number: int, text: str) -> InputError:
+    if _LONG_TAG.match(text):
+        return _long_tag(number)
     return InputError(f'line {number}: a tag is written [Name "value"], not {quoted(text)}')
 
 
@@ -80,6 +115,10 @@ class _Splitter:
         self._tags: set[str] = set()
         self._first = self._last = self._size = self._depth = 0
         self._has_moves = False
+
+    @property
+    def is_between_games(self) -> bool:
+        return not (self._tags or self._has_moves or self.comment_line or self.broken_tag)
 
     def feed(self, number: int, line: str) -> list[tuple[int, str]]:
         """The games that this line ends."""
@@ -107,6 +146,8 @@ class _Splitter:
             position = found.end()
             if found["tag"]:
                 name = found["name"] or found["plain_name"]
+                if len(found["plain_value"] or "") > LONGEST_TAG:
+                    raise _long_tag(number)
                 if self._has_moves or name in self._tags:
                     self._add(number, line[start : found.start()])
                     ended += self.finish()
@@ -172,10 +213,10 @@ def parse_game(first_line: int, text: str) -> PgnGame:
         elif variations:
             continue
         elif token["result"]:
-            result = RESULTS[token[0]]
+            result = RESULTS[token[0].translate(_TO_HYPHENS)]
         elif not token[0].isdigit() or token[0] in NULL_MOVES:  # a move number may lack its dot
-            moves.append((line, token[0]))
+            moves.append((line, token[0] if token[0].isascii() else token[0].translate(_TO_HYPHENS)))
     if variations:
         raise InputError(f"line {variations[0]}: a variation opens with '(' and never closes")
-    stated = RESULTS.get("".join(tags.get("result", "*").split()), "*")
-    return PgnGame(tags, moves, result if stated == "*" else stated, first_line, fen_line)
+    stated = RESULTS.get("".join(tags.get("result", "*").translate(_TO_HYPHENS).split()), "*")
+    return PgnGame(tags, moves, result if stated == "*" else stated, result, first_line, fen_line)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from tilefish.arena.limits import MAX_SECONDS, MoveLimits, parse_clock
-from tilefish.arena.programs import find_command, shell_words
+from tilefish.arena.programs import find_command, shell_words, with_home
 from tilefish.engine.errors import InputError, check_range, quoted, suggestion
 from tilefish.engine.files.printable import printable
 from tilefish.protocol.client import PROTOCOLS, own_command
@@ -39,7 +39,8 @@ class Player:
         """The program's full path and its arguments, on this machine."""
         if self.folder is not None and not os.path.isdir(self.folder):
             raise InputError(f"dir {quoted(self.folder)} is not a folder")
-        return [*(own_command() if self.cmd is None else find_command(self.cmd, self.folder)), *self.arguments]
+        arguments = map(with_home, self.arguments)
+        return [*(own_command() if self.cmd is None else find_command(self.cmd, self.folder)), *arguments]
 
     def sets(self, *options: str) -> bool:
         """Whether the user has set any of these options, named in lower case."""
@@ -95,7 +96,7 @@ def _with_word(player: Player, key: str, value: str) -> Player:
     if key.lower().startswith("option."):
         name = key[len("option.") :]
         others = [option for option in player.options if option[0].lower() != name.lower()]
-        return replace(player, options=(*others, (name, value)))
+        return replace(player, options=(*others, (name, os.path.expanduser(value))))
     key = key.lower()
     if key not in WORDS:
         raise InputError(f"unknown word {quoted(key)}{suggestion(key, WORDS) or '; the words are ' + ', '.join(WORDS)}")

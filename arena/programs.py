@@ -16,6 +16,12 @@ def shell_words(text: str) -> list[str]:
         raise InputError(str(error).lower()) from None
 
 
+def with_home(word: str) -> str:
+    """With the home folder for the `~` of `~/file` or `--flag=~/file`."""
+    flag, equals, value = word.partition("=")
+    return os.path.expanduser(word) if word.startswith("~") else flag + equals + os.path.expanduser(value)
+
+
 def find_command(cmd: str, folder: str | None) -> list[str]:
     """A path may have spaces without quotes, so the longest run of words that names a program is the program."""
     if program := _find_program(cmd, folder):
@@ -23,7 +29,7 @@ def find_command(cmd: str, folder: str | None) -> list[str]:
     words = shell_words(cmd)
     for length in range(min(len(words), 20), 0, -1):
         if program := _find_program(" ".join(words[:length]), folder):
-            return [program, *words[length:]]
+            return [program, *map(with_home, words[length:])]
     for name in (cmd, *words[:1]):
         if os.path.isfile(os.path.join(folder or "", name)):
             raise InputError(f"{name!r} is not executable; run chmod +x on it, or name its interpreter in cmd")

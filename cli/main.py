@@ -13,11 +13,13 @@ from typing import Any, NoReturn, TypeVar
 import click
 
 from tilefish.cli import commands
-from tilefish.cli.output import BAD_INPUT, BROKEN_PIPE, FAILED, INTERRUPTED
+from tilefish.cli.output import BAD_INPUT, BROKEN_PIPE, FAILED, INTERRUPTED, complain
 from tilefish.engine.errors import InputError, RunError, quoted, suggestion
 from tilefish.engine.version import VERSION
 
 C = TypeVar("C", bound=click.Command)
+
+PATH_METAVARS = ("FILE", "[FILE]", "DIR")
 
 
 def _with_example_last(command: C) -> C:
@@ -25,6 +27,14 @@ def _with_example_last(command: C) -> C:
     found = re.search(r"\n\n\x08\nExamples?:", text := inspect.cleandoc(command.help or ""))
     if found and not command.epilog:
         command.help, command.epilog = text[: found.start()], text[found.start() + 2 :]
+    return command
+
+
+def _with_paths_expanded(command: C) -> C:
+    """A shell leaves the `~` of `--out=~/run` alone, and never sees one in `--config`."""
+    for parameter in command.params:
+        if parameter.metavar in PATH_METAVARS and parameter.type is click.STRING:
+            parameter.type = click.types.FuncParamType(os.path.expanduser)
     return command
 
 
@@ -38,7 +48,7 @@ class Commands(click.Group):
         if cmd_name not in self.list_commands(ctx):
             return None
         command = getattr(import_module(f"{commands.__name__}.{cmd_name}"), "command", None)
-        return command and _with_example_last(command)
+        return command and _with_paths_expanded(_with_example_last(command))
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -99,7 +109,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
 
 
 def _complain(message: str, status: int) -> int:
-    click.echo(f"error: {message}", err=True)
+    complain("error", message)
     return status
 
 

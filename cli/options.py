@@ -9,6 +9,7 @@ from click.core import ParameterSource
 
 from tilefish.cli.output import warn
 from tilefish.engine.board import Board
+from tilefish.engine.epd import read_position
 from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
 from tilefish.engine.games import find_game
@@ -29,7 +30,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 
 def position_options(function: F) -> F:
     """Passes `fen`, `setups` and `moves`, for `make_board`."""
-    fen = click.option("--fen", metavar="FEN", help="The position, instead of the start position.")
+    fen = click.option("--fen", metavar="FEN", help="A FEN or an EPD line, instead of the start position.")
     setups = click.option("--setups", nargs=2, metavar="WHITE BLACK", help="The position that two setups make.")
     moves = click.option("--moves", metavar='"MOVE ..."', default="", help="Moves to play from the position.")
     return fen(setups(moves(function)))
@@ -59,7 +60,7 @@ def make_board(
         if fen is not None:
             raise InputError("give --fen or --setups, not both")
         fen = game.fen_from_setups(*setups)
-    board = Board(game, None if fen and fen.strip().lower() == "startpos" else fen, warn=warn)
+    board = Board(game) if fen is None else read_position(game, fen, warn)
     board.extend(moves.split())
     return board
 

@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING, Any, Self
 
 import click
 
+from tilefish.engine.files.printable import escaped_lines
+
 if TYPE_CHECKING:
     from rich.progress import Progress as Bar
 
@@ -37,7 +39,12 @@ def _finite(value: Any) -> Any:
 
 
 def warn(message: str) -> None:
-    print(f"warning: {message}", file=sys.stderr, flush=True)
+    complain("warning", message)
+
+
+def complain(label: str, message: str) -> None:
+    """Every error and warning is printed here, so that no terminal code in a user's text gets through."""
+    print(f"{label}: {escaped_lines(message)}", file=sys.stderr, flush=True)
 
 
 def wants_colour() -> bool:

@@ -24,6 +24,8 @@ from tilefish.engine.errors import RunError
 if TYPE_CHECKING:
     from rich.live import Live
 
+    from tilefish.arena.statistics.ratings import Rating
+
 SECONDS_BETWEEN_TABLES = 0.5
 FORFEITS_SHOWN = 3  # of each kind; the journal has them all
 WIDEST_CROSSTABLE = 12
@@ -35,8 +37,15 @@ def standings_lines(standings: Standings, crosstable: bool = True) -> list[str]:
         heading = f"{names[0]} against {names[1]}: {figures.record(standings.total(0))}"
         texts = figures.match_figures(standings.counts, standings.sprt) | figures.run_figures(standings)
         return [heading, *labelled(texts), *figures.forfeits(standings)]
-    ranking = standings.ranking()
-    opponents = [place for place, _ in ranking] if crosstable and len(names) <= WIDEST_CROSSTABLE else []
+    rankings, lines = standings.rankings(), []
+    for group, ranking in enumerate(rankings, 1):
+        lines += [f"Group {group}"] * (len(rankings) > 1) + [*_ranking_lines(standings, ranking, crosstable), ""]
+    return [*lines, *labelled(figures.run_figures(standings)), *figures.forfeits(standings)]
+
+
+def _ranking_lines(standings: Standings, ranking: list[tuple[int, Rating]], crosstable: bool) -> list[str]:
+    names = standings.names
+    opponents = [place for place, _ in ranking] if crosstable and len(ranking) <= WIDEST_CROSSTABLE else []
     rows: list[list[object]] = [["#", "Engine", "Elo", "Games", "Won", "Drawn", "Lost", "Score"]]
     rows[0] += [f"v {rank}" for rank in range(1, len(opponents) + 1)]
     for rank, (place, rating) in enumerate(ranking, 1):
@@ -46,7 +55,7 @@ def standings_lines(standings: Standings, crosstable: bool = True) -> list[str]:
             [rank, names[place], figures.signed(*rating), total.games, *total[::-1], figures.percent(total.score)]
         )
         rows[-1] += [f"{tally.score:.0%}" if tally.games else "." for tally in tallies]
-    return [*columns(rows, left=1), "", *labelled(figures.run_figures(standings)), *figures.forfeits(standings)]
+    return columns(rows, left=1)
 
 
 def show_standings(standings: Standings, as_json: bool) -> None:
@@ -54,7 +63,7 @@ def show_standings(standings: Standings, as_json: bool) -> None:
         print_json(standings.as_json())
     else:
         click.echo("\n".join(standings_lines(standings)))
-    if warning := standings.repetition_warning():
+    for warning in standings.warnings():
         warn(warning)
 
 

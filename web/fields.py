@@ -3,6 +3,7 @@
 from typing import Any
 
 from tilefish.engine.board import Board
+from tilefish.engine.epd import read_position
 from tilefish.engine.errors import InputError, check_range
 from tilefish.engine.files.stored import json_object
 from tilefish.engine.game import Game
@@ -53,7 +54,7 @@ class Fields:
 
     def board(self, fen: str | None = None) -> Board:
         """The request's `moves`, played from its `fen` unless another is given."""
-        board = Board(self.game, self.text("fen") if fen is None else fen, warn=lambda _: None)
+        board = read_position(self.game, self.text("fen") if fen is None else fen, lambda _: None)
         board.extend(self.texts("moves", 0, MAX_PLIES) if "moves" in self else [])
         return board
 

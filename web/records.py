@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from itertools import islice
 from typing import TypeVar
 
-from tilefish.arena.pgn_reader import RESULTS, parse_game, split_games
+from tilefish.arena.pgn_reader import RESULTS, STANDARD_VARIANTS, parse_game, split_games
 from tilefish.arena.records.folder import JOURNAL, read_run
 from tilefish.arena.records.journal import read_journal
 from tilefish.arena.records.pgn import format_game
@@ -26,7 +26,6 @@ MAX_PGN_BYTES = 64 << 20
 MAX_GAMES = 10_000_000
 PAGE = 50
 KEPT_TAGS = ("Event", "Site", "Date", "Round", "Termination")
-UNNAMED_VARIANTS = ("", "standard", "normal", "fromposition")
 
 
 def write_pgn(board: Board, names: Sequence[str], result: str, kept: Mapping[str, str] | None = None) -> str:
@@ -87,7 +86,7 @@ def _from_pgn(house: House, shown: Game, first_line: int, text: str) -> Answer:
     record = parse_game(first_line, text)
     try:
         _check_length(record.moves)
-        if record.variant in UNNAMED_VARIANTS:
+        if record.variant in STANDARD_VARIANTS:
             standard = [game for game in house.games.values() if game.standard_pgn]
             game = shown if not standard or _fits(shown, record.tags.get("fen")) else standard[0]
         else:

@@ -1,6 +1,5 @@
 """A file of openings: FEN or EPD lines, or PGN games. It is kept as text, and an opening is read when it is wanted."""
 
-import re
 from array import array
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -8,12 +7,13 @@ from itertools import chain, islice
 from random import Random
 from typing import NamedTuple
 
-from tilefish.arena.pgn_reader import looks_like_pgn, parse_game, split_games
+from tilefish.arena.pgn_reader import LONGEST_TITLE, STANDARD_VARIANTS, looks_like_pgn, parse_game, split_games
 from tilefish.engine.board import Board
-from tilefish.engine.errors import InputError
+from tilefish.engine.epd import looks_like_position, read_epd
+from tilefish.engine.errors import InputError, quoted
 from tilefish.engine.files.lines import in_file, numbered_lines
 from tilefish.engine.game import Game, Warn
-from tilefish.engine.games import GAMES
+from tilefish.engine.games import GAMES, UCI_VARIANTS
 
 MAX_BYTES = 1 << 30
 MAX_LINES = 20_000_000
@@ -23,10 +23,6 @@ CHECKED_GAMES = 2_000
 CHECKED_SHAPES = 2_000
 WARNINGS_SHOWN = 5
 COMMENT_MARKS = ("#", "//", ";", "%")
-
-_COMMENT = re.compile(r"\s(?:#|//).*")
-_OPERATION = re.compile(r"\s(?:[a-z]{2,14}|[cv]\d|D\d{1,2})(?=\s|$)")
-_COUNTERS = re.compile(r"[\s;](hmvc|fmvn)\s+(\d+)")
 
 
 class Opening(NamedTuple):
@@ -47,9 +43,13 @@ class Book:
         self._warned: set[int] = set()
         self._odd_ones: dict[tuple[int, int], int] = {}  # a line of each shape, so that a damaged one stands out
         lines = numbered_lines(path, MAX_BYTES, MAX_LINES)
-        first = list(islice((entry for entry in lines if not entry[1].startswith(COMMENT_MARKS)), 1))
-        self._is_pgn = bool(first) and looks_like_pgn(first[0][1])
-        self._index(chain(first, lines))
+        start = self._start_of(lines)
+        self._is_pgn = bool(start) and looks_like_pgn(start[-1][1])
+        if start and looks_like_position(start[-1][1]):
+            for number, title in start[:-1]:
+                self._warn_once(number, f"{path}, line {number}: {quoted(title)} is taken for a title")
+            del start[:-1]
+        self._index(chain(start, lines))
         if not self._lines:
             raise InputError(f"{path} holds no openings")
 
@@ -63,7 +63,7 @@ class Book:
             usable += self._read(index) is not None
             progress(index + 1)
         if not usable:
-            raise InputError(f"every opening in {self._path} is a finished game")
+            raise self._nothing_to_play()
         return usable
 
     def openings(self, seed: int, wanted: int | None) -> Iterator[Opening]:
@@ -77,6 +77,20 @@ class Book:
                 self._read(index)
             deque(islice(filter(None, map(self._read, self._order(seed))), checked), maxlen=0)
         return self._cycle(seed)
+
+    @staticmethod
+    def _start_of(lines: Iterator[tuple[int, str]]) -> list[tuple[int, str]]:
+        """The lines up to the first that shows what kind of book this is."""
+        start = []
+        for number, line in lines:
+            if not line.startswith(COMMENT_MARKS):
+                start.append((number, line))
+                if looks_like_position(line) or looks_like_pgn(line) or len(start) > LONGEST_TITLE:
+                    break
+        return start
+
+    def _nothing_to_play(self) -> InputError:
+        return InputError(f"every opening in {self._path} is a finished game or of another variant")
 
     def _index(self, lines: Iterator[tuple[int, str]]) -> None:
         text, shapes, is_pgn = self._text, self._odd_ones, self._is_pgn
@@ -115,22 +129,22 @@ class Book:
                     found_any = True
                     yield opening
             if not found_any:
-                raise InputError(f"every opening in {self._path} is a finished game")
+                raise self._nothing_to_play()
 
     def _read(self, index: int) -> Opening | None:
-        """None for a game that is over."""
+        """None for a game that is over, or of another variant."""
         line, text = self._lines[index], self._text[self._starts[index] : self._starts[index + 1]].decode()
         warnings: list[str] = []
         try:
             board = (self._read_pgn if self._is_pgn else self._read_epd)(line, text, warnings.append)
         except InputError as error:
             raise in_file(self._path, error) from None
-        is_over = board.result() != "*"
-        if is_over:
-            warnings = ["the game is finished, so it is skipped"]
+        if board is not None and board.result() != "*":
+            state = f"drawn at ply {board.ply}" if board.ply and board.result() == "1/2-1/2" else "finished"
+            board, warnings = None, [f"the game is {state}, so it is skipped"]
         if warnings:
             self._warn_once(line, f"{self._path}, line {line}: {warnings[0]}")
-        return None if is_over else Opening(board.root_fen, tuple(board.moves))
+        return None if board is None else Opening(board.root_fen, tuple(board.moves))
 
     def _warn_once(self, line: int, message: str) -> None:
         if line not in self._warned and len(self._warned) <= WARNINGS_SHOWN:
@@ -138,25 +152,16 @@ class Book:
             self._warn(message + " (later warnings are left out)" * (len(self._warned) > WARNINGS_SHOWN))
 
     def _read_epd(self, line: int, text: str, warn: Warn) -> Board:
-        head = " ".join(_COMMENT.sub("", text).partition(";")[0].strip(' \t",').split())
-        if head.lower() == "startpos":
-            return Board(self._game)
-        # A field of a FEN may look like an operation's name, as castling's `kq` does. So the longest reading wins.
-        readings = [head, *reversed([head[: found.start()] for found in islice(_OPERATION.finditer(head), 4)])]
-        if counters := dict(_COUNTERS.findall(text)):
-            readings[1:1] = [f"{fen} {counters.get('hmvc', 0)} {counters.get('fmvn', 1)}" for fen in readings[1:]]
-        errors = []
-        for fen in readings:
-            try:
-                return Board(self._game, fen, warn=warn)
-            except InputError as error:
-                errors.append(error)
-        # A complaint about the number of fields most likely comes from a wrong reading.
-        cause = next((error for error in reversed(errors) if " fields " not in str(error)), errors[0])
-        raise InputError(f"line {line}: {cause}")
+        try:
+            return read_epd(self._game, text, warn)[0]
+        except InputError as error:
+            raise InputError(f"line {line}: {error}") from None
 
-    def _read_pgn(self, line: int, text: str, warn: Warn) -> Board:
-        record = parse_game(line, text)
-        if record.variant in GAMES and record.variant != self._game.name:
-            raise InputError(f"line {line}: this is a game of {record.variant}, not {self._game.name}")
-        return record.replay(self._game, self._plies, warn)
+    def _read_pgn(self, line: int, text: str, warn: Warn) -> Board | None:
+        record, name = parse_game(line, text), self._game.name
+        if record.variant in (*STANDARD_VARIANTS, name, UCI_VARIANTS.get(name)):
+            return record.replay(self._game, self._plies, warn, past_a_draw=False)
+        if record.variant in GAMES:
+            raise InputError(f"line {line}: this is a game of {record.variant}, not {name}")
+        warn(f"this is another variant, {quoted(record.tags['variant'])}, so it is skipped")
+        return None

@@ -14,6 +14,7 @@ ENDINGS = {
     "illegal": "by an illegal move or setup",
     "crash": "by a crash",
     "hang": "by a hang",
+    "unknown": "for an unknown reason",
 }
 VERDICTS = {"H0": "H0 accepted", "H1": "H1 accepted", None: "undecided"}
 

@@ -65,9 +65,23 @@ def differences(stored: dict[str, Any], wanted: dict[str, Any]) -> list[str]:
     if len(stored["engines"]) != len(wanted["engines"]):
         return [*found, f"the number of engines {_change(len(stored['engines']), len(wanted['engines']))}"]
     for before, now in zip(stored["engines"], wanted["engines"], strict=True):
-        changed = [key for key in before | now if before.get(key) != now.get(key)]
+        changed = [key for key in before | now if not _is_same(key, before.get(key), now.get(key))]
         found += [f"{key} of engine {before['name']!r} {_change(before.get(key), now.get(key))}" for key in changed]
     return found
+
+
+def _is_same(key: str, before: Any, now: Any) -> bool:
+    if before == now or not (isinstance(before, str) and isinstance(now, str)):
+        return bool(before == now)
+    return _has_moved(before, now) if key == "dir" else key.startswith("option.") and os.path.expanduser(before) == now
+
+
+def _has_moved(before: str, now: str) -> bool:
+    """Whether the folder went with its project, or has a copy in this one. The digests vouch for what it holds."""
+    if not os.path.isdir(before):
+        return True
+    within_project = [part for part in Path(os.path.relpath(now)).parts if part != os.pardir]
+    return not Path(before).is_relative_to(os.getcwd()) and before.endswith(os.sep.join(["", *within_project]))
 
 
 def _change(before: Any, now: Any) -> str:

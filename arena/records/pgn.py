@@ -5,22 +5,15 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 
 from tilefish.arena.records.record import WHITE_POINTS, GameRecord, Note, pair_of
+from tilefish.arena.records.terminations import TERMINATION_TAGS
 from tilefish.arena.settings import Settings
 from tilefish.engine.board import Board
 from tilefish.engine.files.printable import printable
+from tilefish.engine.game import Game
 from tilefish.engine.notation import PLAYERS
 
 WIDTH = 79
 FIRST_TAGS = ("Event", "Site", "Date", "Round", "White", "Black", "Result")  # the rest follow in ASCII order
-# PGN's own words where it has them, and fastchess's for the rest.
-TERMINATION_TAGS = {
-    "rules": "normal",
-    "adjudication": "adjudication",
-    "time": "time forfeit",
-    "illegal": "rules infraction",
-    "crash": "abandoned",
-    "hang": "stalled connection",
-}
 
 
 def write_game(settings: Settings, record: GameRecord) -> str:
@@ -99,18 +92,19 @@ def _movetext(board: Board, notes: Sequence[Note] | None) -> Iterator[str]:
         # A reply needs its number only after a comment.
         yield text if number == previous and notes is None else f"{number}{'...' if side else '.'} {text}"
         if notes is not None:
-            yield "{book}" if ply < book_plies else f"{{{_comment(notes[ply - book_plies])}}}"
+            yield "{book}" if ply < book_plies else f"{{{_comment(board.game, notes[ply - book_plies])}}}"
         previous = number
 
 
-def _comment(note: Note) -> str:
-    """As Cute Chess and fastchess have it: `+0.31/12 0.052s`, the score being the mover's."""
+def _comment(game: Game, note: Note) -> str:
+    """As Cute Chess and fastchess have it: `+0.31/12 0.052s`, the score being the mover's, and a mate in plies."""
     score, depth, seconds = note
     if score is None:
         return f"{seconds:.3f}s"
     if score.mate is None:
         return f"{(score.cp or 0) / 100:+.2f}/{depth or 0} {seconds:.3f}s"
-    return f"{'+' if score.mate > 0 else '-'}M{abs(score.mate)}/{depth or 0} {seconds:.3f}s"
+    plies = abs(score.mate) if game.mate_counts_both_players else 2 * abs(score.mate) - (score.mate > 0)
+    return f"{'+' if score.mate > 0 else '-'}M{plies}/{depth or 0} {seconds:.3f}s"
 
 
 def _escaped(text: str) -> str:

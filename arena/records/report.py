@@ -39,30 +39,34 @@ class Axis(NamedTuple):
 
 
 def render_standings(standings: Standings) -> str:
-    text = io.StringIO()
+    """The column `group` is there only if there are several."""
+    text, rankings = io.StringIO(), standings.rankings()
     table = csv.writer(text)
-    table.writerow(["rank", "name", "games", "wins", "draws", "losses", "score", "rating", "rating_error"])
-    for rank, (place, rating) in enumerate(standings.ranking(), 1):
+    header = ["rank", "name", "games", "wins", "draws", "losses", "score", "rating", "rating_error"]
+    table.writerow(header + ["group"] * (len(rankings) > 1))
+    entries = ((group, *entry) for group, ranking in enumerate(rankings, 1) for entry in enumerate(ranking, 1))
+    for group, rank, (place, rating) in entries:
         name, total = standings.names[place], standings.total(place)
         as_text = "'" + name if name.startswith(FORMULA_MARKS) else name  # else a spreadsheet would run it
         numbers = [
             "" if value is None else round(value, digits) + 0.0
             for value, digits in ((total.score, 4), (rating.elo, 1), (rating.error, 1))
         ]
-        table.writerow([rank, as_text, total.games, total.wins, total.draws, total.losses, *numbers])
+        row = [rank, as_text, total.games, total.wins, total.draws, total.losses, *numbers]
+        table.writerow(row + [group] * (len(rankings) > 1))
     return text.getvalue()
 
 
 def render_report(settings: Settings, standings: Standings) -> str:
-    ranking = standings.ranking()
-    reach = [(rating.elo or 0) + sign * (rating.error or 0) for _, rating in ranking for sign in (-1, 1)]
+    rankings = standings.rankings()
+    reach = [(rating.elo or 0) + sign * (rating.error or 0) for rating in standings.ratings() for sign in (-1, 1)]
     path = standings.llr_path() if settings.sprt else []
     return _template().render(
         settings=settings,
         standings=standings,
         figures=figures,
         is_match=len(settings.players) == 2,
-        ranking=ranking,
+        rankings=rankings,
         rating_axis=Axis.around(reach),
         path=path,
         games_axis=Axis(0, max(standings.games, 1)),

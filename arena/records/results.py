@@ -8,8 +8,8 @@ from tilefish.arena.pgn_reader import PgnGame, parse_game, split_games
 from tilefish.arena.players import MAX_NAME_LENGTH
 from tilefish.arena.records import folder
 from tilefish.arena.records.journal import read_journal
-from tilefish.arena.records.pgn import TERMINATION_TAGS
 from tilefish.arena.records.record import GameRecord, Outline, pair_of
+from tilefish.arena.records.terminations import termination_of
 from tilefish.arena.settings import MAX_PLAYERS
 from tilefish.arena.statistics.sprt import Sprt
 from tilefish.arena.statistics.standings import Standings
@@ -22,7 +22,7 @@ MAX_PGN_BYTES = 4 << 30
 MAX_PGN_LINES = 100_000_000
 LEAST_PAIRED_SHARE = 0.9  # below it, figures from pairs would leave too many games out
 NAMELESS = {"", "?"}
-TERMINATIONS = {tag: reason for reason, tag in TERMINATION_TAGS.items()} | {"rules infraction": "illegal"}
+CONFLICTS_SHOWN = 5
 
 
 def read_standings(
@@ -84,15 +84,19 @@ class _Names(dict[str, str]):
 
 def _read_pgn(path: str, warn: Warn, progress: Callable[[int], None]) -> list[Outline]:
     entries: list[tuple[int, str, Outline]] = []
-    names, left_out = _Names(path), 0
-    for game in _pgn_games(path):
+    names, left_out, conflicts = _Names(path), 0, 0
+    for game, termination in _pgn_games(path):
         progress(len(entries) + left_out)
         white, black = (names[game.tags.get(side, "")] for side in ("white", "black"))
         if game.result == "*" or white == black or {white, black} & NAMELESS:
             left_out += 1
             continue
+        if game.closing_result not in ("*", game.result) and (conflicts := conflicts + 1) <= CONFLICTS_SHOWN:
+            warn(
+                f"{path}, line {game.line}: game {len(entries) + left_out + 1:,}, {white} against {black}, has the "
+                f"Result tag {game.result} but its moves end in {game.closing_result}; the tag is counted"
+            )
         fen, stated = game.tags.get("fen", ""), game.tags.get("gamenumber", "")
-        termination = TERMINATIONS.get(game.tags.get("termination", "").lower(), "rules")
         moves = [move for _, move in game.moves]
         record = GameRecord(0, white, black, fen if moves else str(game.line), moves, game.result, termination)
         if stated.isascii() and stated.isdigit() and len(stated) < 20:
@@ -102,16 +106,20 @@ def _read_pgn(path: str, warn: Warn, progress: Callable[[int], None]) -> list[Ou
             entries.append(
                 (0, fen or f"round {game.tags.get('round', '?').strip('?-') or game.line}", record.outline())
             )
+    if conflicts > CONFLICTS_SHOWN:
+        warn(f"{path}: {conflicts:,} games in all have two different results")
     if left_out and entries:
         warn(f"{path}: left out {left_out:,} of its games, for want of a result or of two named players")
     entries.sort(key=lambda entry: entry[0])
     return _numbered([(bond, record) for _, bond, record in entries])
 
 
-def _pgn_games(path: str) -> Iterator[PgnGame]:
+def _pgn_games(path: str) -> Iterator[tuple[PgnGame, str]]:
+    """Each game and its termination."""
     try:
         for line, text in split_games(numbered_lines(path, MAX_PGN_BYTES, MAX_PGN_LINES)):
-            yield parse_game(line, text)
+            game = parse_game(line, text)
+            yield game, termination_of(game.tags, text)
     except InputError as error:
         raise in_file(path, error) from None
 

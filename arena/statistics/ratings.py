@@ -10,56 +10,102 @@ from typing import NamedTuple
 import numpy as np
 
 from tilefish.arena.statistics.elo import Z95, games_per_outcome, outcome_scores
+from tilefish.arena.statistics.groups import connected_groups
 
 ELO_PER_LOGIT = 400 / math.log(10)
-MAX_STEPS = 200
+MAX_STEPS = 100
+MAX_HALVINGS = 60
+TOLERANCE = 1e-6  # in logits
+LEAST_VARIANCE = 1e-12  # of a game, however lopsided, so that no player comes loose from the rest
+
+Results = Mapping[tuple[int, int], Sequence[Sequence[int]]]
 
 
 class Rating(NamedTuple):
-    """Against the mean of the field. Both are None for a player with no games."""
+    """Against the mean of the player's group. Both are None with no games, or if the fit did not converge."""
 
     elo: float | None
     error: float | None
 
 
-def fit_ratings(players: int, results: Mapping[tuple[int, int], Sequence[Sequence[int]]]) -> list[Rating]:
+def fit_ratings(players: int, results: Results) -> list[Rating]:
     """`results` gives each pairing's tallies, of games or of pairs, for its first player. No game stands in two."""
-    # A row for each kind of outcome: the two players, how often it came, its games, and the first player's share.
-    rows = [
-        (*pairing, count, games_per_outcome(counts), score)
-        for pairing, tallies in results.items()
-        for counts in (*tallies, (0.5, 0, 0.5))
-        for count, score in zip(counts, outcome_scores(counts), strict=True)
-        if count
-    ]
-    if not rows:
-        return [Rating(None, None)] * players
-    first, second, count, games, score = map(np.array, zip(*rows, strict=True))
+    groups = connected_groups(results)
+    seats = {player: (number, seat) for number, group in enumerate(groups) for seat, player in enumerate(group)}
+    by_group: list[dict[tuple[int, int], Sequence[Sequence[int]]]] = [{} for _ in groups]
+    for (first, second), tallies in results.items():
+        by_group[seats[first][0]][seats[first][1], seats[second][1]] = tallies
+    ratings = {}
+    for group, own_results in zip(groups, by_group, strict=True):
+        ratings.update(zip(group, _Model(len(group), own_results).fit(), strict=True))
+    return [ratings.get(player, Rating(None, None)) for player in range(players)]
 
-    def laplacian(weights: np.ndarray) -> np.ndarray:
-        matrix = np.zeros((players, players))
-        np.add.at(matrix, (first, second), -weights)
-        np.add.at(matrix, (second, first), -weights)
+
+class _Model:
+    """The likelihood of one group's results. Strengths are in logits, and the first player's stays at zero."""
+
+    def __init__(self, players: int, results: Results) -> None:
+        # A row for each kind of outcome: the two players, how often it came, its games, and the first player's share.
+        rows = [
+            (*pairing, count, games_per_outcome(counts), score)
+            for pairing, tallies in results.items()
+            for counts in (*tallies, (0.5, 0, 0.5))
+            for count, score in zip(counts, outcome_scores(counts), strict=True)
+            if count
+        ]
+        self._players = players
+        self._first, self._second, count, self._length, self._score = map(np.array, zip(*rows, strict=True))
+        self._games = count * self._length
+
+    def fit(self) -> list[Rating]:
+        """Newton's method, with a step halved until it gains."""
+        strengths = np.zeros(self._players)
+        for _ in range(MAX_STEPS):
+            surplus, information = self._derivatives(strengths)
+            step = np.append(0, np.linalg.solve(information, self._by_player(self._games * surplus)[1:]))
+            if np.abs(step).max() < TOLERANCE:
+                return self._ratings(strengths + step)
+            least = self._log_likelihood(strengths) * (1 + 1e-13)  # a loss within rounding is none
+            for _ in range(MAX_HALVINGS):
+                if self._log_likelihood(strengths + step) >= least:
+                    break
+                step /= 2
+            strengths += step
+        return [Rating(None, None)] * self._players
+
+    def _ratings(self, strengths: np.ndarray) -> list[Rating]:
+        surplus, information = self._derivatives(strengths)
+        # How each rating, against the mean, moves with each player's points.
+        response = np.vstack([np.zeros(self._players - 1), np.linalg.inv(information)])
+        response -= response.mean(axis=0)
+        # The spread that was seen, not the model's own, so that draws and pairing narrow the errors as they should.
+        spread = self._laplacian(self._games * self._length * surplus**2)
+        errors = Z95 * np.sqrt(np.maximum((response @ spread * response).sum(axis=1), 0))
+        elos = ELO_PER_LOGIT * (strengths - strengths.mean())
+        return list(map(Rating, elos.tolist(), (ELO_PER_LOGIT * errors).tolist()))
+
+    def _log_chances(self, strengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Of a win and of a loss, for each row's first player."""
+        lead = strengths[self._first] - strengths[self._second]
+        return -np.logaddexp(0, -lead), -np.logaddexp(0, lead)
+
+    def _log_likelihood(self, strengths: np.ndarray) -> float:
+        win, loss = self._log_chances(strengths)
+        return float((self._games * (self._score * win + (1 - self._score) * loss)).sum())
+
+    def _derivatives(self, strengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each row's score above the expected one, and Fisher's information."""
+        win, loss = map(np.exp, self._log_chances(strengths))
+        variance = np.maximum(win * loss, LEAST_VARIANCE)
+        return self._score * loss - (1 - self._score) * win, self._laplacian(self._games * variance)
+
+    def _by_player(self, points: np.ndarray) -> np.ndarray:
+        return np.bincount(self._first, points, self._players) - np.bincount(self._second, points, self._players)
+
+    def _laplacian(self, weights: np.ndarray) -> np.ndarray:
+        """Without the first player's row and column, which makes it regular."""
+        size = self._players
+        matrix = np.bincount(self._first * size + self._second, -weights, size * size).reshape(size, size)
+        matrix = matrix + matrix.T
         np.fill_diagonal(matrix, -matrix.sum(axis=1))
-        return matrix
-
-    strengths = np.zeros(players)
-    for _ in range(MAX_STEPS):
-        expected = 1 / (1 + np.exp(strengths[second] - strengths[first]))
-        surplus = count * games * (score - expected)
-        inverse = np.linalg.pinv(laplacian(count * games * expected * (1 - expected)), 1e-12, hermitian=True)
-        step = inverse @ (np.bincount(first, surplus, players) - np.bincount(second, surplus, players))
-        largest = float(np.abs(step).max())
-        strengths += step / max(largest, 1)
-        if largest < 1e-9:
-            break
-    # The spread that was seen, not the model's own, so that draws and pairing narrow the errors as they should.
-    covariance = inverse @ laplacian(count * (games * (score - expected)) ** 2) @ inverse
-    errors = Z95 * np.sqrt(np.maximum(covariance.diagonal(), 0))
-    rated = {player for pairing in results for player in pairing}
-    return [
-        Rating(ELO_PER_LOGIT * float(strengths[i]), ELO_PER_LOGIT * float(errors[i]))
-        if i in rated
-        else Rating(None, None)
-        for i in range(players)
-    ]
+        return matrix[1:, 1:]

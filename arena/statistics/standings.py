@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tilefish.arena.records.record import FORFEITS, TERMINATIONS, WHITE_POINTS, Outline, pair_of
+from tilefish.arena.records.terminations import UNKNOWN
 from tilefish.arena.statistics.elo import Estimate, estimate
+from tilefish.arena.statistics.groups import connected_groups
 from tilefish.arena.statistics.sprt import Sprt
 
 if TYPE_CHECKING:
@@ -48,6 +50,8 @@ class Standings:
         self.terminations: Counter[str] = Counter()
         self.forfeits: Counter[tuple[str, str]] = Counter()  # by player and termination
         self._white = [0] * 3
+        self._totals = [[0] * 3 for _ in names]
+        self._ratings: tuple[int, list[Rating]] | None = None  # and the number of games that they rest on
         self._places = {name: place for place, name in enumerate(names)}
         self._pairings: defaultdict[tuple[int, int], Pairing] = defaultdict(Pairing)
         self._waiting: dict[int, tuple[tuple[int, int], int]] = {}  # the halves of unfinished pairs
@@ -62,8 +66,10 @@ class Standings:
         self.games += 1
         self.plies += game.plies
         self._white[points] += 1
+        self._totals[white][points] += 1
+        self._totals[black][2 - points] += 1
         self.terminations[game.termination] += 1
-        if game.termination in FORFEITS:
+        if game.termination in FORFEITS and points != 1:  # other managers may score a loss on time as a draw
             self.forfeits[game.black if points else game.white, game.termination] += 1
         self._distinct.add(game.course)
         key, points = ((white, black), points) if white < black else ((black, white), 2 - points)
@@ -95,8 +101,7 @@ class Standings:
         return Tally(*(counts if player < opponent else reversed(counts)))
 
     def total(self, player: int) -> Tally:
-        tallies = [self.between(player, opponent) for opponent in range(len(self.names))]
-        return Tally(*map(sum, zip(*tallies, strict=True)))
+        return Tally(*self._totals[player])
 
     def pairs_of(self, player: int) -> list[int]:
         """The pentanomial counts against everyone."""
@@ -138,12 +143,35 @@ class Standings:
     def ratings(self) -> "list[Rating]":
         from tilefish.arena.statistics.ratings import fit_ratings  # numpy is slow to import
 
-        tallies = {key: (pairing.pairs, pairing.unpaired) for key, pairing in self._pairings.items()}
-        return fit_ratings(len(self.names), tallies)
+        if not self._ratings or self._ratings[0] != self.games:
+            tallies = {key: (pairing.pairs, pairing.unpaired) for key, pairing in self._pairings.items()}
+            self._ratings = self.games, fit_ratings(len(self.names), tallies)
+        return self._ratings[1]
 
-    def ranking(self) -> "list[tuple[int, Rating]]":
-        """The players' places and ratings, the best first."""
-        return sorted(enumerate(self.ratings()), key=lambda entry: (entry[1].elo is None, -round(entry[1].elo or 0, 6)))
+    def groups(self) -> list[list[int]]:
+        """The places of the players whom games connect. A player with no games is in no group."""
+        return connected_groups(self._pairings)
+
+    def rankings(self) -> "list[list[tuple[int, Rating]]]":
+        """For each group, its players' places and ratings, the best first. Those with no games end the last."""
+        ratings = self.ratings()
+        groups = [sorted(group, key=lambda place: -round(ratings[place].elo or 0, 6)) for group in self.groups()] or [
+            []
+        ]
+        groups[-1] += [place for place, total in enumerate(self._totals) if not any(total)]
+        return [[(place, ratings[place]) for place in group] for group in groups]
+
+    def warnings(self) -> list[str]:
+        """Why the figures say less than they seem to."""
+        found, groups = [self.repetition_warning()], self.groups()
+        if len(groups) > 1:
+            found.append(
+                f"the players fall into {len(groups):,} groups that no game connects, "
+                "so ratings compare only within a group"
+            )
+        if len(self.names) > 2 and any(self.ratings()[group[0]].elo is None for group in groups):
+            found.append("the fit of the ratings did not converge, so those that it concerns are left out")
+        return [warning for warning in found if warning]
 
     def repetition_warning(self) -> str | None:
         repeats = self.games - self.distinct_games
@@ -162,11 +190,21 @@ class Standings:
                 {"name": name, **self.total(place).as_json(), "rating": rating.elo, "rating_error": rating.error}
                 for place, name, rating in zip(places, self.names, self.ratings(), strict=True)
             ],
-            "crosstable": [[None if a == b else self.between(a, b).as_json() for b in places] for a in places],
+            "groups": [[self.names[place] for place in group] for group in self.groups()],
+            "crosstable": self._crosstable(),
             "distinct_games": self.distinct_games,
-            "terminations": {reason: self.terminations[reason] for reason in TERMINATIONS if self.terminations[reason]},
+            "terminations": {kind: count for kind in (*TERMINATIONS, UNKNOWN) if (count := self.terminations[kind])},
         }
         return summary | match_json(self.counts, self.sprt) if len(self.names) == 2 else summary
+
+    def _crosstable(self) -> list[list[dict[str, int] | None]]:
+        unplayed: dict[str, int] | None = Tally(0, 0, 0).as_json()
+        table = [[unplayed] * len(self.names) for _ in self.names]
+        for place, row in enumerate(table):
+            row[place] = None
+        for a, b in self._pairings:
+            table[a][b], table[b][a] = self.between(a, b).as_json(), self.between(b, a).as_json()
+        return table
 
 
 def match_json(counts: Sequence[int], sprt: Sprt | None) -> dict[str, Any]:

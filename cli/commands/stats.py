@@ -26,7 +26,7 @@ def _counts(size: int) -> Parsed:
 
 
 @click.command("stats")
-@click.argument("file", required=False)
+@click.argument("file", metavar="[FILE]", required=False)
 @click.option("--pentanomial", type=_counts(5), metavar="LL,LD,WL+DD,WD,WW", help="Counts of pairs.")
 @click.option("--wdl", type=_counts(3), metavar="W,D,L", help="Counts of games.")
 @sprt_options

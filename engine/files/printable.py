@@ -12,3 +12,8 @@ def printable(text: str) -> str:
 
 def printable_lines(text: str) -> str:
     return "\n".join(map(printable, text.split("\n")))
+
+
+def escaped_lines(text: str) -> str:
+    """With what cannot be shown spelt out, as `\\x1b`, so that a message still tells which file is meant."""
+    return "\n".join(_UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], line) for line in text.split("\n"))

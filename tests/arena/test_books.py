@@ -77,7 +77,19 @@ def test_books_read_the_same_however_they_are_saved(read, monkeypatch, saving, c
 
 
 @pytest.mark.parametrize(
-    "ending", ["", ";", ' bm e4; id "a; b";', " c0 hello world;", " ;D1 20 ;D2 400", " 0 1 ce 3;", " # a", " 0 1 // b"]
+    "ending",
+    [
+        "",
+        ";",
+        ' bm e4; id "a; b";',
+        " c0 hello world;",
+        " ;D1 20 ;D2 400",
+        " 0 1 ce 3;",
+        " # a",
+        " 0 1 // b",
+        " my_op 2;",
+        ' Own_1 "a # b"',
+    ],
 )
 def test_epd_operations_and_comments(read, ending):
     text = "# openings\n" + "".join(f"{fen.removesuffix(' 0 1')}{ending}\n; next\n" for fen in FENS)
@@ -109,6 +121,9 @@ def test_every_game_has_books_of_both_kinds(read, game):
         CLEAN_PGN.replace("]\n", "]\n\n\n\n"),
         CLEAN_PGN.replace('"b"]', '"a \\"b\\" [c] {1-0"] [Site "C:\\"]\n% escaped\n[White "A "B" C"]'),
         CLEAN_PGN.replace("O-O", "O-O -- 5. Qq9").replace("d5", "d5 2. Z0 e5"),
+        "Club openings (2024/25), 1-0 or not\n=====\n\n" + CLEAN_PGN.replace("*\n", "*\nRound two\n"),
+        "My lines\n1. e4 e5 2. Nf3 Nc6 3. Bc4 Nf6 4. O\u2013O +\u2013 1\u20130 1. d4 d5 ½\u2013½",
+        CLEAN_PGN.replace('"b"]', '"b"] [FEN "startpos"] [Variant "From Position"]'),
         "{ My book }\n" + CLEAN_PGN.replace(" e5", " 1... e5").replace(" d5", " 1. ... d5"),
     ],
 )
@@ -126,6 +141,37 @@ def test_finished_positions_are_skipped_with_a_warning(read):
     assert [warning.partition(", ")[2] for warning in warnings] == ["line 8: the game is finished, so it is skipped"]
     with pytest.raises(InputError, match="every opening"):
         read(mate, warn=warnings.append)
+
+
+def test_games_that_are_drawn_on_the_way_or_of_another_variant_are_skipped(read):
+    repetition = "1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1 Ng8 5. e4 *\n"
+    variants = '[Variant "Atomic"]\n1. e4 *\n[Variant "Chess960"]\n[FEN "nonsense"]\n*\n'
+    warnings = []
+    assert read(CLEAN_PGN + repetition + variants, warn=warnings.append) == PGN_OPENINGS
+    assert [warning.partition(", ")[2].removesuffix(", so it is skipped") for warning in warnings] == [
+        "line 8: the game is drawn at ply 8",
+        "line 9: this is another variant, 'Atomic'",
+        "line 11: this is another variant, 'Chess960'",
+    ]
+    assert len(read(repetition, plies=7)[0].moves) == 7
+
+
+def test_a_title_above_positions_is_named_and_passed_over(read):
+    warnings = []
+    assert read("Openings of 01/02/2024\n" + CLEAN_EPD, warn=warnings.append) == sorted(map(Opening, FENS))
+    assert [text.partition(", ")[2] for text in warnings] == ["line 1: 'Openings of 01/02/2024' is taken for a title"]
+
+
+def test_moves_after_a_fen_are_played(read):
+    assert read(f"{START} moves e2e4\nstartpos moves d2d4") == [Opening(START, ("d2d4",)), Opening(START, ("e2e4",))]
+
+
+@pytest.mark.parametrize("letters", ["x", "\\\\"])
+def test_a_tag_s_value_is_limited(read, letters):
+    assert read(CLEAN_PGN.replace("Réti", letters * 4096)) == PGN_OPENINGS
+    for value in (letters * 4097, '\\"' + letters * 5000):
+        with pytest.raises(InputError, match="line 1: a tag's value is longer than the limit of 4,096"):
+            read(CLEAN_PGN.replace("Réti", value))
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from tilefish.arena.players import Player
 from tilefish.arena.records.pgn import format_game, write_game
 from tilefish.arena.records.record import GameRecord, Note
 from tilefish.arena.settings import Settings
-from tilefish.engine import Board, InputError, Score
+from tilefish.engine import GAMES, Board, InputError, Score
 
 NAMES = ['=SUM(1) "x" \\ [red]', "<script>document.title='}'</script>&é\u200d"]
 
@@ -38,7 +38,7 @@ def test_python_chess_reads_our_pgn(run):
         assert ("FEN" in game.headers) == (record["fen"] != chess.STARTING_FEN)
         for node in game.mainline():
             assert re.match(
-                r"book|(\+0\.12|-M3)/3 \d+\.\d{3}s", " ".join(getattr(node, "comments", None) or [node.comment])
+                r"book|(\+0\.12|-M6)/3 \d+\.\d{3}s", " ".join(getattr(node, "comments", None) or [node.comment])
             )
             number = node.parent.board().fullmove_number if node is game.next() else None
             assert not number or f"\n\n{number}{'.' if node.parent.turn() else '...'} {node.san()} " in text.getvalue()
@@ -87,6 +87,16 @@ def test_the_report_in_a_browser(run, system_program):
         assert page.locator("#sprt polyline").bounding_box()["width"] > 500
         assert "By an illegal move" in page.locator("#endings").inner_text()
     assert len(requests) == 1
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_mates_are_written_in_plies(game):
+    board = Board(game)
+    for _ in range(3):
+        board.push(max(board.legal_moves))
+    mates = (3, -2, 1) if game == "linkit" else (2, -1, 1)
+    text = format_game(board, {"Result": "*"}, [Note(Score(mate=mate), 1, 0) for mate in mates])
+    assert re.findall(r"{(.M\d+)/", text) == ["+M3", "-M2", "+M1"]
 
 
 def test_several_plies_running_are_each_numbered():

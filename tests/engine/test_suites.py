@@ -23,10 +23,26 @@ def read(tmp_path, data):
         f"startpos ; depth 1: 4 ; perft 3 = 1_536  # by hand\n{';' * 2}\n",
         f"{FEN} ;D1\xa04 ;D3 1536\n".encode("utf-16"),
         f"# caf\xe9\n{FEN} ;D1 4 ;D3 1536\n".encode("cp1252"),
+        f"{FEN}; D1 4; D3 1536\0\r\n\0",
+        f'{FEN} id "a; D2 1 # b"; D1 4; D3 1536',
+        f"{FEN} my_op 1 D1 4 D3 1536",
+        f"LinkIt counts, 2024\n{FEN} ;D1 4 ;D3 1536",
     ],
 )
 def test_a_suite_reads_the_same_however_it_was_saved(tmp_path, saved):
     assert [entry[:2] for entry in read(tmp_path, saved)] == [(FEN, {1: 4, 3: 1536})]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        f"{FEN},4,64\n{FEN},4\n",
+        f'fen,one,two\n"{FEN}", "4", "64"\n"{FEN}",4,\n',
+        f"# blocks\nid one\nepd {FEN}\nperft 1 4\nperft 2 64\n\nid two\nepd {FEN}\nperft 1 4\n",
+    ],
+)
+def test_the_layouts_of_public_suites(tmp_path, saved):
+    assert [entry[:2] for entry in read(tmp_path, saved)] == [(FEN, {1: 4, 2: 64}), (FEN, {1: 4})]
 
 
 @pytest.mark.parametrize(
@@ -39,6 +55,8 @@ def test_a_suite_reads_the_same_however_it_was_saved(tmp_path, saved):
         (f"{FEN} ;D1 4 ;D1 5", "two different counts"),
         (f"{FEN} ;D999 4", "depth must be from"),
         (FEN, "no counts"),
+        (f"epd {FEN}\nid next", "no counts"),
+        (f"{FEN} D1 4x; D2 64", "written like 'D2 400'"),
         ("- 50,50 x - - ;D1 4", "side to move"),
     ],
 )
