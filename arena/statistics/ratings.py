@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tilefish.arena.statistics import laplacian
 from tilefish.arena.statistics.elo import Z95, games_per_outcome, outcome_scores
 from tilefish.arena.statistics.groups import connected_groups
 
 ELO_PER_LOGIT = 400 / math.log(10)
-MAX_STEPS = 100
+MAX_STEPS = 400
 MAX_HALVINGS = 60
-TOLERANCE = 1e-6  # in logits
+TOLERANCE = 1e-10  # of the log-likelihood that is left to gain
 LEAST_VARIANCE = 1e-12  # of a game, however lopsided, so that no player comes loose from the rest
 
 Results = Mapping[tuple[int, int], Sequence[Sequence[int]]]
@@ -35,7 +36,7 @@ def fit_ratings(players: int, results: Results) -> list[Rating]:
     by_group: list[dict[tuple[int, int], Sequence[Sequence[int]]]] = [{} for _ in groups]
     for (first, second), tallies in results.items():
         by_group[seats[first][0]][seats[first][1], seats[second][1]] = tallies
-    ratings = {}
+    ratings: dict[int, Rating] = {}
     for group, own_results in zip(groups, by_group, strict=True):
         ratings.update(zip(group, _Model(len(group), own_results).fit(), strict=True))
     return [ratings.get(player, Rating(None, None)) for player in range(players)]
@@ -62,9 +63,11 @@ class _Model:
         strengths = np.zeros(self._players)
         for _ in range(MAX_STEPS):
             surplus, information = self._derivatives(strengths)
-            step = np.append(0, np.linalg.solve(information, self._by_player(self._games * surplus)[1:]))
-            if np.abs(step).max() < TOLERANCE:
-                return self._ratings(strengths + step)
+            gradient = self._by_player(self._games * surplus)
+            step = self._solve(information, gradient)
+            # Not the step's length: a player between two far others may be anywhere, as its error then shows.
+            if abs(step @ gradient) < TOLERANCE:
+                return self._ratings(strengths + step if np.abs(step).max() < 1 else strengths)
             least = self._log_likelihood(strengths) * (1 + 1e-13)  # a loss within rounding is none
             for _ in range(MAX_HALVINGS):
                 if self._log_likelihood(strengths + step) >= least:
@@ -76,10 +79,10 @@ class _Model:
     def _ratings(self, strengths: np.ndarray) -> list[Rating]:
         surplus, information = self._derivatives(strengths)
         # How each rating, against the mean, moves with each player's points.
-        response = np.vstack([np.zeros(self._players - 1), np.linalg.inv(information)])
+        response = self._solve(information, np.identity(self._players))
         response -= response.mean(axis=0)
         # The spread that was seen, not the model's own, so that draws and pairing narrow the errors as they should.
-        spread = self._laplacian(self._games * self._length * surplus**2)
+        spread = laplacian.matrix_of(self._players, self._first, self._second, self._games * self._length * surplus**2)
         errors = Z95 * np.sqrt(np.maximum((response @ spread * response).sum(axis=1), 0))
         elos = ELO_PER_LOGIT * (strengths - strengths.mean())
         return list(map(Rating, elos.tolist(), (ELO_PER_LOGIT * errors).tolist()))
@@ -94,18 +97,13 @@ class _Model:
         return float((self._games * (self._score * win + (1 - self._score) * loss)).sum())
 
     def _derivatives(self, strengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each row's score above the expected one, and Fisher's information."""
+        """Each row's score above the expected one, and its Fisher information."""
         win, loss = map(np.exp, self._log_chances(strengths))
         variance = np.maximum(win * loss, LEAST_VARIANCE)
-        return self._score * loss - (1 - self._score) * win, self._laplacian(self._games * variance)
+        return self._score * loss - (1 - self._score) * win, self._games * variance
 
     def _by_player(self, points: np.ndarray) -> np.ndarray:
         return np.bincount(self._first, points, self._players) - np.bincount(self._second, points, self._players)
 
-    def _laplacian(self, weights: np.ndarray) -> np.ndarray:
-        """Without the first player's row and column, which makes it regular."""
-        size = self._players
-        matrix = np.bincount(self._first * size + self._second, -weights, size * size).reshape(size, size)
-        matrix = matrix + matrix.T
-        np.fill_diagonal(matrix, -matrix.sum(axis=1))
-        return matrix[1:, 1:]
+    def _solve(self, information: np.ndarray, points: np.ndarray) -> np.ndarray:
+        return laplacian.solve(self._first, self._second, information, points)

@@ -4,6 +4,7 @@ import math
 import re
 from random import Random
 
+import numpy as np
 import pytest
 from arena_support import journal, match, tilefish, unruly
 
@@ -13,7 +14,7 @@ from tilefish.arena.records.record import TERMINATIONS, GameRecord
 from tilefish.arena.records.report import render_report, render_standings
 from tilefish.arena.records.results import read_standings
 from tilefish.arena.settings import Settings
-from tilefish.arena.statistics import elo, ratings
+from tilefish.arena.statistics import elo, laplacian, ratings
 from tilefish.arena.statistics.ratings import fit_ratings
 from tilefish.engine import Board
 
@@ -135,6 +136,15 @@ def test_in_lopsided_fields_each_player_expects_the_points_that_it_made(soak):
             surplus[first] += points
             surplus[second] -= points
         assert surplus == pytest.approx([0] * players, abs=1e-5)
+
+
+@pytest.mark.parametrize("edges", [0, 10, 400, 4000])
+def test_sparse_and_dense_equations_have_the_solution_that_numpy_finds(edges):
+    rng, size = np.random.default_rng(edges), 60
+    first = np.append(np.arange(1, size), rng.integers(1, size, edges))
+    second, weights, right = rng.integers(first), rng.random(len(first)) + 0.1, rng.random((size, 3))
+    expected = np.linalg.solve(laplacian.matrix_of(size, first, second, weights)[1:, 1:], right[1:])
+    assert laplacian.solve(first, second, weights, right) == pytest.approx(np.vstack([np.zeros(3), expected]))
 
 
 def test_a_fit_that_does_not_converge_says_so(stats, monkeypatch):
