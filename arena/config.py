@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Collection
 from typing import Any
 
-from tilefish.arena.players import parse_player
+from tilefish.arena.players import Words, parse_player
 from tilefish.engine.errors import InputError, quoted, suggestion
 from tilefish.engine.files.reading import read_text
 from tilefish.engine.files.toml import parse_toml
@@ -13,11 +13,11 @@ MAX_BYTES = 1 << 20
 LISTS = {"engine": "engine", "engines": "engine", "each": "each"}
 
 
-def read_config(path: str, flags: Collection[str]) -> dict[str, str | list[str]]:
+def read_config(path: str, flags: Collection[str]) -> dict[str, str | list[str | Words]]:
     """Each flag's text, by its name without dashes in front; `engine` and `each` get lists of descriptions."""
     text = read_text(path, MAX_BYTES)
     try:
-        settings: dict[str, str | list[str]] = {}
+        settings: dict[str, str | list[str | Words]] = {}
         for written, value in parse_toml(text).items():
             key = written.strip().lower().replace("_", "-")
             key = LISTS.get(key, key)
@@ -36,18 +36,18 @@ def read_config(path: str, flags: Collection[str]) -> dict[str, str | list[str]]
     return settings
 
 
-def _description(entry: Any) -> str:
+def _description(entry: Any) -> str | Words:
     if not isinstance(entry, dict):
         return _text("engine", entry)
     words = []
     for key, value in entry.items():
         if key.lower() in ("option", "options") and isinstance(value, dict):
-            words += [f"option.{name}={_text(name, setting)}" for name, setting in value.items()]
+            words += [(f"option.{name}", _text(name, setting)) for name, setting in value.items()]
         elif key.lower() in ("cmd", "args") and isinstance(value, list):
-            words.append(f"{key}={shlex.join(_text(key, item) for item in value)}")
+            words.append((key, shlex.join(_text(key, item) for item in value)))  # these two are command lines
         else:
-            words.append(f"{key}={_text(key, value)}")
-    return shlex.join(words)
+            words.append((key, _text(key, value)))
+    return words
 
 
 def _text(key: str, value: Any) -> str:

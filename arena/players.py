@@ -48,8 +48,6 @@ class Player:
 
 
 def split_spec(spec: str) -> Words:
-    if len(spec) > MAX_SPEC_LENGTH:
-        raise InputError(f"an engine's description may have at most {MAX_SPEC_LENGTH:,} characters")
     words = []
     for word in shell_words(spec):
         key, equals, value = word.partition("=")
@@ -60,12 +58,15 @@ def split_spec(spec: str) -> Words:
     return words
 
 
-def parse_player(spec: str, each: Iterable[str] = ()) -> Player:
-    """The player's own words outrank those for `each`."""
+def parse_player(spec: str | Words, each: Iterable[str | Words] = ()) -> Player:
+    """The player's own words outrank those for `each`. They come as typed, or already apart."""
     player = Player()
-    for text in (*each, spec):
+    for given in (*each, spec):
+        text = given if isinstance(given, str) else " ".join(map("=".join, given))
         try:
-            words = [(key.strip(), value) for key, value in split_spec(text)]
+            if len(text) > MAX_SPEC_LENGTH:
+                raise InputError(f"an engine's description may have at most {MAX_SPEC_LENGTH:,} characters")
+            words = [(key.strip(), value) for key, value in (split_spec(given) if isinstance(given, str) else given)]
             has_clock = any(key.lower() == "tc" and parse_clock(value) for key, value in words)
             if has_clock and any(key.lower() in ("movetime", "st") for key, _ in words):
                 raise InputError("give tc or a time for each move, not both")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import math
 import os
 import sys
 import time
@@ -27,15 +26,13 @@ SECONDS_BETWEEN_LINES = 10
 
 def print_json(result: Mapping[str, Any]) -> None:
     """A figure that is not finite becomes null."""
-    click.echo(json.dumps(_finite(result), indent=2, allow_nan=False))
+    import msgspec
 
-
-def _finite(value: Any) -> Any:
-    if isinstance(value, Mapping):
-        return {key: _finite(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_finite(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
+    try:  # Python's own indenting takes many seconds over the crosstable of a large field
+        text = msgspec.json.format(json.dumps(result, allow_nan=False))
+    except (ValueError, msgspec.DecodeError):  # the second is for a path that is not UTF-8
+        text = json.dumps(json.loads(json.dumps(result), parse_constant=lambda name: None), indent=2)
+    click.echo(text)
 
 
 def warn(message: str) -> None:

@@ -89,9 +89,13 @@ play_options = together(
 
 contest_options = together(
     click.option(
-        "--engine", multiple=True, metavar="SPEC", help="A player, such as 'name=new cmd=./new option.Hash=64'."
+        "--engine",
+        multiple=True,
+        type=click.UNPROCESSED,
+        metavar="SPEC",
+        help="A player, such as 'name=new cmd=./new option.Hash=64'.",
     ),
-    click.option("--each", multiple=True, metavar="SPEC", help="Words for every player."),
+    click.option("--each", multiple=True, type=click.UNPROCESSED, metavar="SPEC", help="Words for every player."),
     click.option(
         "--config", metavar="FILE", is_eager=True, expose_value=False, callback=_load_config, help="Settings in TOML."
     ),

@@ -1,6 +1,5 @@
 """Training, generation by generation: self-play, a fit, and a match that says whether to keep the network."""
 
-import shlex
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, as_completed
 from functools import partial
@@ -8,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tilefish.arena.limits import MoveLimits
-from tilefish.arena.players import parse_player
+from tilefish.arena.players import Player
 from tilefish.arena.run import Run
 from tilefish.arena.settings import Settings
 from tilefish.engine.errors import InputError
@@ -101,10 +100,10 @@ def _fit(plan: Plan, samples: Samples, path: Path, report: Report) -> tuple[int,
 
 
 def _match(plan: Plan, network: str, rival: str | None, generation: int, report: Report) -> tuple[float, float | None]:
-    specs = [f"option.EvalFile={shlex.quote(path)}" if path else "" for path in (network, rival)]
+    paths = {"new": network, "old": rival}
     settings = Settings(
         plan.game,
-        (parse_player(f"name=new {specs[0]}"), parse_player(f"name=old {specs[1]}")),
+        tuple(Player(name, options=(("EvalFile", path),) if path else ()) for name, path in paths.items()),
         games=plan.match_games,
         limits=MoveLimits(nodes=plan.match_nodes),
         roster=plan.roster,

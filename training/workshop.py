@@ -5,8 +5,8 @@ import json
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import NamedTuple, get_type_hints
 
 from tilefish.engine.errors import InputError
 from tilefish.engine.files.stored import read_versioned
@@ -20,7 +20,8 @@ MAX_RECORD_BYTES = 1 << 20
 MAX_BATCH_BYTES = 16 << 20  # unzipped
 
 
-class Generation(NamedTuple):
+@dataclass(frozen=True)
+class Generation:
     number: int
     positions: int
     hand_written_error: float
@@ -28,6 +29,12 @@ class Generation(NamedTuple):
     score: float  # against the best evaluation before it
     score_error: float | None
     kept: bool
+
+
+@dataclass
+class _Record:
+    game: str
+    generations: list[Generation]
 
 
 class Workshop:
@@ -67,31 +74,22 @@ class Workshop:
         self._save()
 
     def _save(self) -> None:
-        generations = [generation._asdict() for generation in self.generations]
-        record = {"version": FORMAT_VERSION, "game": self._fingerprint, "generations": generations}
+        record = {"version": FORMAT_VERSION, **asdict(_Record(self._fingerprint, self.generations))}
         replace_file(self._record, [json.dumps(record, indent=2), "\n"])
 
     def _load(self) -> None:
-        match read_versioned(str(self._record), MAX_RECORD_BYTES, FORMAT_VERSION):
-            case {"game": str(game)} if game != self._fingerprint:
-                raise InputError(f"{self.path} holds training for {game}, not for {self._fingerprint}")
-            case {"game": str(), "generations": list(generations)} if all(map(_is_generation, generations)):
-                self.generations = [Generation(**generation) for generation in generations]
-            case _:
-                raise InputError(f"{self._record} is damaged")
+        record = read_versioned(str(self._record), MAX_RECORD_BYTES, FORMAT_VERSION, _Record)
+        if record is None:
+            raise InputError(f"{self._record} is damaged")
+        if record.game != self._fingerprint:
+            raise InputError(f"{self.path} holds training for {record.game}, not for {self._fingerprint}")
+        self.generations = record.generations
 
 
 @contextmanager
 def open_workshop(path: str, fingerprint: str) -> Iterator[Workshop]:
     with locked_folder(path):
         yield Workshop(Path(path).absolute(), fingerprint)
-
-
-def _is_generation(stored: object) -> bool:
-    kinds = get_type_hints(Generation)
-    if not isinstance(stored, dict) or stored.keys() != kinds.keys():
-        return False
-    return all(isinstance(stored[name], kind) for name, kind in kinds.items())
 
 
 def read_batch(game: Game, path: Path) -> Samples:

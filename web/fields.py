@@ -1,17 +1,18 @@
 """A request's JSON, checked field by field."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 from tilefish.engine.board import Board
 from tilefish.engine.epd import read_position
 from tilefish.engine.errors import InputError, check_range
-from tilefish.engine.files.stored import json_object
+from tilefish.engine.files.stored import conforming, json_object
 from tilefish.engine.game import Game
 from tilefish.web.house import House
 
 MAX_REQUEST_BYTES = 1 << 20
 MAX_PLIES = 20_000
 
+T = TypeVar("T")
 Answer = dict[str, Any]
 
 
@@ -27,7 +28,7 @@ class Fields:
         return self._values.get(name) is not None
 
     def text(self, name: str) -> str:
-        return str(self._typed(name, str, "text"))
+        return self._typed(name, str, "text")
 
     def flag(self, name: str) -> bool:
         return self._values.get(name) is True
@@ -36,17 +37,12 @@ class Fields:
         return check_range(name, self._typed(name, int, "a whole number"), least, most)
 
     def texts(self, name: str, least: int, most: int) -> list[str]:
-        texts = list(self._typed(name, list, "a list"))
-        if not all(isinstance(text, str) for text in texts):
-            raise InputError(f"{name} must be a list of texts")
+        texts = self._typed(name, list[str], "a list of texts")
         check_range(f"the number of {name}", len(texts), least, most)
         return texts
 
     def table(self, name: str) -> dict[str, str]:
-        table = dict(self._typed(name, dict, "an object"))
-        if not all(isinstance(text, str) for text in table.values()):
-            raise InputError(f"{name} must hold only texts")
-        return table
+        return self._typed(name, dict[str, str], "an object that holds only texts")
 
     @property
     def game(self) -> Game:
@@ -58,8 +54,7 @@ class Fields:
         board.extend(self.texts("moves", 0, MAX_PLIES) if "moves" in self else [])
         return board
 
-    def _typed(self, name: str, kind: type, wanted: str) -> Any:
-        value = self._values.get(name)
-        if type(value) is not kind:
+    def _typed(self, name: str, kind: type[T], wanted: str) -> T:
+        if (value := conforming(self._values.get(name), kind)) is None:
             raise InputError(f"{name} must be {wanted}")
         return value

@@ -50,7 +50,7 @@ def read_pgn(house: House, path: str, shown: Game, start: int) -> Answer:
 def read_run_games(request: Fields) -> Answer:
     house = request.house
     folder = house.runs[request.number("run", 0, len(house.runs) - 1)]
-    game = house.game(str(read_run(folder)["settings"].get("game")))
+    game = house.game(str(read_run(folder).settings.get("game")))
 
     def describe(record: GameRecord) -> Answer:
         try:

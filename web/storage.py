@@ -4,8 +4,10 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
-from typing import Any
+from dataclasses import asdict, dataclass
+from typing import Annotated
+
+from msgspec import Meta
 
 from tilefish.engine.errors import InputError, WriteError
 from tilefish.engine.files.stored import read_versioned
@@ -14,13 +16,15 @@ from tilefish.engine.files.writing import locked_folder, replace_file, sync_fold
 FORMAT_VERSION = 1
 MAX_BYTES = 4 << 20
 
+Level = Annotated[int, Meta(ge=0)]
+
 
 @dataclass
 class Belongings:
-    setups: dict[str, str] = field(default_factory=dict)  # by the player's names for them
-    owned: dict[str, int] = field(default_factory=dict)  # the level of each item of the collection
-    wins: list[int] = field(default_factory=list)  # the engine's level in each win that is not spent yet
-    counted: list[str] = field(default_factory=list)  # the games that gave the latest wins
+    setups: dict[str, str]  # by the player's names for them
+    owned: dict[str, Level]  # the level of each item of the collection
+    wins: list[Level]  # the engine's level in each win that is not spent yet
+    counted: list[str]  # the games that gave the latest wins
 
 
 class Storage:
@@ -31,11 +35,9 @@ class Storage:
         """A file that cannot be understood is refused, and so never written over."""
         path = self._path(game)
         if not os.path.exists(path):
-            return Belongings()
-        match read_versioned(path, MAX_BYTES, FORMAT_VERSION):
-            case {"setups": dict(setups), "owned": dict(owned), "wins": [*wins], "counted": [*counted]}:
-                if _all_are(str, *setups.values(), *counted) and _all_are(int, *owned.values(), *wins):
-                    return Belongings(setups, owned, wins, counted)
+            return Belongings({}, {}, [], [])
+        if belongings := read_versioned(path, MAX_BYTES, FORMAT_VERSION, Belongings):
+            return belongings
         raise InputError(f"{path} is damaged; mend it, or move it away to start afresh")
 
     @contextmanager
@@ -55,7 +57,3 @@ class Storage:
 
     def _path(self, game: str) -> str:
         return os.path.join(self.folder, f"{game}.json")
-
-
-def _all_are(kind: type, *values: Any) -> bool:
-    return all(type(value) is kind and not (isinstance(value, int) and value < 0) for value in values)

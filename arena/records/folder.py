@@ -5,6 +5,7 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
+from dataclasses import dataclass
 from itertools import chain
 from typing import Any, Self
 
@@ -24,7 +25,7 @@ from tilefish.arena.statistics.standings import Standings
 from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError
 from tilefish.engine.files.printable import printable
-from tilefish.engine.files.stored import read_versioned
+from tilefish.engine.files.stored import conforming, read_versioned
 from tilefish.engine.files.writing import locked_folder, replace_file
 from tilefish.engine.version import VERSION
 
@@ -37,16 +38,26 @@ CHANGES_SHOWN = 4
 LONGEST_CHANGE = 200
 
 
-def read_run(folder: str) -> dict[str, Any]:
-    """What run.json holds, checked as far as its readers rely on it."""
+@dataclass
+class StoredRun:
+    """What run.json holds."""
+
+    settings: dict[str, Any]
+    files: dict[str, str]
+
+
+@dataclass
+class _Engine:
+    name: str
+
+
+def read_run(folder: str) -> StoredRun:
+    """It is checked as far as its readers rely on it."""
     path = os.path.join(folder, RUN)
-    run = read_versioned(path, MAX_RUN_BYTES, FORMAT_VERSION) or {}
-    match run:
-        case {"files": dict(), "settings": {"engines": list(engines)}}:
-            names = [engine.get("name") if isinstance(engine, dict) else None for engine in engines]
-            are_text = all(isinstance(name, str) and printable(name) == name for name in names)
-            if are_text and 2 <= len(set(names)) == len(names) <= MAX_PLAYERS:
-                return run
+    if run := read_versioned(path, MAX_RUN_BYTES, FORMAT_VERSION, StoredRun):
+        names = [engine.name for engine in conforming(run.settings.get("engines"), list[_Engine]) or []]
+        if 2 <= len(set(names)) == len(names) <= MAX_PLAYERS and names == list(map(printable, names)):
+            return run
     raise InputError(f"{path} is damaged, or is not the settings of a Tilefish run")
 
 
@@ -153,14 +164,14 @@ class Folder:
 
     def _refuse_changes(self) -> None:
         run = read_run(self._path)
-        changes = identity.differences(run["settings"], identity.describe(self._settings))
+        changes = identity.differences(run.settings, identity.describe(self._settings))
         changes = changes or [
-            f"{label} has changed" for label, digest in run["files"].items() if self._files.get(label) != digest
+            f"{label} has changed" for label, digest in run.files.items() if self._files.get(label) != digest
         ]
         if changes:
             listed = "; ".join(map(_shortened, changes[:CHANGES_SHOWN]))
             raise InputError(f"cannot carry on the run in {self._path}: {listed}. Undo that, or choose another --out")
-        self._files = run["files"]
+        self._files = run.files
 
 
 def _shortened(change: str) -> str:

@@ -34,7 +34,7 @@ def read_standings(
         path = beside if os.path.exists(path) and os.path.exists(os.path.join(beside, folder.RUN)) else path
     games: Iterable[Outline]
     if os.path.isdir(path):
-        settings = folder.read_run(path)["settings"]
+        settings = folder.read_run(path).settings
         names = [engine["name"] for engine in settings["engines"]]
         games, sprt = _outlines(os.path.join(path, folder.JOURNAL), names), sprt or _stored_sprt(settings)
     else:

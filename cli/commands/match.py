@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from tilefish.arena.limits import MoveLimits
-from tilefish.arena.players import parse_player
+from tilefish.arena.players import Words, parse_player
 from tilefish.cli import options
 from tilefish.cli.run_options import DEFAULT_GAMES, contest_options, contest_settings
 from tilefish.cli.run_output import play_and_show
@@ -18,7 +18,7 @@ DEMO_MILLISECONDS = 28_000
 @click.command("match")
 @options.game_argument
 @contest_options
-def command(game: Game, engine: tuple[str, ...], each: tuple[str, ...], **flags: Any) -> None:
+def command(game: Game, engine: tuple[str | Words, ...], each: tuple[str | Words, ...], **flags: Any) -> None:
     """Play two engines against each other.
 
     With no engine named, alpha-beta plays MCTS; one alone plays Tilefish. An engine's words are name, cmd, args, dir,

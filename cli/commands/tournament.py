@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from tilefish.arena.players import parse_player
+from tilefish.arena.players import Words, parse_player
 from tilefish.arena.settings import FORMATS
 from tilefish.cli import options
 from tilefish.cli.run_options import contest_options, contest_settings
@@ -22,7 +22,7 @@ from tilefish.engine.game import Game
     help="In a gauntlet the first engine plays each of the others.",
 )
 @contest_options
-def command(game: Game, engine: tuple[str, ...], each: tuple[str, ...], **flags: Any) -> None:
+def command(game: Game, engine: tuple[str | Words, ...], each: tuple[str | Words, ...], **flags: Any) -> None:
     """Play a round robin or a gauntlet, and rate the engines.
 
     Engines are described as for 'tilefish match'. Every pairing gets the same openings.

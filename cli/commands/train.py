@@ -1,4 +1,5 @@
 from contextlib import ExitStack
+from dataclasses import asdict
 from importlib.util import find_spec
 
 import click
@@ -58,7 +59,7 @@ def command(
                 click.echo(_describe(generation))
     network = str(workshop.best) if any(generation.kept for generation in generations) else None
     if as_json:
-        print_json({"network": network, "generations": [generation._asdict() for generation in generations]})
+        print_json({"network": network, "generations": list(map(asdict, generations))})
     else:
         click.echo(f"The best network is {network}; EvalFile loads it." if network else "No network was worth keeping.")
 

@@ -6,6 +6,9 @@ from pathlib import Path
 import pytest
 from arena_support import UNRULY, tilefish
 
+from tilefish.arena.config import read_config
+from tilefish.arena.players import parse_player
+
 CONFIG = f"""\
 # Réti's test
 games = 4
@@ -57,6 +60,12 @@ def test_a_bad_config_is_refused_by_name(tmp_path, text, message):
     assert result.status == 2
     assert "run.toml" in result.err
     assert message in result.err
+
+
+def test_a_config_s_text_reaches_the_player_as_it_is(tmp_path):
+    (tmp_path / "run.toml").write_text("""[[engine]]\nname = "a\xa0'b' = #c"\noption."x=y" = '"'\nargs = ["d e", ""]""")
+    player = parse_player(read_config(str(tmp_path / "run.toml"), ["engine"])["engine"][0])
+    assert (player.name, player.options, player.arguments) == ("a\xa0'b' = #c", (("x=y", '"'),), ("d e", ""))
 
 
 def test_the_manuals_example(tmp_path):

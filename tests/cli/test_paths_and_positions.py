@@ -7,6 +7,7 @@ import pytest
 from arena_support import UNRULY, match, tilefish, unruly
 
 from tilefish.arena.players import parse_player
+from tilefish.cli.output import print_json
 from tilefish.engine import GAMES, Board
 
 QUICK = ["--nodes=1", "--max-plies=1"]
@@ -92,6 +93,14 @@ def test_an_epd_line_stands_for_a_fen(game, operations):
     board.push(max(board.legal_moves))
     assert (
         tilefish("analyse", game, "--fen", board.fen() + operations, "--nodes=1", "--json").json["fen"] == board.fen()
+    )
+
+
+def test_json_holds_any_path_and_no_figure_that_is_not_finite(capsys):
+    for figures in ({"a": ["\udcff"]}, {"a": [float("inf")]}, {"a": ["\x9b"]}):
+        print_json(figures)
+    assert capsys.readouterr().out == "".join(
+        f'{{\n  "a": [\n    {text}\n  ]\n}}\n' for text in (r'"\udcff"', "null", r'"\u009b"')
     )
 
 
