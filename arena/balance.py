@@ -63,4 +63,6 @@ def balance_json(players: Sequence[Player], standings: Standings, has_setups: bo
         "first_player_error": white.score_error,
         "draws": standings.white.draws / standings.games,
         "plies": standings.plies / standings.games,
+        "overruns": dict(standings.overruns),
+        "replays": standings.replays,
     }

@@ -67,15 +67,16 @@ class Clock:
 
     @property
     def allowance(self) -> float | None:
-        """The seconds that the next move may take, or None if time does not limit it."""
+        """The seconds that the next move may take, or None if time does not limit it. A debt makes it negative."""
         if self._control:
             return self._left
         return self._movetime / 1000 if self._movetime else None
 
     def charge(self, seconds: float) -> None:
+        """An overrun stays on the clock, as a debt that increments pay off."""
         if not self._control:
             return
-        self._left = max(self._left - seconds, 0) + self._control.increment
+        self._left += self._control.increment - seconds
         if self._moves_to_go:
             self._moves_to_go -= 1
             if not self._moves_to_go:

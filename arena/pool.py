@@ -1,25 +1,32 @@
 """Starts the players' engines, and keeps a bounded number of idle ones for their next games."""
 
-import os
 import resource
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from time import monotonic
 from typing import Self
 
+from tilefish.arena.heartbeat import Heartbeat
 from tilefish.arena.players import Player
 from tilefish.arena.settings import Settings
+from tilefish.arena.variants import set_up
 from tilefish.engine.errors import InputError, RunError
 from tilefish.engine.files.printable import printable_lines
 from tilefish.engine.game import Game
-from tilefish.protocol.client import GAME_OPTIONS, Client, EngineError
-from tilefish.protocol.process import Log
+from tilefish.protocol.client import Client, EngineError
+from tilefish.protocol.process import Log, is_from_outside
 
 SHORTEST_START_TIMEOUT = 5.0  # a short timeout is meant for moves
 START_ATTEMPTS = 3
+INTERRUPTED_STARTS = 10
 SPARE_ENGINES = 6
 FILES_PER_ENGINE = 3
 OTHER_FILES = 64
+
+
+class InterruptedStart(InputError):
+    """A signal from outside ended or stopped the engine while it started."""
 
 
 def start_engine(
@@ -39,21 +46,17 @@ def start_engine(
     try:
         on_launch(engine)
         engine.greet(timeout)
-        if not player.sets(*GAME_OPTIONS):
-            engine.choose_game(game.name)
-        if roster is not None and "roster" in engine.options and not player.sets("roster"):
-            engine.set_option("Roster", os.path.abspath(roster))
-        for name, value in player.options:
-            engine.set_option(name, value)
+        set_up(engine, player, game, roster, timeout)
         if complaint := engine.synchronise(timeout):
             raise EngineError(f"refused its settings: {complaint}")
     except BaseException as error:
+        was_interrupted = engine.process.was_paused() or is_from_outside(engine.process.own_status)
         engine.kill()
         engine.close()
         if not isinstance(error, EngineError):
             raise
         message = f"engine {player.name!r} {error}{engine.process.error_output()}"
-        raise InputError(printable_lines(message)) from None
+        raise (InterruptedStart if was_interrupted else InputError)(printable_lines(message)) from None
     return engine
 
 
@@ -86,6 +89,7 @@ class Pool:
         self._running: set[Client] = set()
         self._starting = 0
         self._aborted = False
+        self.heartbeat = Heartbeat()
 
     def __enter__(self) -> Self:
         return self
@@ -95,19 +99,17 @@ class Pool:
 
     def check(self, player: int) -> None:
         """Raises InputError unless the player's engine starts."""
-        self.give_back(player, self._start(player))
+        self.give_back(player, self._start_within(player, 1))
 
     def take(self, player: int) -> Client:
         while engine := self._take_idle(player):
             if engine.process.alive:
                 return engine
             self.discard(engine)
-        for _ in range(START_ATTEMPTS):
-            try:
-                return self._start(player)
-            except InputError as error:
-                failure = error
-        raise RunError(f"after {START_ATTEMPTS} attempts to start it, {failure}")
+        try:
+            return self._start_within(player, START_ATTEMPTS)
+        except InputError as error:
+            raise RunError(f"after {START_ATTEMPTS} attempts to start it, {error}") from None
 
     def give_back(self, player: int, engine: Client) -> None:
         if self.settings.players[player].restart:
@@ -120,6 +122,18 @@ class Pool:
         engine.kill()
         self._end(engine)
 
+    def discard_idle(self) -> None:
+        """For when a signal may have reached them too."""
+        with self._lock:
+            idle, self._idle = self._idle, []
+        for _, engine in idle:
+            self.discard(engine)
+
+    def check_running(self) -> None:
+        """Raises RunError once the pool has been aborted."""
+        if self._aborted:
+            raise RunError("the run was stopped")
+
     def abort(self) -> None:
         """Kills the engines that are in use, so that the threads that wait for them return."""
         with self._lock:
@@ -129,6 +143,7 @@ class Pool:
 
     def close(self) -> None:
         self.abort()
+        self.heartbeat.close()
         with self._lock:
             idle, self._idle = self._idle, []
             running = list(self._running)
@@ -139,12 +154,25 @@ class Pool:
 
     def _take_idle(self, player: int) -> Client | None:
         with self._lock:
-            if self._aborted:
-                raise RunError("the run was stopped")
+            self.check_running()
             for index, (owner, _) in enumerate(self._idle):
                 if owner == player:
                     return self._idle.pop(index)[1]
         return None
+
+    def _start_within(self, player: int, attempts: int) -> Client:
+        """A start that a signal or a freeze spoiled is not one of the attempts, unless that keeps happening."""
+        excuses = INTERRUPTED_STARTS
+        while True:
+            began = monotonic()
+            try:
+                return self._start(player)
+            except InputError as error:
+                self.check_running()
+                if excuses and (isinstance(error, InterruptedStart) or self.heartbeat.frozen_since(began)):
+                    excuses -= 1
+                elif not (attempts := attempts - 1):
+                    raise
 
     def _start(self, index: int) -> Client:
         with self._lock:

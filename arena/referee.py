@@ -1,56 +1,87 @@
 """Plays one game. Our own rules judge it; an engine's word never does."""
 
 import time
+from collections import Counter
 from random import Random
 
 from tilefish.arena.adjudication import DRAW, WINS, Adjudicator
 from tilefish.arena.books.generator import play_at_random
-from tilefish.arena.limits import Clock
+from tilefish.arena.contestant import Contestant
+from tilefish.arena.forfeits import GRACE_SECONDS, Forfeit, Interruption, blame_for_death, death_of, ended_from_outside
 from tilefish.arena.pool import SHORTEST_START_TIMEOUT, Pool
 from tilefish.arena.records.record import GameRecord, Note, pair_of
 from tilefish.arena.schedule import Fixture
 from tilefish.arena.settings import RANDOM_SETUP
 from tilefish.engine.board import Board
-from tilefish.engine.errors import InputError, quoted
+from tilefish.engine.errors import InputError, RunError, quoted
 from tilefish.engine.files.printable import printable
+from tilefish.engine.game import Warn
 from tilefish.engine.notation import PLAYERS
 from tilefish.protocol.client import Answer, Client, EngineCrashed, EngineSilent, position_command, score_and_depth
+from tilefish.protocol.process import is_from_outside
 
-TIMEOUT_EXTENSIONS = 9  # with no clock, an engine that keeps reporting may take ten timeouts
+MAX_REPLAYS = 40
+MAX_REPLAYS_FOR_DEATHS = 10
+BENEFITS_OF_DOUBT = 2  # for each engine, in a game
 SETUP_SHARE_OF_CLOCK = 1 / 20
 LARGEST_SEED = 2**31 - 1
 
 Ending = tuple[str, str, str]  # the result, the termination, and the reason in words
 
 
-class Forfeit(Exception):
-    """The player who is being heard has lost. The arguments are the termination and what the player did."""
+def play_game(pool: Pool, fixture: Fixture, warn: Warn = lambda message: None) -> GameRecord:
+    """Plays it afresh after each interruption. Raises RunError if they do not cease."""
+    causes: list[str] = []
+    doubts: Counter[int | None] = Counter()
+    deaths = 0
+    while True:
+        try:
+            return Referee(pool, fixture, doubts).play()._replace(replays=tuple(causes))
+        except Interruption as interruption:
+            pool.check_running()
+            pool.discard_idle()
+            cause = printable(str(interruption))
+            doubts[interruption.suspect] += 1
+            deaths += interruption.is_death
+        if len(causes) == MAX_REPLAYS or deaths > MAX_REPLAYS_FOR_DEATHS:
+            raise RunError(
+                f"game {fixture.number} was interrupted {len(causes) + 1} times, the last because {cause}. "
+                "Find what does that, such as a lack of memory; then the same command carries on"
+            )
+        causes.append(cause)
+        warn(replay_note(fixture.number, cause))
 
 
-def play_game(pool: Pool, fixture: Fixture) -> GameRecord:
-    return Referee(pool, fixture).play()
+def replay_note(number: int, cause: str) -> str:
+    return f"game {number} is played again: {cause}"
 
 
 class Referee:
-    def __init__(self, pool: Pool, fixture: Fixture) -> None:
-        self._pool = pool
-        self._fixture = fixture
+    """One try at a game. `doubts` counts, by side, the earlier tries that an engine may have spoiled itself."""
+
+    def __init__(self, pool: Pool, fixture: Fixture, doubts: Counter[int | None]) -> None:
+        self._pool, self._fixture, self._doubts = pool, fixture, doubts
         self._settings = settings = pool.settings
         self._players = [settings.players[index] for index in fixture.players]
-        self._clocks = [Clock(player.limits) for player in self._players]
         self._patience = max(settings.timeout, SHORTEST_START_TIMEOUT)
         self._engines: list[Client] = []
+        self._contestants: list[Contestant] = []
         self._side = 0  # whose engine is being heard, and so answers for what goes wrong
         self._board = fixture.opening.board(settings.game) if fixture.opening else Board(settings.game)
         self._setups: list[str] = []
         self._answers: list[Answer] = []
 
     def play(self) -> GameRecord:
+        """Raises `Interruption` rather than give a result that the engines did not earn."""
         started = time.time()
         at_fault = None
         try:
             for index in self._fixture.players:
                 self._engines.append(self._pool.take(index))
+            self._contestants = [
+                Contestant(player, engine, self._pool.heartbeat, self._settings.timeout, self._patience)
+                for player, engine in zip(self._players, self._engines, strict=True)
+            ]
             try:
                 self._prepare_engines()
                 if self._fixture.opening is None:
@@ -59,6 +90,7 @@ class Referee:
             except (Forfeit, EngineCrashed, EngineSilent) as error:
                 at_fault = self._side
                 ending = self._forfeit(error)
+                self._check_earned(ending[1])
         except BaseException:
             for engine in self._engines:
                 self._pool.discard(engine)
@@ -68,12 +100,17 @@ class Referee:
                 self._pool.discard(engine)
             else:
                 self._pool.give_back(self._fixture.players[side], engine)
+        return self._record(ending, started)
+
+    def _record(self, ending: Ending, started: float) -> GameRecord:
         white, black = (player.name for player in self._players)
         board = self._board
         notes = [Note(*score_and_depth(answer.info_line), round(answer.seconds, 4)) for answer in self._answers]
-        return GameRecord(
+        overruns = tuple(contestant.overruns for contestant in self._contestants)
+        record = GameRecord(
             self._fixture.number, white, black, board.root_fen, board.moves, *ending, notes, self._setups, started
         )
+        return record._replace(overruns=overruns) if any(overruns) else record
 
     def _prepare_engines(self) -> None:
         for side, engine in enumerate(self._engines):
@@ -92,8 +129,6 @@ class Referee:
             except (EngineCrashed, EngineSilent) as error:
                 failures.append((side, error))
         if failures:
-            for side, _ in failures[1:]:
-                self._engines[side].kill()
             self._side, failure = failures[0]
             raise failure
 
@@ -127,34 +162,42 @@ class Referee:
             if verdict:
                 return verdict[0], "adjudication", f"{_outcome(verdict[0])} by {verdict[1]}"
             self._side = side = board.position.side
-            answer = self._ask_for_move(side, position_command(board.root_fen, moves))
+            mover, opponent = self._contestants[side], self._contestants[1 - side]
+            answer = mover.ask_for_move(position_command(board.root_fen, moves), side, opponent)
             try:
                 board.push(answer.move)
             except InputError:
-                raise Forfeit("illegal", f"played the illegal move {quoted(answer.move)}") from None
+                raise mover.refuse_move(answer.move) from None
             moves.append(board.game.write_move(board.played[-1]))
             self._answers.append(answer)
             if adjudicator:
                 verdict = adjudicator.hear(side, score_and_depth(answer.info_line)[0])
         return result, "rules", f"{_outcome(result)}: {board.game.ending(board)}"
 
-    def _ask_for_move(self, side: int, position: str) -> Answer:
-        engine, clock = self._engines[side], self._clocks[side]
-        go = f"go {clock.go_words(side, self._clocks[1 - side], engine.protocol)}"
-        allowance = clock.allowance
-        if allowance is None:
-            engine.send(f"{position}\n{go}")
-            return engine.await_move(self._settings.timeout, extensions=TIMEOUT_EXTENSIONS)
-        engine.send(f"{position}\nisready")
-        engine.await_ready(self._patience)
-        longest = allowance + (self._players[side].time_margin or 0) / 1000
-        engine.send(go)
-        try:
-            answer = engine.await_move(longest)
-        except EngineSilent:
-            raise Forfeit("time", f"did not move within {1000 * longest:.0f} ms") from None
-        clock.charge(answer.seconds)
-        return answer
+    def _check_earned(self, termination: str) -> None:
+        """Raises `Interruption` if a signal, a freeze or a stall may be what the loser failed by."""
+        loser, winner = self._contestants[self._side], self._contestants[1 - self._side]
+        process = loser.engine.process
+        if termination == "hang":
+            loser.check_heard()
+        if termination != "illegal" and not is_from_outside(process.own_status):
+            time.sleep(GRACE_SECONDS)
+        self._pool.check_running()
+        if termination == "crash":
+            blame = blame_for_death(process.own_status, winner.engine, self._patience)
+            if blame == "outside" or (blame == "unsure" and self._doubts[self._side] < BENEFITS_OF_DOUBT):
+                interruption = ended_from_outside(loser.player.name, process.own_status)
+                interruption.suspect = self._side if blame == "unsure" else None
+                raise interruption
+            return
+        if termination != "illegal":
+            loser.check_undisturbed()
+            if process.is_paused():
+                raise Interruption(f"engine {loser.player.name!r} was stopped by a signal")
+        # An engine that has caught a signal may fall silent, or give up its search with no move.
+        for contestant, status in ((winner, death_of(winner.engine, self._patience)), (loser, process.own_status)):
+            if is_from_outside(status) or (status == 0 and contestant is winner):
+                raise ended_from_outside(contestant.player.name, status)
 
     def _forfeit(self, error: Exception) -> Ending:
         if isinstance(error, Forfeit):

@@ -8,6 +8,8 @@ standings.estimate.score, standings.estimate.score_error
 import math
 import signal
 import threading
+import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import repeat
@@ -15,6 +17,7 @@ from typing import Any
 
 from tilefish.arena.books.book import Book, Opening
 from tilefish.arena.books.generator import UNCHECKED, level_openings, standard_for
+from tilefish.arena.forfeits import HELD_TERMINATIONS, HOLD_SECONDS
 from tilefish.arena.pool import Pool
 from tilefish.arena.records.folder import Folder
 from tilefish.arena.records.record import GameRecord
@@ -52,6 +55,7 @@ class Run:
         self._log_path, self._warn = log, warn
         self._folder: Folder | None = None
         self._log: TrafficLog | None = None
+        self._held: deque[tuple[float, GameRecord]] = deque()  # forfeits, each with the time when it is believed
 
     def play(self, on_game: Callable[[GameRecord], None] = lambda game: None) -> Standings:
         """Raises InputError before the first game, and RunError after it."""
@@ -80,11 +84,11 @@ class Run:
             with _signals_put_off() as signals:
                 try:
                     self._play_schedule(schedule, venue, signals, on_game)
-                except BaseException:
+                except BaseException as error:
                     with suppress(RunError, InputError):
-                        self._wind_up(venue)
+                        self._wind_up(venue, is_signalled=bool(signals) or not isinstance(error, Exception))
                     raise
-                self._wind_up(venue)
+                self._wind_up(venue, is_signalled=bool(signals))
         return self.standings
 
     def _refuse_fewer_games(self, last_played: int) -> None:
@@ -115,7 +119,8 @@ class Run:
 
             return Cluster(self.settings, self._scheduler, self._concurrency, self._warn)
         concurrency = self._concurrency or 1
-        return Local(Pool(self.settings, concurrency, self._log.for_process if self._log else None), concurrency)
+        pool = Pool(self.settings, concurrency, self._log.for_process if self._log else None)
+        return Local(pool, concurrency, self._warn)
 
     def _play_schedule(
         self, schedule: Schedule, venue: Venue, signals: list[int], on_game: Callable[[GameRecord], None]
@@ -126,14 +131,25 @@ class Run:
             while under_way < venue.capacity and (pair := schedule.next_pair(self.standings.verdict is not None)):
                 venue.submit(pair)
                 under_way += len(pair)
-            if not under_way:
+            if not under_way and not self._held:
                 return
-            for game in venue.collect(POLL_SECONDS):
-                under_way -= 1
+            games = venue.collect(POLL_SECONDS) if under_way else []
+            under_way -= len(games)
+            for game in self._believed(games, is_last=not under_way and not games and not signals):
                 self._record(game)
                 on_game(game)
             if self._log:
                 self._log.check()
+
+    def _believed(self, games: list[GameRecord], is_last: bool = False) -> Iterator[GameRecord]:
+        """While play goes on, a forfeit is held back a little: if a signal to us follows, it was the shutdown's."""
+        for game in games:
+            if game.termination in HELD_TERMINATIONS:
+                self._held.append((time.monotonic() + HOLD_SECONDS, game))
+            else:
+                yield game
+        while self._held and (is_last or self._held[0][0] < time.monotonic()):
+            yield self._held.popleft()[1]
 
     def _record(self, game: GameRecord) -> None:
         if self._folder:
@@ -142,11 +158,13 @@ class Run:
         if self._folder:
             self._folder.publish(game, self.standings)
 
-    def _wind_up(self, venue: Venue) -> None:
+    def _wind_up(self, venue: Venue, is_signalled: bool) -> None:
         venue.close()
-        while games := venue.collect(0):
-            for game in games:
-                self._record(game)
+        games: list[GameRecord] = []
+        while more := venue.collect(0):
+            games += more
+        for game in self._believed(games, is_last=not is_signalled):
+            self._record(game)
         if self._folder:
             self._folder.summarise(self.standings)
 

@@ -51,6 +51,13 @@ class Settings:
     def total_games(self) -> int | None:
         return None if self.rounds is None else 2 * self.rounds * len(self.pairings)
 
+    @property
+    def limits_in_words(self) -> str:
+        """Of checked settings: everyone's limits, or each player's if they differ."""
+        if len({player.limits for player in self.players}) == 1:
+            return str(self.players[0].limits)
+        return "; ".join(f"{player.limits} for {player.name}" for player in self.players)
+
     def checked(self, warn: Warn) -> "Settings":
         """With nothing left open: each player has its limits, its margin and a name of its own."""
         check_range("the number of engines", len(self.players), 2, MAX_PLAYERS)

@@ -1,5 +1,6 @@
 """Where games are played. `Local` plays them on threads, each of which mostly waits for an engine."""
 
+import sys
 from concurrent.futures import Future, ThreadPoolExecutor
 from queue import Empty, SimpleQueue
 from typing import Protocol
@@ -8,6 +9,10 @@ from tilefish.arena.pool import Pool
 from tilefish.arena.records.record import GameRecord
 from tilefish.arena.referee import play_game
 from tilefish.arena.schedule import Fixture
+from tilefish.engine.game import Warn
+
+# How long a report or an opening in the making may keep a game's thread from an answer. Python's usual is 5 ms.
+SWITCH_SECONDS = 0.0005
 
 
 class Venue(Protocol):
@@ -28,12 +33,15 @@ class Venue(Protocol):
 
 
 class Local:
-    def __init__(self, pool: Pool, concurrency: int) -> None:
+    def __init__(self, pool: Pool, concurrency: int, warn: Warn = lambda message: None) -> None:
         self.capacity = concurrency
-        self._pool = pool
+        self._pool, self._warn = pool, warn
         self._threads = ThreadPoolExecutor(concurrency, "game")
         self._finished: SimpleQueue[Future[GameRecord]] = SimpleQueue()
+        self._notes: SimpleQueue[str] = SimpleQueue()
         self._closed = False
+        self._usual_switch = sys.getswitchinterval()
+        sys.setswitchinterval(SWITCH_SECONDS)
 
     def check_engines(self) -> None:
         for _ in self._threads.map(self._pool.check, range(len(self._pool.settings.players))):
@@ -41,16 +49,20 @@ class Local:
 
     def submit(self, pair: list[Fixture]) -> None:
         for fixture in pair:
-            self._threads.submit(play_game, self._pool, fixture).add_done_callback(self._keep)
+            self._threads.submit(play_game, self._pool, fixture, self._notes.put).add_done_callback(self._keep)
 
     def collect(self, seconds: float) -> list[GameRecord]:
         try:
             return [self._finished.get(timeout=seconds).result()]
         except Empty:
             return []
+        finally:
+            while not self._notes.empty():
+                self._warn(self._notes.get())
 
     def close(self) -> None:
         self._closed = True
+        sys.setswitchinterval(self._usual_switch)
         self._pool.abort()
         self._threads.shutdown(cancel_futures=True)
         self._pool.close()

@@ -31,16 +31,21 @@ FORFEITS_SHOWN = 3  # of each kind; the journal has them all
 WIDEST_CROSSTABLE = 12
 
 
-def standings_lines(standings: Standings, crosstable: bool = True) -> list[str]:
-    names = standings.names
+def conditions_of(settings: Settings) -> dict[str, str]:
+    """What was played, for a summary."""
+    return {"Game": settings.game.title, "Limits": settings.limits_in_words}
+
+
+def standings_lines(standings: Standings, crosstable: bool = True, settings: Settings | None = None) -> list[str]:
+    names, conditions = standings.names, conditions_of(settings) if settings else {}
     if len(names) == 2:
         heading = f"{names[0]} against {names[1]}: {figures.record(standings.total(0))}"
         texts = figures.match_figures(standings.counts, standings.sprt) | figures.run_figures(standings)
-        return [heading, *labelled(texts), *figures.forfeits(standings)]
+        return [heading, *labelled(conditions | texts), *figures.forfeits(standings)]
     rankings, lines = standings.rankings(), []
     for group, ranking in enumerate(rankings, 1):
         lines += [f"Group {group}"] * (len(rankings) > 1) + [*_ranking_lines(standings, ranking, crosstable), ""]
-    return [*lines, *labelled(figures.run_figures(standings)), *figures.forfeits(standings)]
+    return [*lines, *labelled(conditions | figures.run_figures(standings)), *figures.forfeits(standings)]
 
 
 def _ranking_lines(standings: Standings, ranking: list[tuple[int, Rating]], crosstable: bool) -> list[str]:
@@ -58,11 +63,11 @@ def _ranking_lines(standings: Standings, ranking: list[tuple[int, Rating]], cros
     return columns(rows, left=1)
 
 
-def show_standings(standings: Standings, as_json: bool) -> None:
+def show_standings(standings: Standings, as_json: bool, settings: Settings | None = None) -> None:
     if as_json:
         print_json(standings.as_json())
     else:
-        click.echo("\n".join(standings_lines(standings)))
+        click.echo("\n".join(standings_lines(standings, settings=settings)))
     for warning in standings.warnings():
         warn(warning)
 
@@ -125,7 +130,9 @@ class RunProgress:
         return f"{text}, about {timedelta(seconds=round(max(min(guesses), 0) * seconds_a_game))} left"
 
 
-def play_and_show(settings: Settings, flags: Flags, show: Callable[[Standings, bool], None] = show_standings) -> None:
+def play_and_show(
+    settings: Settings, flags: Flags, show: Callable[[Standings, bool, Settings], None] = show_standings
+) -> None:
     """What was played is shown after Ctrl-C or a failure too."""
     where: dict[str, Any] = {name: flags[name] for name in ("concurrency", "out", "scheduler", "log")}
     run = Run(settings, warn=warn, **where)
@@ -134,8 +141,8 @@ def play_and_show(settings: Settings, flags: Flags, show: Callable[[Standings, b
             run.play(progress.hear)
     except (KeyboardInterrupt, RunError):
         if run.standings.games:
-            show(run.standings, flags["as_json"])
+            show(run.standings, flags["as_json"], run.settings)
         raise
-    show(run.standings, flags["as_json"])
+    show(run.standings, flags["as_json"], run.settings)
     if settings.sprt and run.standings.verdict != "H1":
         click.get_current_context().exit(FAILED)

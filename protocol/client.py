@@ -10,6 +10,7 @@ Every call blocks, and raises `EngineCrashed` or `EngineSilent` when no answer c
 """
 
 import math
+import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from time import monotonic
@@ -18,7 +19,7 @@ from typing import NamedTuple, Self
 from tilefish.engine.errors import quoted, suggestion
 from tilefish.engine.games import UCI_VARIANTS
 from tilefish.protocol.process import EngineCrashed, EngineError, EngineSilent, Log, Process
-from tilefish.protocol.replies import GAME_OPTIONS, Info, Option, parse_info, parse_option, score_and_depth
+from tilefish.protocol.replies import GAME_OPTIONS, Info, Option, bound_of, parse_info, parse_option, score_and_depth
 
 __all__ = [
     "GAME_OPTIONS",
@@ -39,6 +40,11 @@ PATIENCE = 30.0  # seconds, for whatever needs no search
 MAX_OPTIONS = 10_000
 LONGEST_KEPT_INFO = 4096
 ERROR_PREFIX = "info string error"
+_UNKNOWN_GREETING = re.compile(r"unknown command\W+u[cg]i\b", re.IGNORECASE)
+
+
+class WrongProtocol(EngineError):
+    """The engine has said that it does not know the greeting."""
 
 
 def own_command() -> list[str]:
@@ -49,7 +55,7 @@ def own_command() -> list[str]:
 class Answer(NamedTuple):
     move: str  # as the engine wrote it, and empty if it named none
     seconds: float
-    info_line: str  # the last one that scored the best line; see `parse_info`
+    info_line: str  # the last one that gave the best line an exact score; see `parse_info`
 
 
 def position_command(fen: str, moves: Sequence[str]) -> str:
@@ -63,6 +69,8 @@ class Client:
         self.protocol = protocol
         self.name = ""
         self.options: dict[str, Option] = {}  # by name in lower case
+        self.last_move: str | None = None
+        self.extra_move: str | None = None  # of a `bestmove` that came while none was awaited
         self.process = Process(command, folder, log)
         self.send = self.process.send
         self.kill = self.process.kill
@@ -88,6 +96,8 @@ class Client:
             line = " ".join(line.lstrip("\ufeff").split())
             if line == f"{self.protocol}ok":
                 return
+            if _UNKNOWN_GREETING.match(line):
+                raise WrongProtocol(f"does not speak {self.protocol.upper()}: it said {quoted(line)}")
             if line.startswith("id name "):
                 self.name = line.removeprefix("id name ")[:200]
             elif (option := parse_option(line)) and len(self.options) < MAX_OPTIONS:
@@ -95,16 +105,20 @@ class Client:
 
     def choose_game(self, game: str) -> None:
         """Sets `Game` or `UCI_Variant`, if the engine offers either."""
+        if setting := self.game_setting(game):
+            self.set_option(*setting)
+        elif offered := [self.options[key] for key in GAME_OPTIONS if key in self.options]:
+            raise EngineError(f"does not play {game}: its games are {quoted(' '.join(offered[0].choices))}")
+
+    def game_setting(self, game: str) -> tuple[str, str] | None:
+        """The option and the value that choose the game, if the engine offers it."""
         variant = UCI_VARIANTS.get(game, game)
-        offered = [self.options[key] for key in GAME_OPTIONS if key in self.options]
-        for option in offered:
+        for option in filter(None, map(self.options.get, GAME_OPTIONS)):
             names = (game, variant) if option.name.lower() == "game" else (variant,)
             for choice in option.choices or names:
                 if choice.lower() in names:
-                    self.set_option(option.name, choice)
-                    return
-        if offered:
-            raise EngineError(f"does not play {game}: its games are {quoted(' '.join(offered[0].choices))}")
+                    return option.name, choice
+        return None
 
     def set_option(self, name: str, value: object = "") -> None:
         """Raises `EngineError` if the engine does not offer the option, or not with this value."""
@@ -128,9 +142,19 @@ class Client:
         for line in self.lines("readyok", timeout):
             if line == "readyok":
                 break
+            self._note_extra_move(line)
             if not complaint and line.startswith(ERROR_PREFIX):
                 complaint = line.removeprefix(ERROR_PREFIX).lstrip(": ")[:500]
         return complaint
+
+    def skip_waiting_lines(self) -> None:
+        """Passes over what the engine has said unasked, so that none of it is taken for the next answer."""
+        for line in self.process.waiting_lines():
+            self._note_extra_move(line)
+
+    def _note_extra_move(self, line: str) -> None:
+        if (words := line.split(maxsplit=2))[:1] == ["bestmove"]:
+            self.extra_move = "".join(words[1:2])
 
     def new_game(self) -> None:
         self.send(f"{self.protocol}newgame")
@@ -153,20 +177,22 @@ class Client:
         """Follows a `go`. While new scores come in, the timeout starts afresh, up to `extensions` times its length."""
         start = monotonic()
         deadline = start + timeout
-        best = ""
+        best = latest = ""
         read_line = self.process.read_line
         while (line := read_line(deadline)) is not None:
             if "\t" in line or "  " in line:
                 line = " ".join(line.split())
             keyword, _, rest = line.partition(" ")
             if keyword == "bestmove":
-                return Answer(rest.partition(" ")[0], monotonic() - start, best)
+                self.last_move = move = rest.partition(" ")[0]
+                return Answer(move, max(self.process.heard_at - start, 0.0), best)
             line = line.partition(" string ")[0]
             if keyword == "info" and " score " in line:
-                if extensions and line[:LONGEST_KEPT_INFO] != best:
+                if extensions and line[:LONGEST_KEPT_INFO] != latest:
                     deadline = min(monotonic(), start + extensions * timeout) + timeout
                 if " multipv " not in line or " multipv 1 " in line or line.endswith(" multipv 1"):
-                    best = line[:LONGEST_KEPT_INFO]
+                    latest = line[:LONGEST_KEPT_INFO]
+                    best = best if bound_of(line) else latest
                 if on_info:
                     on_info(parse_info(line))
         raise EngineSilent(f"sent no 'bestmove' within {deadline - start:.3g} s")

@@ -11,6 +11,7 @@ from contextlib import suppress
 from time import monotonic
 
 from tilefish.protocol import watchdog
+from tilefish.protocol.scheduling import is_stopped, threads_of
 
 LONGEST_LINE = 1 << 20  # the rest of a longer one is dropped
 STDERR_BYTES = 2000
@@ -19,6 +20,7 @@ LIFE_CHECK_SECONDS = 0.25  # a child of a dead engine may hold its pipes open
 QUIT_SECONDS = 1.0
 # The program starts only once the watchdog knows of it; should we die before that, `read` fails.
 GATE = ("/bin/sh", "-c", 'read -r go && exec "$@"', "sh")
+STOP_SIGNALS = (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGKILL, signal.SIGTERM)
 
 # Hears ">" and each line sent, "<" and each line received, "!" and standard error.
 Log = Callable[[str, str], None]
@@ -34,6 +36,20 @@ class EngineCrashed(EngineError):
 
 class EngineSilent(EngineError):
     """The answer did not come in time."""
+
+
+def is_from_outside(status: int | None) -> bool:
+    """Whether an exit status tells of a signal that another program sent. A shell adds 128 to its number."""
+    return status is not None and (-status in STOP_SIGNALS or status - 128 in STOP_SIGNALS)
+
+
+def cause_of_death(status: int | None) -> str:
+    """An exit status in words that go on from the program's name."""
+    if status is None:
+        return "closed its output"
+    if status < 0:
+        return f"was ended by signal {-status} ({signal.strsignal(-status)})"
+    return f"exited with status {status}"
 
 
 class Process:
@@ -62,11 +78,33 @@ class Process:
         self._writing, self._reading = threading.Lock(), threading.Lock()
         self._killed = self._input_closed = self._closed = False
         self._last_look: float | None = None
+        self.heard_at = 0.0  # by `time.monotonic`, when the latest output was seen to have come
+        self._status_when_killed: int | None = None
         self._write(b"\n")
 
     @property
     def alive(self) -> bool:
         return not self._killed and self._child.poll() is None
+
+    @property
+    def own_status(self) -> int | None:
+        """The exit status, if the program has ended other than by our `kill`."""
+        return self._status_when_killed if self._killed else self._child.poll()
+
+    def was_paused(self) -> bool:
+        """Whether a signal has stopped or continued the program since this was last asked."""
+        if self._child.returncode is None:
+            with suppress(ChildProcessError):  # another thread has seen it end
+                pid, status = os.waitpid(self.pid, os.WNOHANG | os.WUNTRACED | os.WCONTINUED)
+                if pid and (os.WIFSTOPPED(status) or os.WIFCONTINUED(status)):
+                    return True
+                if pid:
+                    self._child.returncode = os.waitstatus_to_exitcode(status)
+        return False
+
+    def is_paused(self) -> bool:
+        """Whether the program, or any that it has started, stands stopped."""
+        return self.alive and any(map(is_stopped, threads_of(self.pid)))
 
     def send(self, text: str) -> None:
         """Sends one or more lines, without waiting. If the program is dead, the next read says so."""
@@ -87,8 +125,19 @@ class Process:
             with self._reading:
                 open_still = not self._closed and self._receive(min(left, LIFE_CHECK_SECONDS))
             if not open_still:
-                raise EngineCrashed(self._cause_of_death())
+                status = self.wait(QUIT_SECONDS)
+                self.kill()
+                raise EngineCrashed(cause_of_death(status))
         return self._lines.popleft().strip()
+
+    def waiting_lines(self) -> list[str]:
+        """The lines that have come and not been read, without waiting for more."""
+        with self._reading:
+            if not self._closed and self._poller.poll(0):
+                self._receive(0)
+        lines = list(self._lines)
+        self._lines.clear()
+        return lines
 
     def error_output(self) -> str:
         """The end of standard error, to close a message with; empty if there was none."""
@@ -113,6 +162,7 @@ class Process:
         """Ends the program and its children at once. A waiting reader gets `EngineCrashed`."""
         with self._writing:
             if not self._killed:
+                self._status_when_killed = self._child.poll()
                 self._killed = True
                 watchdog.end_group(self.pid)
                 watchdog.forget(self.pid)
@@ -158,6 +208,7 @@ class Process:
                 self._poller.unregister(self._stderr)
         if not has_output:
             return self._child.poll() is None or any(found == self._stdout for found, _ in self._poller.poll(0))
+        self.heard_at = monotonic()
         data = os.read(self._stdout, 1 << 16)
         whole, line_feed, rest = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n").rpartition(b"\n")
         if line_feed:
@@ -181,12 +232,3 @@ class Process:
             for line in data.decode(errors="replace").splitlines():
                 self._log("!", line)
         return bool(data)
-
-    def _cause_of_death(self) -> str:
-        status = self.wait(QUIT_SECONDS)
-        self.kill()
-        if status is None:
-            return "closed its output"
-        if status < 0:
-            return f"was ended by signal {-status} ({signal.strsignal(-status)})"
-        return f"exited with status {status}"

@@ -57,6 +57,7 @@ class Info(NamedTuple):
     time: int | None = None
     multipv: int = 1
     pv: tuple[str, ...] = ()
+    bound: str | None = None  # "lower" or "upper", if the score is no more than that
 
 
 def parse_option(line: str) -> Option | None:
@@ -73,7 +74,12 @@ def parse_info(line: str) -> Info:
     numbers = {key: int(number) for key, number in _COUNTS.findall(line)}
     nodes, nps, time = map(numbers.get, ("nodes", "nps", "time"))
     pv = takewhile(lambda word: word not in INFO_KEYWORDS, line.partition(" pv ")[2].split())
-    return Info(*score_and_depth(line), nodes, nps, time, numbers.get("multipv", 1), tuple(pv))
+    return Info(*score_and_depth(line), nodes, nps, time, numbers.get("multipv", 1), tuple(pv), bound_of(line))
+
+
+def bound_of(line: str) -> str | None:
+    """Which bound an `info` line's score is, or None if it is exact."""
+    return "lower" if " lowerbound" in line else "upper" if " upperbound" in line else None
 
 
 def score_and_depth(line: str) -> tuple[Score | None, int | None]:

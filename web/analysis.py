@@ -43,4 +43,5 @@ class Report:
         for _ in texts:
             board.pop()
         score = {unit: sign * (amount or 0) for unit, amount in info.score.as_json().items()}
-        return {"score": score, "depth": info.depth, "move": info.pv[0], "text": texts[0], "rest": texts[1:]}
+        line = {"score": score, "depth": info.depth, "move": info.pv[0], "text": texts[0], "rest": texts[1:]}
+        return line | ({"bound": "lower" if (info.bound == "lower") == (sign > 0) else "upper"} if info.bound else {})

@@ -1,6 +1,6 @@
 """What the command line has given the server. A page can choose among these, and name no others."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tilefish.arena.players import Player
 from tilefish.engine.game import Game
@@ -15,6 +15,11 @@ class House:
     runs: list[str]
     roster: str | None
     storage: Storage
+    unplayed: dict[str, set[str]] = field(default_factory=dict)  # the games that an engine does not play
 
     def game(self, name: str) -> Game:
         return self.games[canonical_name(name)]
+
+    def engines_for(self, game: str) -> list[str]:
+        """The names of the engines to offer in that game."""
+        return [name for name in self.engines if game not in self.unplayed.get(name, ())]

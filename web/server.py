@@ -26,8 +26,17 @@ from tilefish.web.seat import Seat
 
 SEATS = ("white", "black", "coach")
 BAD_MESSAGE = 1008
+
+
+def _catalogue(request: Fields) -> Answer:
+    catalogue = positions.catalogue(request)
+    for game in catalogue["games"]:
+        game["engines"] = request.house.engines_for(game["name"])
+    return catalogue
+
+
 QUESTIONS: dict[str, Callable[[Fields], Answer]] = {
-    "catalogue": positions.catalogue,
+    "catalogue": _catalogue,
     "rules": positions.rules,
     "position": positions.position,
     "move": positions.move,

@@ -60,7 +60,14 @@ def run_figures(standings: Standings) -> dict[str, str]:
         "Games": f"{standings.games:,}, of {standings.plies / standings.games:.0f} plies on average",
         "White": f"{percent(standings.white.score)} ({record(standings.white)})",
         "Ended": ", ".join(endings),
-    }
+    } | leniency(standings)
+
+
+def leniency(standings: Standings) -> dict[str, str]:
+    """What the referee forgave or had played again, if anything."""
+    overruns = ", ".join(f"{count:,} by {name}" for name, count in standings.overruns.most_common())
+    figures = {"Overruns": f"{standings.overruns.total():,} forgiven: {overruns}"} if overruns else {}
+    return figures | ({"Replays": f"{standings.replays:,}, of interrupted games"} if standings.replays else {})
 
 
 def forfeits(standings: Standings) -> list[str]:

@@ -13,6 +13,7 @@ FORFEITS = ("time", "illegal", "crash", "hang")
 TERMINATIONS = ("rules", "adjudication", *FORFEITS)
 WHITE_POINTS = {"0-1": 0, "1/2-1/2": 1, "1-0": 2}  # in halves
 LATEST_TIME = 10**11
+OPTIONAL_FIELDS = ("overruns", "replays")
 
 
 def pair_of(number: int) -> int:
@@ -38,6 +39,8 @@ class Outline(NamedTuple):
     termination: str
     plies: int
     course: int  # the same for games with the same players, start and moves
+    overruns: Sequence[int] = ()
+    replays: int = 0
 
 
 class GameRecord(NamedTuple):
@@ -52,6 +55,8 @@ class GameRecord(NamedTuple):
     notes: Sequence[Note] = ()  # for the last so many moves: those that engines played
     setups: Sequence[str] = ()
     started: float = 0
+    overruns: Sequence[int] = ()  # White's and Black's moves that were late but forgiven, if there were any
+    replays: Sequence[str] = ()  # why each earlier try at the game was void
 
     @property
     def is_forfeit(self) -> bool:
@@ -59,10 +64,11 @@ class GameRecord(NamedTuple):
 
     def outline(self) -> Outline:
         course = hash((self.white, self.black, self.fen, *self.moves))
-        return Outline(self.number, self.white, self.black, self.result, self.termination, len(self.moves), course)
+        outcome = self.number, self.white, self.black, self.result, self.termination
+        return Outline(*outcome, len(self.moves), course, self.overruns, len(self.replays))
 
     def to_line(self) -> str:
-        fields = self._asdict()
+        fields = {key: value for key, value in self._asdict().items() if value or key not in OPTIONAL_FIELDS}
         fields["notes"] = [(note.score and note.score.as_json(), note.depth, note.seconds) for note in self.notes]
         fields["started"] = int(self.started)
         return json.dumps(fields, separators=(",", ":")) + "\n"
@@ -94,6 +100,10 @@ def _is_time(value: Any) -> bool:
     return isinstance(value, int | float) and 0 <= value < LATEST_TIME
 
 
+def _is_count_for_each_side(value: Any) -> bool:
+    return isinstance(value, list) and len(value) == 2 and all(type(n) is int and 0 <= n < 10**9 for n in value)
+
+
 def _is_note(value: Any) -> bool:
     match value:
         case [None | {"cp": int()} | {"mate": int()} as score, None | int(), seconds]:
@@ -113,4 +123,6 @@ _CHECKS: dict[str, Any] = {
     "notes": lambda value: isinstance(value, list | tuple) and all(map(_is_note, value)),
     "setups": _is_texts,
     "started": _is_time,
+    "overruns": lambda value: value in ((), []) or _is_count_for_each_side(value),
+    "replays": _is_texts,
 }

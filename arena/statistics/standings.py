@@ -49,6 +49,8 @@ class Standings:
         self.games = self.plies = 0
         self.terminations: Counter[str] = Counter()
         self.forfeits: Counter[tuple[str, str]] = Counter()  # by player and termination
+        self.overruns: Counter[str] = Counter()  # moves that were late but forgiven, by player
+        self.replays = 0
         self._white = [0] * 3
         self._totals = [[0] * 3 for _ in names]
         self._ratings: tuple[int, list[Rating]] | None = None  # and the number of games that they rest on
@@ -71,6 +73,9 @@ class Standings:
         self.terminations[game.termination] += 1
         if game.termination in FORFEITS and points != 1:  # other managers may score a loss on time as a draw
             self.forfeits[game.black if points else game.white, game.termination] += 1
+        if game.overruns:
+            self.overruns += Counter(dict(zip((game.white, game.black), game.overruns, strict=True)))
+        self.replays += game.replays
         self._distinct.add(game.course)
         key, points = ((white, black), points) if white < black else ((black, white), 2 - points)
         pairing = self._pairings[key]
@@ -193,6 +198,8 @@ class Standings:
             "groups": [[self.names[place] for place in group] for group in self.groups()],
             "crosstable": self._crosstable(),
             "distinct_games": self.distinct_games,
+            "overruns": {name: self.overruns[name] for name in self.names if self.overruns[name]},
+            "replays": self.replays,
             "terminations": {kind: count for kind in (*TERMINATIONS, UNKNOWN) if (count := self.terminations[kind])},
         }
         return summary | match_json(self.counts, self.sprt) if len(self.names) == 2 else summary

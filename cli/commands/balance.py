@@ -9,11 +9,12 @@ from tilefish.arena.books.generator import USUAL_PLIES
 from tilefish.arena.limits import MoveLimits
 from tilefish.arena.players import parse_player
 from tilefish.arena.records import figures
+from tilefish.arena.settings import Settings
 from tilefish.arena.statistics.standings import Standings
 from tilefish.cli import options
 from tilefish.cli.output import print_json, warn
 from tilefish.cli.run_options import MAX_GAMES, MAX_RANDOM_PLIES, play_options, play_settings
-from tilefish.cli.run_output import play_and_show
+from tilefish.cli.run_output import conditions_of, play_and_show
 from tilefish.cli.tables import columns, labelled
 from tilefish.cli.values import whole
 from tilefish.engine.game import Game
@@ -53,19 +54,19 @@ def command(game: Game, side: tuple[str, ...], engine: str, **flags: Any) -> Non
     if not is_limited and flags["scheduler"] is None:  # a node limit gives the same games however busy the machine
         flags["concurrency"] = flags["concurrency"] or options.usable_cores()
 
-    def show(standings: Standings, as_json: bool) -> None:
+    def show(standings: Standings, as_json: bool, played: Settings) -> None:
         summary = balance_json(players, standings, has_setups)
         if as_json:
             print_json(summary)
         else:
-            click.echo("\n".join(_lines(summary)))
+            click.echo("\n".join(_lines(summary, conditions_of(played), figures.leniency(standings))))
         for warning in filter(None, [*figures.forfeits(standings), standings.repetition_warning()]):
             warn(warning)
 
     play_and_show(settings, flags, show)
 
 
-def _lines(summary: Mapping[str, Any]) -> list[str]:
+def _lines(summary: Mapping[str, Any], conditions: dict[str, str], leniency: dict[str, str]) -> list[str]:
     sides = summary["sides"]
     rows: list[list[object]] = [["#", "Side", "Score", *(f"v {place}" for place in range(1, len(sides) + 1))]]
     for place, (side, scores) in enumerate(zip(sides, summary["table"], strict=True), 1):
@@ -73,9 +74,11 @@ def _lines(summary: Mapping[str, Any]) -> list[str]:
         cells = ["." if score is None else figures.percent(score) for score in scores]
         rows.append([place, label, figures.percent(side["score"], side["error"]), *cells])
     texts = {
+        **conditions,
         "Games": f"{summary['games']:,}",
         "First player": figures.percent(summary["first_player"], summary["first_player_error"]),
         "Draws": figures.percent(summary["draws"]),
         "Plies": f"{summary['plies']:.0f} on average",
+        **leniency,
     }
     return [*columns(rows, left=1), "", *labelled(texts)] if sides else labelled(texts)

@@ -11,9 +11,11 @@ from platformdirs import user_data_dir
 from tilefish.arena.players import Player, named_apart, parse_player
 from tilefish.arena.records.folder import read_run
 from tilefish.cli import options
+from tilefish.cli.output import warn
 from tilefish.engine.errors import InputError
 from tilefish.engine.games import GAMES, find_game
 from tilefish.web.house import House
+from tilefish.web.offers import unplayed_games
 from tilefish.web.storage import Storage
 
 LOOPBACK = "127.0.0.1"
@@ -57,7 +59,11 @@ def command(
         game.name: options.with_roster(game, roster) if game.takes_roster else game for game in map(find_game, GAMES)
     }
     storage = Storage(data_dir or user_data_dir("tilefish"))
-    house = House(games, {player.name: player for player in players}, list(runs), roster, storage)
+    unplayed = unplayed_games(players[1:], games)
+    for name, names in unplayed.items():
+        if len(names) == len(games):
+            warn(f"engine {name!r} plays none of the games as it is set up, so it is not offered")
+    house = House(games, {player.name: player for player in players}, list(runs), roster, storage, unplayed)
     with _listen(port) as listener:
         address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
         click.echo(f"The board is at {address} (Ctrl-C ends it)")

@@ -23,6 +23,7 @@ NODES = ["--nodes", "1"]
     ("faults", "flags", "termination", "reason"),
     [
         (["crash", "after=3"], NODES, "crash", "exited with status 3.*tiles < 50"),
+        (["signal=SIGSEGV"], NODES, "crash", "was ended by signal 11"),
         (["dies-at-new-game"], NODES, "crash", "exited with status 4"),
         (["hang"], [*NODES, "--timeout", "1"], "hang", "sent no 'bestmove' within 1 s"),
         (["hang"], ["--each", "tc=0.1", "--time-margin", "50"], "time", "did not move within 150 ms"),
@@ -30,6 +31,11 @@ NODES = ["--nodes", "1"]
         (["illegal=N@2,2"], NODES, "illegal", "illegal move 'N@2,2'"),
         (["illegal=none"], NODES, "illegal", "illegal move 'none'"),
         (["illegal="], NODES, "illegal", "illegal move ''"),
+        (["twice"], NODES, "illegal", "answered twice"),
+        (["twice"], ["--movetime", "30000"], "illegal", "answered twice"),
+        (["echo"], NODES, "illegal", "answered twice"),
+        (["echo"], ["--movetime", "30000"], "illegal", "answered twice"),
+        (["echo=0000"], NODES, "illegal", "answered twice"),
     ],
 )
 def test_a_faulty_engine_loses_and_is_restarted(tmp_path, faults, flags, termination, reason):
@@ -40,7 +46,8 @@ def test_a_faulty_engine_loses_and_is_restarted(tmp_path, faults, flags, termina
     assert [player["losses"] for player in result.json["players"]] == [2, 0]
     assert all(re.search(reason, game["reason"]) for game in journal(tmp_path / "run"))
     processes = {process for process, _ in heard(tmp_path / "bad.log")}
-    assert len(processes) == 2
+    assert len(processes) == 2 + result.json["replays"]
+    assert all("the manager" in cause for game in journal(tmp_path / "run") for cause in game.get("replays", ()))
     assert not any(map(is_running, processes))
 
 

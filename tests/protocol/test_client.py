@@ -15,14 +15,14 @@ from tilefish.protocol.replies import parse_info, parse_option, score_and_depth
     [
         (
             "info depth 9 seldepth 14 multipv 2 score cp -31 upperbound nodes 500 nps 9 time 7 pv e2e4 e7e5",
-            Info(Score(cp=-31), 9, 500, 9, 7, 2, ("e2e4", "e7e5")),
+            Info(Score(cp=-31), 9, 500, 9, 7, 2, ("e2e4", "e7e5"), "upper"),
         ),
         ("info  seldepth 4  score  mate -2", Info(Score(mate=-2))),
         ("info depth x score cp 1e9 nodes", Info()),
         ("info depth 1 string score cp 5 pv a", Info(depth=1)),
         (f"info score cp {'9' * 5000}", Info()),
         ("info score cp 0.31 time 1.5", Info()),
-        ("info pv e2e4 e7e5 score lowerbound cp 7 depth 2", Info(Score(cp=7), 2, pv=("e2e4", "e7e5"))),
+        ("info pv e2e4 e7e5 score lowerbound cp 7 depth 2", Info(Score(cp=7), 2, pv=("e2e4", "e7e5"), bound="lower")),
         ("info\tdepth 1\tstring\tscore cp 5", Info(depth=1)),
     ],
     ids=lambda value: str(value)[:40],

@@ -4,9 +4,11 @@ unruly_engine.py [FAULT[=VALUE] ...]
 """
 
 import os
+import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 from random import Random
 
 from tilefish.engine import Board
@@ -15,7 +17,7 @@ faults = dict(argument.partition("=")[::2] for argument in sys.argv[1:])
 options = {"Game": "linkit", "Seed": "0"}
 board = Board("linkit")
 searches = 0
-held = None
+held = stale = None
 
 
 def say(*lines):
@@ -32,7 +34,7 @@ def hang():
     time.sleep(120)
 
 
-def greet():
+def greet(protocol):
     if "dies-at-start" in faults:
         sys.exit("cannot find libtiles.so")
     if "mute" in faults:
@@ -42,9 +44,11 @@ def greet():
         note(f"child {subprocess.Popen(['sleep', '120']).pid}")
     time.sleep(float(faults.get("slow-ready", 0)))
     games = faults.get("games", "iro linkit sitrang gryphon chess").split()
-    say("id name Unruly", f"option name Game type combo default {games[0]} var {' var '.join(games)}")
+    say("id name Unruly")
+    say(*[f"option name Game type combo default {games[0]} var {' var '.join(games)}"] * ("gameless" not in faults))
+    say(*[f"option name {faults.get('option')} type string default <empty>"] * ("option" in faults))
     say("option name Hash type spin default 1 min 1 max 64", "option name Book File type string default <empty>")
-    say(*["option name Seed type spin default 0 min 0 max 1000000"] * ("seedless" not in faults), "ugiok")
+    say(*["option name Seed type spin default 0 min 0 max 1000000"] * ("seedless" not in faults), f"{protocol}ok")
 
 
 def legal_moves():
@@ -88,14 +92,21 @@ def set_position(words):
 
 
 def search(words):
-    global searches, held
+    global searches, held, stale
     searches += 1
+    if "echo" in faults and stale and searches > int(faults.get("after", 0)):
+        say(f"bestmove {faults['echo'] or stale}")
     if searches > int(faults.get("after", 0)):
         if "crash" in faults:
             print("assertion failed: tiles < 50", file=sys.stderr, flush=True)
-            os._exit(3)
+            os._exit(int(faults["crash"] or 3))
+        if "signal" in faults:
+            os.kill(os.getpid(), getattr(signal, faults["signal"]))
         if "hang" in faults:
             hang()
+        if "hangs-once" in faults and " hanging" not in Path(faults["log"]).read_text():
+            note("hanging")
+            time.sleep(float(faults["hangs-once"] or 120))
         if "illegal" in faults:
             return say(f"bestmove {faults['illegal']}")
     time.sleep(float(faults.get("sleep", 0)) if board.turn in faults.get("sleeps-as", "wb") else 0)
@@ -109,10 +120,12 @@ def search(words):
         time.sleep(0.05)
     move = Random(options["Seed"] + board.fen()).choice(sorted(board.legal_moves))
     say(f"info depth 3 score {faults.get('score', 'cp 12')} nodes 1 pv {move}")
+    say(*[f"info depth 4 score {faults.get('then')} pv {move}"] * ("then" in faults))
     if "infinite" in words and "impatient" not in faults:
         held = move
     else:
-        say(faults.get("bestmove", "bestmove {}").format(move))
+        say(*[faults.get("bestmove", "bestmove {}").format(move)] * (1 + ("twice" in faults)))
+    stale = move
 
 
 def answer(question):
@@ -129,12 +142,15 @@ def answer(question):
     }[question]
 
 
+if "on-term" in faults:
+    signal.signal(signal.SIGTERM, lambda *_: os._exit(int(faults["on-term"])))
+
 for line in sys.stdin:
     if "log" in faults:
         note(line.strip())
     match line.split():
-        case ["ugi"]:
-            greet()
+        case ["ugi" | "uci" as protocol]:
+            greet(protocol)
         case ["isready"]:
             time.sleep(float(faults.get("slow-ready", 0)))
             say("readyok")

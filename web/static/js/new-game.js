@@ -26,7 +26,7 @@ function loadChoices({ catalogue, game }) {
   const saved = recall(`choices.${game.name}`) ?? {};
   const opponents = [0, 1].map((side) => {
     const { engine, level = catalogue.level } = saved.opponents?.[side] ?? {};
-    return { engine: catalogue.engines.includes(engine) ? engine : catalogue.engines[0], level };
+    return { engine: game.engines.includes(engine) ? engine : game.engines[0], level };
   });
   return { mode: "white", start: "standard", ...saved, opponents };
 }
@@ -85,7 +85,7 @@ export function openNewGame(room, preset = {}) {
     redraw(
       form,
       radios("Players", "mode", MODES),
-      engineSides.map((side) => drawOpponent(room.catalogue, choices.opponents[side], side)),
+      engineSides.map((side) => drawOpponent(room, choices.opponents[side], side)),
       radios("Start from", "start", Object.fromEntries(starts.map((start) => [start, STARTS[start][0]]))),
       html(
         "p",
@@ -99,7 +99,7 @@ export function openNewGame(room, preset = {}) {
   openDialog(`New game of ${room.game.title}`, "", form);
 }
 
-function drawOpponent({ engines, topLevel }, opponent, side) {
+function drawOpponent({ game: { engines }, catalogue: { topLevel } }, opponent, side) {
   const describe = () => `Level ${opponent.level} · ${STRENGTHS.findLast(([least]) => opponent.level >= least)[1]}`;
   const output = html("output", {}, describe());
   const setLevel = (event) => {

@@ -1,0 +1,143 @@
+"""A game that a signal, a freeze or a stall has spoiled is played again, and only such a game."""
+
+import ctypes
+import json
+import os
+import shlex
+import signal
+import sys
+import threading
+import time
+
+import psutil
+import pytest
+from arena_support import UNRULY, heard, journal, match, started, tilefish, unruly, wait_for
+from disturbances import FREEZES, disturbed_run, engines_of, freeze, send
+
+from tilefish.arena import heartbeat, referee
+
+SHORT = ["--games=2", "--max-plies=6", "--json"]
+
+
+def searching(log):
+    """The processes that have been told to search."""
+    return [process for process, line in heard(log) if line.startswith("go")]
+
+
+def outcome_of(manager):
+    out, err = manager.communicate(timeout=120)
+    assert manager.returncode == 0, err
+    return json.loads(out), err
+
+
+def wrapped(name, *faults):
+    """Behind a shell that waits for it."""
+    command = shlex.join(["sh", "-c", '"$@"; exit $?', "sh", sys.executable, UNRULY, *faults])
+    return ["--engine", shlex.join([f"name={name}", f"cmd={command}"])]
+
+
+@pytest.mark.parametrize(
+    ("player", "faults", "number", "both"),
+    [
+        (unruly, [], signal.SIGKILL, False),
+        (unruly, [], signal.SIGINT, False),
+        (wrapped, [], signal.SIGHUP, False),
+        (unruly, ["on-term=143"], signal.SIGTERM, False),
+        (unruly, ["on-term=0"], signal.SIGTERM, False),
+        (unruly, ["on-term=1"], signal.SIGTERM, True),
+    ],
+)
+def test_a_game_whose_engine_is_ended_from_outside_is_played_again(tmp_path, player, faults, number, both):
+    log = tmp_path / "log"
+    players = player("a", *faults, "hangs-once", f"log={log}") + player("b", *faults, f"log={log}")
+    with started("match", "linkit", players, SHORT, "--nodes=1", "--out", tmp_path / "run") as manager:
+        wait_for(lambda: any(line == "hanging" for _, line in heard(log)))
+        send(engines_of(manager) if both else [psutil.Process(searching(log)[-1])], number)
+        summary, err = outcome_of(manager)
+    assert (summary["terminations"], summary["replays"]) == ({"adjudication": 2}, 1)
+    assert "warning: game 1 is played again: engine 'a'" in err
+    assert "Replays  1" in tilefish("stats", tmp_path / "run").out
+
+
+def test_a_crash_just_before_the_manager_is_ended_is_not_kept(tmp_path):
+    """Nothing but the signal to the manager tells that this engine did not fail by itself."""
+    log, folder = tmp_path / "log", tmp_path / "run"
+    players = unruly("a", "on-term=1", "hang", f"log={log}") + unruly("b")
+    with started("match", "linkit", players, SHORT, "--nodes=1", "--out", folder) as manager:
+        wait_for(lambda: searching(log))
+        os.kill(searching(log)[0], signal.SIGTERM)
+        wait_for(lambda: len({process for process, _ in heard(log)}) == 2)
+        manager.terminate()
+        assert manager.wait(60) == -signal.SIGTERM
+    assert journal(folder) == []
+
+
+def test_an_engine_that_always_exits_with_0_loses_in_the_end():
+    summary = match(unruly("bad", "crash=0"), unruly("good"), "--nodes=1").json
+    assert (summary["terminations"], summary["players"][0]["losses"]) == ({"crash": 2}, 2)
+    assert summary["replays"] == 2 * referee.BENEFITS_OF_DOUBT
+
+
+@pytest.mark.parametrize(("name", "cause"), [("SIGKILL", "was ended by signal 9"), ("SIGSTOP", "was stopped")])
+def test_a_game_is_not_played_again_for_ever(monkeypatch, tmp_path, name, cause):
+    monkeypatch.setattr(referee, "MAX_REPLAYS", 2)
+    players = unruly("doomed", f"signal={name}") + unruly("good", words="timemargin=30000")
+    result = match(players, "--movetime=10", "--out", tmp_path)
+    assert (result.status, journal(tmp_path)) == (1, [])
+    assert f"error: game 1 was interrupted 3 times, the last because engine 'doomed' {cause}" in result.err
+
+
+@pytest.mark.parametrize("who", FREEZES)
+def test_a_frozen_game_is_played_again(tmp_path, who):
+    log = tmp_path / "log"
+    players = unruly("a", "hangs-once=0.7", f"log={log}") + unruly("b")
+    with started("match", "linkit", players, SHORT, "--tc=20", "--out", tmp_path / "run") as manager:
+        wait_for(lambda: searching(log))
+        freeze(manager, who, 0.8)
+        summary, err = outcome_of(manager)
+    assert summary["terminations"] == {"adjudication": 2}
+    assert summary["replays"] >= 1
+    assert "is played again" in err
+
+
+def test_an_engine_that_stands_stopped_behind_a_shell_has_not_hung(tmp_path):
+    log = tmp_path / "log"
+    players = wrapped("a", "hangs-once", f"log={log}") + unruly("b")
+    with started("match", "linkit", players, SHORT, "--nodes=1", "--timeout=2") as manager:
+        wait_for(lambda: any(line == "hanging" for _, line in heard(log)))
+        os.kill(searching(log)[0], signal.SIGSTOP)
+        summary, err = outcome_of(manager)
+    assert summary["terminations"] == {"adjudication": 2}
+    assert "engine 'a' was stopped by a signal" in err
+
+
+def test_sleep_is_noticed_where_the_monotonic_clock_stands_still(monkeypatch):
+    pulse, start, wall = heartbeat.Heartbeat(), time.monotonic(), time.time
+    monkeypatch.setattr(time, "time", lambda: wall() + 3600)
+    try:
+        assert 3600 <= pulse.frozen_since(start) < 3660
+        assert pulse.frozen_since(time.monotonic() + 60) == 0
+    finally:
+        pulse.close()
+
+
+def test_an_answer_that_lay_unread_is_not_late(tmp_path):
+    """The engine answers at once, while another thread of the manager keeps the GIL past the move's time."""
+    log = tmp_path / "log"
+
+    def keep_the_gil():
+        wait_for(lambda: searching(log))
+        ctypes.PyDLL(None).usleep(450_000)
+
+    hog = threading.Thread(target=keep_the_gil)
+    hog.start()
+    players = unruly("a", "hangs-once=0.1", f"log={log}") + unruly("b")
+    result = match(players, "--movetime=300", "--time-margin=0", "--max-plies=2")
+    hog.join()
+    assert result.json["terminations"] == {"adjudication": 2}
+
+
+def test_a_run_that_is_disturbed_at_random_loses_no_game_by_it(tmp_path):
+    summary, done = disturbed_run(tmp_path, ["linkit", "--tc=0.5+0.02", "--max-plies=10", "--concurrency=2"], 4, seed=1)
+    assert summary["terminations"].keys() <= {"rules", "adjudication"}
+    assert done.keys() == {"freeze", "end"}

@@ -1,0 +1,87 @@
+"""Signals and freezes a real run, with its engines, as shutdowns, Ctrl-Z and sleep do."""
+
+import signal
+import time
+from collections import Counter
+from contextlib import ExitStack, suppress
+from random import Random
+
+import psutil
+from arena_support import journal, started, tilefish, wait_for
+
+FREEZES = ("all", "manager", "engines", "engines first", "manager first")
+ENDS = ("engines", "one engine", "engines first", "manager first")
+STOP_SIGNALS = (signal.SIGTERM, signal.SIGHUP, signal.SIGINT, signal.SIGKILL)
+
+
+def engines_of(manager):
+    """All its descendants but the watchdog."""
+    found = []
+    for child in psutil.Process(manager.pid).children(recursive=True):
+        with suppress(psutil.Error):
+            found += [child] * (child.status() != psutil.STATUS_ZOMBIE and "-S" not in child.cmdline())
+    return found
+
+
+def send(processes, number):
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.send_signal(number)
+
+
+def in_order(manager, who):
+    """The processes to signal first, and those to signal a little later."""
+    engines, itself = engines_of(manager), [psutil.Process(manager.pid)]
+    return {
+        "all": (itself + engines, []),
+        "manager": (itself, []),
+        "engines": (engines, []),
+        "one engine": (engines[-1:], []),
+        "engines first": (engines, itself),
+        "manager first": (itself, engines),
+    }[who]
+
+
+def freeze(manager, who, seconds, gap=0.1):
+    first, second = in_order(manager, who)
+    try:
+        send(first, signal.SIGSTOP)
+        time.sleep(gap)
+        send(second, signal.SIGSTOP)
+        time.sleep(seconds)
+    finally:
+        send(first, signal.SIGCONT)
+        time.sleep(gap)
+        send(second, signal.SIGCONT)
+
+
+def disturbed_run(folder, arguments, times, seed):
+    """Resumes the run whenever it has been ended, and finishes it. Returns its summary, and what was done to it."""
+    rng, done = Random(seed), Counter()
+    command = ["match", *arguments, "--out", folder, "--json"]
+    kinds = [("freeze", who) for who in FREEZES] + [("end", who) for who in ENDS]
+    plan = [kind for _ in range(times) for kind in rng.sample(kinds, len(kinds))][:times]
+    with ExitStack() as stack:
+        manager = None
+        for deed, who in plan:
+            if manager is None:
+                manager = stack.enter_context(started(*command, "--games=100000"))
+                wait_for(lambda: len(engines_of(manager)) >= 2)  # noqa: B023
+            time.sleep(rng.uniform(0.3, 1.5))
+            assert manager.poll() is None, manager.stderr.read()
+            done[deed] += 1
+            if deed == "freeze":
+                freeze(manager, who, rng.choice([0.2, 0.4, 1, 2]), rng.uniform(0, 0.3))
+                continue
+            (first, second), number = in_order(manager, who), rng.choice(STOP_SIGNALS)
+            send(first, number)
+            if who.endswith("first"):
+                time.sleep(rng.choice([0, 0.05, 1.5]))
+                send(second, number)
+                assert "Traceback" not in manager.communicate(timeout=60)[1]
+                manager = None
+        if manager:
+            manager.terminate()
+            manager.communicate(timeout=60)
+    last = max((game["number"] for game in journal(folder)), default=0)
+    return tilefish(*command, "--games", last // 2 * 2 + 4).json, done
