@@ -11,6 +11,7 @@ def printable(text: str) -> str:
 
 
 def printable_lines(text: str) -> str:
+    """The same, with its line feeds kept."""
     return "\n".join(map(printable, text.split("\n")))
 
 

@@ -104,6 +104,11 @@ def test_a_bad_command_line_is_refused_before_anything_is_served(server, argumen
     assert words in ended.stderr
 
 
+def test_a_pasted_epd_line_is_a_position(server):
+    fen = "4k3/8/8/8/8/8/4P3/4K3 w - -"
+    assert server.ask("position", game="chess", fen=f'{fen} bm e4; id "a";\n')["fen"] == f"{fen} 0 1"
+
+
 def test_requests_have_limits(server):
     assert "JSON object" in server.post("position", b"[" * 100_000)["error"]
     assert "limit of 1,048,576 bytes" in server.post("position", b" " * 2_000_000)["error"]
