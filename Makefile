@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+COMMA := ,
 LAYERS := arena cli engine protocol training web
 GAMES = $(shell $(BIN)/python -c 'from tilefish.engine import GAMES; print(*GAMES)')
 WHEEL_BIN := $(CURDIR)/build/wheel/venv/bin
@@ -8,7 +9,12 @@ SOAK_TESTS ?= tests/engine $(wildcard tests/*/test_fuzz.py) tests/protocol/test_
 SOURCES := $(shell find $(LAYERS) -type f -not -name '*.so' -not -name '*.pyc')
 COMPILED := $(shell find engine -name '*.pyx' -o -name '*.pxd' -o -name '*.h') setup.py pyproject.toml
 
-.PHONY: demo play test build lint check-wheel bench soak clean
+OLDEST_PYTHON := $(shell sed -n 's/^requires-python = ">=\(.*\)"/\1/p' pyproject.toml)
+OLDEST_CYTHON := $(shell sed -n 's/^requires = .*"Cython>=\([0-9.]*\)".*/\1/p' pyproject.toml)
+# Prints a list of requirements from pyproject.toml.
+REQUIREMENTS = $(BIN)/python -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))$(1), sep="\n")'
+
+.PHONY: demo play test build lint check-wheel check-cython check-python bench soak clean
 
 demo: build
 	@for game in $(GAMES); do $(BIN)/tilefish match $$game --games 4 --movetime 20 || exit; done
@@ -45,6 +51,13 @@ check-wheel: build build/wheel/installed
 	    $(WHEEL_BIN)/tilefish match $$game --games 2 --nodes 200 || exit; \
 	done
 
+# The oldest Cython that pyproject.toml allows can translate every module.
+check-cython: build
+	rm -rf build/oldest && mkdir -p build/oldest/source
+	$(BIN)/pip install --quiet --target build/oldest/cython 'Cython==$(OLDEST_CYTHON)'
+	cp -R $(LAYERS) setup.py pyproject.toml README.md LICENSE build/oldest/source
+	cd build/oldest/source && PYTHONPATH=../cython $(CURDIR)/$(BIN)/python setup.py --version > /dev/null
+
 bench: build build/wheel/installed
 	$(WHEEL_BIN)/pytest bench --timeout 0 --benchmark-quiet $(BENCH_FLAGS)
 
@@ -60,12 +73,19 @@ clean:
 	rm -rf .venv build dist *.egg-info
 	find engine -name '*.so' -delete
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet 'setuptools>=77' 'Cython>=3.1'
+check-python: CHECKED = $(or $(wildcard $(BIN)/python),$(PYTHON))
+check-python:
+	@$(CHECKED) -c 'import sys; found = tuple(sys.version_info[:2]); sys.exit(found < ($(subst .,$(COMMA),$(OLDEST_PYTHON))) and \
+	    "Tilefish needs Python $(OLDEST_PYTHON) or later, but $(CHECKED) is %d.%d. " % found + \
+	    "Name another, as in: $(if $(wildcard $(BIN)/python),make clean; )make PYTHON=python$(OLDEST_PYTHON)")'
+
+$(BIN)/python: | check-python
+	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
 
 .venv/installed: pyproject.toml | $(BIN)/python
 	@echo 'Installing and compiling Tilefish; this takes a minute or two.'
+	@$(call REQUIREMENTS,["build-system"]["requires"]) > $@.txt
+	$(BIN)/pip install --quiet --requirement $@.txt
 	$(BIN)/pip install --quiet --no-build-isolation --editable .
 	@touch $@ .venv/compiled
 
@@ -77,6 +97,6 @@ $(BIN)/python:
 
 # An extra's packages alone: `pip install '.[extra]'` would compile the engine once more.
 .venv/extra-%: pyproject.toml | $(BIN)/python
-	$(BIN)/python -c 'import tomllib; print(*tomllib.load(open("$<", "rb"))["project"]["optional-dependencies"]["$*"], sep="\n")' > $@.txt
+	@$(call REQUIREMENTS,["project"]["optional-dependencies"]["$*"]) > $@.txt
 	$(BIN)/pip install --quiet --requirement $@.txt
 	@touch $@

@@ -5,9 +5,10 @@ from tilefish.engine.core.position cimport Header, Move
 from tilefish.engine.core.sliders cimport queen_attacks
 
 cdef enum Kind:
-    RABBLE, SPEARMAN, LIGHT_HORSE, HEAVY_HORSE, ELEPHANT, CROSSBOWMAN, CATAPULT, TREBUCHET, DRAGON, KING, KINDS
+    RABBLE, SPEARMAN, LIGHT_HORSE, HEAVY_HORSE, ELEPHANT, CROSSBOWMAN, CATAPULT, TREBUCHET, DRAGON, KING
 
 cdef enum:
+    KINDS = 10
     PASS = 1 << 12
     FORTRESS_FACT = 2 * KINDS * 64
     STUCK_FACT = FORTRESS_FACT + 64
