@@ -37,6 +37,7 @@ class Game(ABC):
     standard_pgn = False  # records need no Variant tag, and no FEN tag for the start position
     mate_counts_both_players = False
     usual_plies = 80  # for sharing out a clock
+    bench_opening = ""  # the moves along which `tilefish bench` takes its positions; random ones follow
     tuning = Tuning()
     algorithms_without_network: tuple[str, ...] = ()  # the searches that the shipped network would weaken
     weights: Any = ()  # the hand-written evaluation's whole numbers, in nested tuples and dicts, for `tilefish tune`

@@ -10,7 +10,6 @@ from tilefish.engine.search.searcher import search
 
 DEPTHS = {"alphabeta": 10, "mcts": 8}
 OPENING_PLIES = (0, 6, 12, 18)
-OPENING_NODES = 2000
 
 
 class BenchmarkRow(NamedTuple):
@@ -23,12 +22,13 @@ class BenchmarkRow(NamedTuple):
 def benchmark_boards(game: str) -> list[Board]:
     """The start position, and middle games that follow from it."""
     board, rng, boards = Board(game), Random(0), []
+    opening = iter(board.game.bench_opening.split())
     for ply in range(max(OPENING_PLIES) + 1):
         if board.result() != "*":
             break
         if ply in OPENING_PLIES:
             boards.append(board.copy())
-        board.push(rng.choice(search(board, nodes=OPENING_NODES, multipv=2, hash_mb=1).lines).pv[0])
+        board.push(next(opening, None) or rng.choice(board.legal_moves))
     return boards
 
 

@@ -66,6 +66,7 @@ class Chess(ChessFamily):
     protocol = "uci"
     standard_pgn = True
     usual_plies = 120
+    bench_opening = "e2e3 e7e6 b1c3 d7d5 f1e2 b8c6 d2d4 f8e7 c1d2 g8f6 g1f3 c8d7 e1g1 e8g8 a2a3 f6e4 f3e5 e4c3"
     tuning = Tuning(win_scale=170, aspiration=18, futility=75)
     weights = CHESS
     roster = NO_FACTIONS
@@ -93,6 +94,7 @@ class Gryphon(ChessFamily):
     summary = "Chess with factions, pieces that upgrade, custom sets and three more ways to win"
     usual_plies = 70
     setup_mixing = 0.15  # sets are few and differ much, so the best would always be chosen
+    bench_opening = "b1b3 f8g6 e2e4 g8e6 d2d4 c8b6 c1e3 b8d6 g1g3 g6f4 f1d3 b6c4 e4e5 c4d2 e3d2 f4d2 e1f1 d6f4"
     tuning = Tuning(
         win_scale=330,
         aspiration=37,

@@ -22,6 +22,7 @@ class Iro(Game):
     summary = "a race on coloured squares, by Khanat Sadomwattana"
     default_setups = (setups.DEFAULT, setups.DEFAULT)
     usual_plies = 70
+    bench_opening = "d2b3 d8b6 f1e3 e8e6 b2c3 e7d6 e2d3 b8e7 e1b2 b7c6 f2d4 a7b4 c2b4 f7d4 a2d4 e6b3 b2b3 e7b4"
     tuning = Tuning()
     weights = Weights()
 

@@ -21,6 +21,10 @@ class LinkIt(Game):
     start_fen = notation.START_FEN
     mate_counts_both_players = True
     usual_plies = 58
+    bench_opening = (
+        "E@50,50 S@51,50 S@51,49 W@51,48 N@52,48 E@52,49 E@53,49 S@54,49 E@54,48 "
+        "N@55,48 N@50,48 S@50,49 N@55,49 W@53,50 W@51,51 N@52,51 N~54,49 N@52,50"
+    )
     tuning = Tuning(win_scale=400, aspiration=55, futility=81, late_moves=12, quiescence_plies=7)
     algorithms_without_network = ("alphabeta",)  # the network wins shallow searches, and loses deep ones
     weights = Weights()

@@ -23,6 +23,7 @@ class Sitrang(Game):
     summary = "a battle on terrain that the players lay, after Cyvasse"
     default_setups = (setups.DEFAULT, setups.DEFAULT)
     usual_plies = 110
+    bench_opening = "c3c4 f6e5 b2a2 e5d5 c4d5 g7h7 d5e5 f8g7 b3b1 g7e5 c1b2 g7f6 f3e4 c6b5 b2b3 b7a7 b3b5 b6c6"
     tuning = Tuning(aspiration=27, futility=147, reduction=52, rating_weight=20, quiescence_plies=15)
     weights = Weights()
 
