@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+import os
 import warnings
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cache, lru_cache
 from typing import Any
 
+from tilefish.engine.arguments import check_type, check_whole, wrong_type
 from tilefish.engine.core.position import Position
-from tilefish.engine.errors import IllegalMoveError, MalformedMoveError, quoted
+from tilefish.engine.errors import FenError, IllegalMoveError, MalformedMoveError, quoted
 from tilefish.engine.files import StrPath
 from tilefish.engine.game import Game, Warn
 from tilefish.engine.games import find_game
 from tilefish.engine.notation import SIDES
 from tilefish.engine.perft import Perft
+
+NULL_MOVE = "0000"
 
 
 def _warn(message: str) -> None:
@@ -21,16 +26,18 @@ def _warn(message: str) -> None:
 
 
 def _resolve(game: str | Game, roster: StrPath | None) -> Game:
-    if isinstance(game, str):
-        return find_game(game, roster)
+    if not (roster is None or isinstance(roster, str | bytes | os.PathLike)):
+        raise wrong_type("roster", roster, "a file's path")
+    if not isinstance(game, Game):
+        return find_game(check_type("game", game, str), roster)
     return game if roster is None else game.with_roster(roster)
 
 
 @lru_cache(maxsize=16)
-def _read_fen(game: Game, fen: str | None) -> tuple[Position, str, list[str]]:
+def _read_fen(game: Game, fen: str) -> tuple[Position, str, list[str]]:
     """Matches start from one position again and again, and a clone costs far less than reading it."""
     mended: list[str] = []
-    position = game.read_fen(game.start_fen if fen is None else fen, mended.append)
+    position = game.read_fen(game.start_fen if fen.strip().lower() == "startpos" else fen, mended.append)
     return position, game.write_fen(position), mended
 
 
@@ -47,7 +54,7 @@ class Board:
         self, game: str | Game, fen: str | None = None, *, roster: StrPath | None = None, warn: Warn = _warn
     ) -> None:
         self.game = _resolve(game, roster)
-        root, self.root_fen, mended = _read_fen(self.game, fen)
+        root, self.root_fen, mended = _read_fen(self.game, "startpos" if fen is None else check_type("fen", fen, str))
         for message in mended:
             warn(message)
         self.position = root.clone()
@@ -57,7 +64,7 @@ class Board:
     @classmethod
     def from_setups(cls, game: str | Game, white: str, black: str, *, roster: StrPath | None = None) -> Board:
         rules = _resolve(game, roster)
-        return cls(rules, rules.fen_from_setups(white, black))
+        return cls(rules, rules.fen_from_setups(check_type("white", white, str), check_type("black", black, str)))
 
     @property
     def turn(self) -> str:
@@ -106,19 +113,38 @@ class Board:
 
     def extend(self, moves: Iterable[str]) -> None:
         """Plays all the moves or none. An error names the bad one's ply."""
+        if isinstance(moves, str) and moves:
+            raise MalformedMoveError(f"moves must be a list of moves, not the one string {quoted(moves)}")
+        try:
+            listed = iter(moves)
+        except TypeError:
+            raise wrong_type("moves", moves, "a list of moves") from None
         start = self.ply
         try:
-            for move in moves:
-                self.push(move)
-        except (MalformedMoveError, IllegalMoveError) as error:
-            message = f"ply {self.ply + 1}: {error}"
+            for move in listed:
+                self.push(move if isinstance(move, str) else check_type(f"moves[{self.ply - start}]", move, str))
+        except BaseException as error:
+            ply = self.ply + 1
             while self.ply > start:
                 self.pop()
-            raise type(error)(message) from None
+            if isinstance(error, MalformedMoveError | IllegalMoveError):
+                raise type(error)(f"ply {ply}: {error}") from None
+            raise
+
+    def after_null_move(self) -> Board:
+        """A new board on which the player to move has passed, as analysis GUIs ask for."""
+        position = self.position.clone()
+        if position.move_names():
+            position.play_null()
+        if position.side != self.position.side:
+            with suppress(FenError):  # the player is in check
+                return Board(self.game, self.game.write_fen(position))
+        raise self._illegal(NULL_MOVE)
 
     def perft(self, depth: int, *, threads: int = 1, hash_mb: int = 0) -> int:
         """The number of sequences of exactly `depth` legal plies."""
-        return Perft(threads, hash_mb).count(self, depth)
+        counter = Perft(check_whole("threads", threads), check_whole("hash_mb", hash_mb))
+        return counter.count(self, check_whole("depth", depth))
 
     def copy(self) -> Board:
         return _replay(self.game, self.root_fen, self.moves)
@@ -132,6 +158,8 @@ class Board:
         return f"Board({self.game.name!r}, {self.fen()!r})"
 
     def _name_of(self, move: str) -> int:
+        if not isinstance(move, str):
+            raise wrong_type("move", move, "a str")
         name = self.game.read_move(move.strip().lower()) if move.isascii() else None
         if name is None:
             raise MalformedMoveError(f"{quoted(move)} is not a move in {self.game.name}'s notation")

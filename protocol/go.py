@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from tilefish.engine.board import Board
-from tilefish.engine.errors import InputError, check_range, quoted, suggestion
+from tilefish.engine.errors import IllegalMoveError, InputError, MalformedMoveError, check_range, quoted, suggestion
+from tilefish.engine.game import Warn
 from tilefish.engine.perft import MAX_DEPTH
 from tilefish.engine.search.job import Limits
 from tilefish.protocol.options import parse_integer
@@ -27,7 +28,7 @@ class SearchRequest(NamedTuple):
     ponder: bool
 
 
-def parse_search(words: list[str], board: Board) -> SearchRequest:
+def parse_search(words: list[str], board: Board, warn: Warn) -> SearchRequest:
     numbers: dict[str, int] = {}
     flags = set()
     root_moves: list[str] = []
@@ -37,7 +38,7 @@ def parse_search(words: list[str], board: Board) -> SearchRequest:
         if word in FLAGS:
             flags.add(word)
         elif word == "searchmoves":
-            root_moves += _take_moves(rest, board)
+            root_moves += _take_moves(rest, board, warn)
         elif word in KEYWORDS:
             numbers[UCI_WORDS.get(word, word)] = _take_number(word, rest)
         else:
@@ -71,16 +72,27 @@ def _take_number(word: str, rest: list[str]) -> int:
     return max(0, min(number, LARGEST_PLIES if word in ("depth", "mate", "movestogo") else LARGEST_COUNT))
 
 
-def _take_moves(rest: list[str], board: Board) -> list[str]:
+def _take_moves(rest: list[str], board: Board, warn: Warn) -> list[str]:
+    """Illegal moves are left out, unless none is legal. A word that is no move at all may be a mistyped limit."""
     written = {}
     while rest and rest[-1] not in KEYWORDS:
         written[rest.pop()] = True
     if not written:
         raise InputError("searchmoves needs at least one move")
-    try:
-        return [board.parse_move(move) for move in written]
-    except InputError as error:
-        raise InputError(f"searchmoves: {error}") from None
+    legal, illegal = [], []
+    for move in written:
+        try:
+            legal.append(board.parse_move(move))
+        except IllegalMoveError:
+            illegal.append(move)
+        except MalformedMoveError as error:
+            raise InputError(f"searchmoves: {error}") from None
+    complaint = f"searchmoves: illegal move {quoted(' '.join(illegal))} in {board.fen()}"
+    if not legal:
+        raise InputError(complaint)
+    if illegal:
+        warn(f"{complaint}; the others are searched")
+    return legal
 
 
 def parse_perft(words: list[str]) -> int:

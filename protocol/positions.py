@@ -1,6 +1,6 @@
 """The `position` command. Managers repeat the whole game every ply, so only what differs is played."""
 
-from tilefish.engine.board import Board
+from tilefish.engine.board import NULL_MOVE, Board
 from tilefish.engine.errors import InputError, quoted
 from tilefish.engine.game import Game, Warn
 
@@ -23,10 +23,10 @@ class Positions:
         split = next((place for place, word in enumerate(words) if word.lower() == "moves"), len(words))
         root, moves = words[:split], words[split + 1 :]
         root[:1] = map(str.lower, root[:1])
-        if root != self._root or board_in_use:
+        # A null move starts a new board, which cannot take it back.
+        if root != self._root or board_in_use or NULL_MOVE in moves or self.board.ply != len(self._moves):
             board = Board(self.game, self._fen_of(root), warn=self._warn if root != self._root else _ignore)
-            board.extend(moves)
-            self.board = board
+            self.board = _played_on(board, moves)
         else:
             self._change_moves(moves)
         self._root, self._moves = root, moves
@@ -51,6 +51,18 @@ class Positions:
             case ["setups", white, black]:
                 return self.game.fen_from_setups(white, black)
         raise InputError(f"{USAGE}, not {quoted(' '.join(root))}" if root else USAGE)
+
+
+def _played_on(board: Board, moves: list[str]) -> Board:
+    for ply, move in enumerate(moves, 1):
+        try:
+            if move == NULL_MOVE:
+                board = board.after_null_move()
+            else:
+                board.push(move)
+        except InputError as error:
+            raise InputError(f"ply {ply}: {error}") from None
+    return board
 
 
 def _common_prefix(old: list[str], new: list[str]) -> int:

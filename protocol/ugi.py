@@ -171,7 +171,8 @@ class UgiSession:
         board = self._lend_board()
         if words[:1] == ["perft"]:
             return PerftTask(board, go.parse_perft(words[1:]), int(settings.values["Threads"]))
-        return SearchTask(settings.searcher, board, go.parse_search(words, board), bool(settings.values["Ponder"]))
+        request = go.parse_search(words, board, self._warn)
+        return SearchTask(settings.searcher, board, request, bool(settings.values["Ponder"]))
 
     def _query(self, arguments: str) -> None:
         try:

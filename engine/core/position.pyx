@@ -188,6 +188,10 @@ cdef class Position:
                 return True
         return False
 
+    def play_null(self):
+        self.reserve(4)
+        self.make_null()
+
     def take_back(self):
         if <char*>self.top == self.stack:
             raise IndexError("there is no move to take back")
