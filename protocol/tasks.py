@@ -48,9 +48,9 @@ class SearchTask(Task):
             self._released.set()
 
     def _search(self) -> str:
-        quiet = _is_brief(self._request.limits) and not self._released
+        brief = _is_brief(self._request.limits) and not self._released
         try:
-            result = self._searcher.run(self._board, self._job, None if quiet else _report)
+            result = self._searcher.run(self._board, self._job, _report, brief)
             if self._released and not self._released.is_set():
                 _report(result)
         finally:
@@ -87,7 +87,8 @@ def info_lines(result: SearchResult) -> str:
     speed = int(result.nodes / max(result.seconds, 1e-6))
     effort = f"nodes {result.nodes} nps {speed} hashfull {result.hashfull} time {int(result.seconds * 1000)}"
     return "\n".join(
-        f"info depth {result.depth} seldepth {result.seldepth} multipv {rank} score {line.score} {effort}"
+        f"info depth {result.depth} seldepth {result.seldepth} multipv {rank} score {line.score}"
+        + (f" {line.bound}bound {effort}" if line.bound else f" {effort}")
         + (f" pv {' '.join(line.pv)}" if line.pv else "")
         for rank, line in enumerate(result.lines, 1)
     )

@@ -7,7 +7,7 @@ from tilefish.cli.output import print_json, wants_colour
 from tilefish.engine.board import Board
 from tilefish.engine.game import Game
 from tilefish.engine.search.job import Job, Limits
-from tilefish.engine.search.results import Score, SearchResult
+from tilefish.engine.search.results import Line, SearchResult
 from tilefish.engine.search.searcher import (
     ALGORITHMS,
     DEFAULT_HASH_MB,
@@ -21,7 +21,8 @@ from tilefish.engine.workers import MAX_THREADS, interruptibly
 from tilefish.protocol.go import LARGEST_COUNT, LARGEST_PLIES
 from tilefish.protocol.options import MAX_SEED
 
-HEADING = f"{'depth':>5}  {'score':>8}  {'nodes':>13}  {'seconds':>7}  line"
+HEADING = f"{'depth':>5}  {'score':>11}  {'nodes':>13}  {'seconds':>7}  line"
+BOUND_SIGNS = {None: "", "lower": ">= ", "upper": "<= "}
 
 
 @click.command("analyse")
@@ -85,28 +86,30 @@ def command(
         return
     click.echo()
     for line in result.lines:
-        click.echo(_row(result, line.score, line.pv))
+        click.echo(_row(result, line))
     click.echo(f"\nBest move: {result.best_move}")
 
 
 def _print_iteration(result: SearchResult) -> None:
-    click.echo(_row(result, result.score, result.pv))
+    click.echo(_row(result, result.lines[0]))
 
 
-def _row(result: SearchResult, score: Score, pv: list[str]) -> str:
-    shown = f"mate {score.mate}" if score.cp is None else f"{score.cp / 100:+.2f}"
-    return f"{result.depth:5}  {shown:>8}  {result.nodes:13,}  {result.seconds:7.2f}  {' '.join(pv)}"
+def _row(result: SearchResult, line: Line) -> str:
+    score, pv = line
+    shown = BOUND_SIGNS[line.bound] + (f"mate {score.mate}" if score.cp is None else f"{score.cp / 100:+.2f}")
+    return f"{result.depth:5}  {shown:>11}  {result.nodes:13,}  {result.seconds:7.2f}  {' '.join(pv)}"
 
 
 def _as_json(board: Board, result: SearchResult) -> dict[str, Any]:
     return {
         "bestmove": result.best_move,
         "score": result.score.as_json(),
+        "bound": result.lines[0].bound,
         "pv": result.pv,
         "depth": result.depth,
         "nodes": result.nodes,
         "seconds": result.seconds,
-        "lines": [{"score": line.score.as_json(), "pv": line.pv} for line in result.lines],
+        "lines": [{"score": line.score.as_json(), "pv": line.pv, "bound": line.bound} for line in result.lines],
         "fen": board.fen(),
         "result": board.result(),
     }

@@ -51,6 +51,7 @@ cdef class AlphaBeta:
     cdef int64_t next_poll
     cdef int64_t charged
     cdef public bint full_width  # neither prune nor reduce, so that no mate within the depth is missed
+    cdef public bint met_the_past  # it has scored a draw that rests on the clock, or on the plies before the root
     cdef public int64_t node_budget
     cdef readonly int64_t nodes
     cdef readonly int seldepth
@@ -64,6 +65,7 @@ cdef class AlphaBeta:
     cdef int search_child(self, int mover, int alpha, int beta, int depth, int ply, bint expect_cut) noexcept nogil
     cdef int try_passing(self, int beta, int depth, int ply, int estimate) noexcept nogil
     cdef int singular_extension(self, const Record* record, int beta, int depth, int ply) noexcept nogil
+    cdef Record probe(self, int ply) noexcept nogil
     cdef int settle(self, int ply) noexcept nogil
     cdef int win_at_once(self, int ply, bint needs_pv) noexcept nogil
     cdef int evaluate(self) noexcept nogil

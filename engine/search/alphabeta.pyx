@@ -10,8 +10,10 @@ from tilefish.engine.core.position cimport (
 )
 from tilefish.engine.search.evaluations cimport evaluation_of, fetch_evaluation_early
 from tilefish.engine.search.ordering cimport GOOD_NOISY, habits_at, history_of, pick, reward, start_picking
-from tilefish.engine.search.scores cimport INFINITE, NO_SCORE, WIN, final_score, is_proven, nearer, win_in
-from tilefish.engine.search.table cimport AT_LEAST, AT_MOST, EXACT, fetch_early, look_up, store
+from tilefish.engine.search.scores cimport (
+    INFINITE, NO_SCORE, WIN, final_score, is_proven, mate_distance, nearer, win_in,
+)
+from tilefish.engine.search.table cimport AT_LEAST, AT_MOST, EXACT, NO_BOUND, fetch_early, look_up, store
 
 cdef enum:
     POLL_INTERVAL = 256
@@ -38,6 +40,10 @@ cdef class AlphaBeta:
     def clear(self):
         memset(&self.history, 0, sizeof(self.history))
         memset(&self.evaluations, 0, sizeof(self.evaluations))
+        self.met_the_past = False
+
+    def static_score(self):
+        return self.evaluate()
 
     def begin(self, Position position not None, Table table not None, Control control not None, bint counts_nodes):
         """The position becomes this thread's own. Without `counts_nodes` only `node_budget` limits the nodes."""
@@ -76,8 +82,7 @@ cdef class AlphaBeta:
         # Evaluating comes first, here and in `quiesce`, to give the table's cache line time to arrive.
         cdef Threat threat = self.position.threat()
         frame.evaluation = self.evaluate() if threat == CALM else NO_SCORE
-        cdef Record record = look_up(&self.entries, head.key)
-        record.score = nearer(record.score, -ply)
+        cdef Record record = self.probe(ply)
         if not on_pv and not frame.excluded and record.depth >= depth and head.clock < SAFE_CLOCK:
             if record.bound & (AT_LEAST if record.score >= beta else AT_MOST) and not self.full_width:
                 return record.score
@@ -205,8 +210,7 @@ cdef class AlphaBeta:
                 return best
             alpha = max(alpha, best)
 
-        cdef Record record = look_up(&self.entries, head.key)
-        record.score = nearer(record.score, -ply)
+        cdef Record record = self.probe(ply)
         if not on_pv and record.bound & (AT_LEAST if record.score >= beta else AT_MOST) and head.clock < SAFE_CLOCK:
             return record.score
 
@@ -296,6 +300,15 @@ cdef class AlphaBeta:
             return 1
         return MULTI_CUT if bar >= beta and not is_proven(beta) else -(record.score >= beta)
 
+    cdef Record probe(self, int ply) noexcept nogil:
+        """The table's record, scored as the root sees it. A mate counts only if the clock leaves time for it."""
+        cdef Record record = look_up(&self.entries, self.position.top.key)
+        if is_proven(record.score):
+            if self.position.top.clock + mate_distance(record.score) > DRAW_CLOCK:
+                record.bound = NO_BOUND
+            record.score = nearer(record.score, -ply)
+        return record
+
     cdef int settle(self, int ply) noexcept nogil:
         """The score of a node that needs no search, else NO_SCORE. One repetition within the search is a draw."""
         cdef Header* head = self.position.top
@@ -307,10 +320,12 @@ cdef class AlphaBeta:
         if head.winner != UNDECIDED:
             return final_score(head, head.winner, ply)
         if head.dead or head.clock >= DRAW_CLOCK:
+            self.met_the_past |= head.clock >= DRAW_CLOCK
             return final_score(head, self.position.outcome(), ply)
         if head.history >= 2:
             repetitions = self.position.repetitions(&nearest)
             if repetitions >= 2 or repetitions and nearest < ply:
+                self.met_the_past |= nearest >= ply
                 return 0
         return self.evaluate() if ply >= MAX_PLY - 1 else NO_SCORE
 

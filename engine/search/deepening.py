@@ -25,6 +25,10 @@ class Deepening:
         for thread in self._threads:
             thread.clear()
 
+    @property
+    def met_the_past(self) -> bool:
+        return any(thread.met_the_past for thread in self._threads)
+
     def run(self, task: Task) -> Findings:
         self._table.begin_search()
         self._threads += [self._new_thread() for _ in range(task.threads - len(self._threads))]
@@ -46,7 +50,7 @@ class Deepening:
                 break
             if task.report:
                 task.report(findings._replace(hashfull=self._table.fullness()))
-            score = findings.lines[0][0]
+            score = findings.lines[0].score
             if task.usual_seconds is not None:
                 patience = _patience(root, 0 if last_score is None else last_score - score)
                 if task.control.clock_used > task.usual_seconds * patience:
@@ -62,7 +66,7 @@ class Deepening:
         thread = self._threads[number]
         thread.begin(task.position.clone(), self._table, task.control, True)
         root = Root(thread, task.names, task.seed + number)
-        return root, Findings([(0, [root.first_move()])], 0, 0, 0)
+        return root, Findings([RawLine(thread.static_score(), [root.first_move()])], 0, 0, 0)
 
     def _findings(self, task: Task, root: Root, number: int) -> Iterator[Findings]:
         thread = self._threads[number]
@@ -71,35 +75,38 @@ class Deepening:
 
 
 def deepen(thread: AlphaBeta, root: Root, task: Task) -> Iterator[tuple[int, list[RawLine]]]:
-    """The best lines at each depth. Those of a last, unfinished iteration are filled up from the one before."""
+    """The best lines at each depth. A last, unfinished iteration counts as far as its lines fit with the one before."""
     lines: list[RawLine] = []
     wanted = min(task.multipv, len(root))
     for depth in range(1, min(max(MAX_DEPTH if task.depth is None else task.depth, 1), MAX_DEPTH) + 1):
         thread.full_width = depth <= min(task.mate_plies or 0, FULL_WIDTH_PLIES)
         found: list[RawLine] = []
         while len(found) < wanted and not thread.aborted:
-            guess = lines[len(found)][0] if lines else 0
+            guess = lines[len(found)].score if lines else 0
             if line := root.find_line(depth, len(found), guess):
-                found.append(line)
+                found.append(RawLine(*line, root.failed_high))
         if not found:
             return
-        found.sort(key=lambda line: -line[0])
-        first_moves = {pv[0] for _, pv in found}
-        lines = (found + [line for line in lines if line[1][0] not in first_moves])[:wanted]
-        yield depth, lines
+        found.sort(key=lambda line: -line.score)
+        first_moves = {line.names[0] for line in found}
+        older = [line for line in lines if line.names[0] not in first_moves][: wanted - len(found)]
+        if older and older[0].score > found[-1].score:
+            return
+        lines = found + older
+        yield depth - bool(older), lines
         if thread.aborted or _is_solved(lines, depth, task):
             return
 
 
 def _is_solved(lines: list[RawLine], depth: int, task: Task) -> bool:
-    best = lines[0][0]
+    best = lines[0].score
     if task.mate_plies is not None:
         if best >= PROVEN and plies_to_end(best) <= task.mate_plies:
             return True
         # Reductions hide a longer mate for some iterations, so look well past its length before giving up.
         if depth >= (task.mate_plies if task.mate_plies <= FULL_WIDTH_PLIES else 2 * task.mate_plies + 4):
             return True
-    return all(abs(score) >= PROVEN and depth >= 2 * plies_to_end(score) + 2 for score, _ in lines)
+    return all(abs(line.score) >= PROVEN and depth >= 2 * plies_to_end(line.score) + 2 for line in lines)
 
 
 def _patience(root: Root, score_drop: int) -> float:
@@ -111,5 +118,5 @@ def _patience(root: Root, score_drop: int) -> float:
 
 
 def _trust(findings: Findings) -> tuple[int, int]:
-    score = findings.lines[0][0]
+    score = findings.lines[0].score
     return score if score >= PROVEN else 0, findings.depth

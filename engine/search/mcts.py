@@ -36,6 +36,10 @@ class Mcts:
         for thread in self._threads:
             thread.clear()
 
+    @property
+    def met_the_past(self) -> bool:
+        return any(thread.met_the_past for thread in self._threads)
+
     def run(self, task: Task) -> Findings:
         control = task.control
         if task.depth is not None:
@@ -47,6 +51,8 @@ class Mcts:
         self._move_root(task)
         lead, *others = self._begin(task)
         lead.plant(task.names)
+        if task.multipv > 1:
+            lead.try_first(task.multipv)
 
         next_report = SIMULATIONS_AT_DEPTH_1 * task.threads
         while not (lead.solved or control.stopped):
@@ -60,9 +66,9 @@ class Mcts:
             for helper in helpers:
                 helper.result()
             if task.report and control.nodes >= next_report and not control.stopped:
-                task.report(self._findings(task, lead.lines(task.multipv)))
+                task.report(self._findings(task, self._lines(lead, task.multipv)))
                 next_report += min(3 * next_report, 1_000_000)
-        lines = lead.lines(task.multipv)
+        lines = self._lines(lead, task.multipv)
         return self._findings(task, self._polish(task, lines) if lead.solved else lines)
 
     def _move_root(self, task: Task) -> None:
@@ -84,13 +90,20 @@ class Mcts:
             simulators.append(Simulator(thread, self._tree, task.seed))
         return simulators
 
+    def _lines(self, lead: Simulator, wanted: int) -> list[RawLine]:
+        """The move to play comes first. One that looks better, but on too few simulations, is held to its score."""
+        (best, names), *others = lead.lines(wanted)
+        best = self._threads[0].static_score() if best is None else best
+        lines = [RawLine(min(score, best), moves) for score, moves in others if score is not None]
+        return [RawLine(best, names), *sorted(lines, key=lambda line: -line.score)]
+
     def _polish(self, task: Task, lines: list[RawLine]) -> list[RawLine]:
         """The first proof found need be neither the shortest nor the widest; a short alpha-beta looks for a better."""
         thread = self._threads[0]
         thread.node_budget = thread.nodes + POLISHING_NODES
-        lost = lines[0][0] < 0
+        lost = lines[0].score < 0
         for _, found in deepen(thread, Root(thread, task.names, task.seed), task._replace(depth=None)):
-            is_surer = found[0][0] <= -PROVEN if lost else found[0][0] >= max(lines[0][0], PROVEN)
+            is_surer = found[0].score <= -PROVEN if lost else found[0].score >= max(lines[0].score, PROVEN)
             if is_surer and len(found) >= len(lines):
                 lines = found
         return lines

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Score(NamedTuple):
-    """For the player to move. Exactly one of the two is set; `mate` is negative when losing, and 0 when lost."""
+    """For the player to move. Exactly one of the two is set; `mate` is negative when losing, and 0 at the end."""
 
     cp: int | None = None
     mate: int | None = None
@@ -17,8 +17,30 @@ class Score(NamedTuple):
 
 
 class Line(NamedTuple):
+    """A move's score, and the play that is expected from that move on. An exact mate's `pv` ends the game."""
+
     score: Score
     pv: list[str]
+
+    @property
+    def bound(self) -> str | None:
+        """None for an exact score, "lower" if the true one may be higher, and "upper" if it may be lower."""
+        return None
+
+
+# The bound is a line's type rather than a field, so that every line unpacks as `score, pv`.
+class LowerBound(Line):
+    """A line that is worth at least its score."""
+
+    __slots__ = ()
+    bound = "lower"
+
+
+class UpperBound(Line):
+    """A line that is worth at most its score."""
+
+    __slots__ = ()
+    bound = "upper"
 
 
 class SearchResult(NamedTuple):

@@ -6,7 +6,7 @@ from libc.string cimport memmove
 from tilefish.engine.core.bits cimport scramble
 from tilefish.engine.core.position cimport MAX_MOVES, NAME_MASK, NOISY, Move, Position
 from tilefish.engine.search.alphabeta cimport AlphaBeta, Frame
-from tilefish.engine.search.scores cimport INFINITE, MARGIN_STEP, WIN, is_proven
+from tilefish.engine.search.scores cimport INFINITE, WIN, is_proven, mate_distance
 from tilefish.engine.search.table cimport look_up
 
 cdef enum:
@@ -17,7 +17,7 @@ PROVEN = WIN
 
 def plies_to_end(int score):
     """For a proven score."""
-    return MARGIN_STEP - 1 - (abs(score) - WIN) % MARGIN_STEP
+    return mate_distance(score)
 
 
 cdef class Root:
@@ -27,6 +27,7 @@ cdef class Root:
     cdef Frame best
     cdef int best_score
     cdef int64_t best_nodes
+    cdef readonly bint failed_high       # the last line's score is only a lower bound
     cdef readonly double effort_on_best  # the best move's share of the last line's nodes
 
     def __cinit__(self, AlphaBeta search not None, set names, uint64_t seed):
@@ -102,7 +103,8 @@ cdef class Root:
                 alpha = score
                 self.promote(i, skipped, score)
                 self.best_nodes = self.search.nodes - before
-                if score >= beta:
+                self.failed_high = score >= beta
+                if self.failed_high:
                     break
         self.effort_on_best = self.best_nodes / <double>(self.search.nodes - start)
         return best

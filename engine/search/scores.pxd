@@ -20,6 +20,11 @@ cdef inline bint is_proven(int score) noexcept nogil:
     return abs(score) >= WIN
 
 
+cdef inline int mate_distance(int score) noexcept nogil:
+    """In plies, for a proven score."""
+    return MARGIN_STEP - 1 - (abs(score) - WIN) % MARGIN_STEP
+
+
 cdef inline int final_score(const Header* head, int outcome, int ply) noexcept nogil:
     if outcome == DRAWN:
         return 0

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from tilefish.engine.arguments import check_number, check_type, check_whole
+from tilefish.engine.board import Board
 from tilefish.engine.core.memory import Block
 from tilefish.engine.errors import InputError, check_range, quoted
 from tilefish.engine.files import StrPath
@@ -15,14 +17,13 @@ from tilefish.engine.search.alphabeta import AlphaBeta
 from tilefish.engine.search.clock import allow_time
 from tilefish.engine.search.deepening import Deepening
 from tilefish.engine.search.job import Job, Limits
+from tilefish.engine.search.lines import describe_lines
 from tilefish.engine.search.mcts import Mcts
 from tilefish.engine.search.results import Line, Score, SearchResult
-from tilefish.engine.search.root import PROVEN, plies_to_end
-from tilefish.engine.search.task import Findings, RawLine, Task
+from tilefish.engine.search.task import Findings, Task
 from tilefish.engine.workers import MAX_THREADS, interruptibly
 
 if TYPE_CHECKING:
-    from tilefish.engine.board import Board
     from tilefish.engine.game import Game
 
 _ALGORITHMS: dict[str, type[Deepening | Mcts]] = {"alphabeta": Deepening, "mcts": Mcts}
@@ -47,6 +48,7 @@ class Searcher:
         self._eval_file = EvalFile(None)
         self._engine: Deepening | Mcts | None = None
         self._engine_for: tuple[str, str] | None = None
+        self._last_game: tuple[str, list[int]] = ("", [])
         self.set_hash(hash_mb)
 
     def set_hash(self, megabytes: int) -> None:
@@ -68,21 +70,41 @@ class Searcher:
     def evaluate(self, board: Board) -> int:
         return Evaluator(self.network_for(board.game)).score(board.position) if board.position.move_names() else 0
 
-    def run(self, board: Board, job: Job, report: Callable[[SearchResult], None] | None = None) -> SearchResult:
-        """Blocks until the search ends. `report` hears of each step but the last, which is returned."""
+    def run(
+        self, board: Board, job: Job, report: Callable[[SearchResult], None] | None = None, brief: bool = False
+    ) -> SearchResult:
+        """Blocks until the search ends. `report` hears of each step but the last, which is returned.
+
+        With `brief` it hears only of the step before the last, and only if the last one's score is a bound.
+        """
         if not board.position.move_names():
             score = Score(cp=0) if board.result() == "1/2-1/2" else Score(mate=0)
             return SearchResult([Line(score, [])], 0, 0, 0, job.control.elapsed, 0)
 
         def describe(findings: Findings) -> SearchResult:
-            lines = [_describe_line(board.game, line) for line in findings.lines]
+            lines = describe_lines(board.game, board.position, findings.lines)
             control = job.control
             return SearchResult(
                 lines, findings.depth, findings.seldepth, control.nodes, control.elapsed, findings.hashfull
             )
 
-        task = self._plan(board, job)._replace(report=report and (lambda findings: report(describe(findings))))
-        return describe(self.prepare(board.game).run(task))
+        held: list[Findings] = []
+
+        def hear(findings: Findings) -> None:
+            if report and not brief:
+                report(describe(findings))
+            else:
+                held[:] = [findings]
+
+        engine = self.prepare(board.game)
+        # Draws that only one game's past allowed would hide wins in another.
+        if not self._continues_last_game(board) and engine.met_the_past:
+            engine.clear()
+        self._last_game = board.root_fen, board.played.copy()
+        result = describe(engine.run(self._plan(board, job)._replace(report=hear if report else None)))
+        if report and held and result.lines[0].bound:
+            report(describe(held[-1]))
+        return result
 
     def prepare(self, game: Game) -> Deepening | Mcts:
         """Does now what the game's first search would otherwise spend its time on."""
@@ -91,6 +113,10 @@ class Searcher:
             self._engine = _ALGORITHMS[self.algorithm](self._block, lambda: AlphaBeta(game.tuning, Evaluator(network)))
             self._engine_for = (self.algorithm, game.fingerprint)
         return self._engine
+
+    def _continues_last_game(self, board: Board) -> bool:
+        start, played = self._last_game
+        return start == board.root_fen and board.played[: len(played)] == played
 
     def _plan(self, board: Board, job: Job) -> Task:
         limits, game = job.limits, board.game
@@ -113,21 +139,11 @@ class Searcher:
             multipv=self.multipv,
             threads=self.threads,
             seed=self.seed % MOST_NODES,
-            past=(board.root_fen, board.played.copy()) if len(names) == len(legal) and self.multipv == 1 else None,
+            past=self._last_game if len(names) == len(legal) and self.multipv == 1 else None,
         )
 
     def network_for(self, game: Game) -> Network | None:
         return self._eval_file.network_for(game, self.algorithm)
-
-
-def _describe_line(game: Game, line: RawLine) -> Line:
-    score, names = line
-    pv = list(map(game.write_move, names))
-    if abs(score) < PROVEN:
-        return Line(Score(cp=score), pv)
-    plies = plies_to_end(score)
-    moves = plies if game.mate_counts_both_players else (plies + 1) // 2
-    return Line(Score(mate=moves if score > 0 else -moves), pv)
 
 
 def search(
@@ -145,14 +161,24 @@ def search(
     skill: int = skills.FULL_SKILL,
 ) -> SearchResult:
     """Searches until the first limit is reached, or for a second if none is given. `movetime` is in milliseconds."""
-    if algorithm.lower() not in ALGORITHMS:
+    check_type("board", board, Board)
+    if check_type("algorithm", algorithm, str).lower() not in ALGORITHMS:
         raise InputError(f"the algorithm is {' or '.join(ALGORITHMS)}, not {quoted(algorithm)}")
-    searcher = Searcher(hash_mb)
+    limits = Limits(
+        depth=None if depth is None else check_whole("depth", _reachable("depth", depth)),
+        nodes=None if nodes is None else int(_reachable("nodes", nodes)),
+        movetime=None if movetime is None else _reachable("movetime", movetime),
+        mate=None if mate is None else check_whole("mate", _reachable("mate", mate)),
+    )
+    searcher = Searcher(check_whole("hash_mb", hash_mb))
     searcher.algorithm = algorithm.lower()
-    searcher.threads = check_range("threads", threads, 1, MAX_THREADS)
-    searcher.multipv = check_range("multipv", multipv, 1, MAX_MULTIPV)
-    searcher.skill = check_range("skill", skill, 0, skills.FULL_SKILL)
-    searcher.seed = seed
-    limits = Limits(depth, nodes, movetime, mate)
+    searcher.threads = check_range("threads", check_whole("threads", threads), 1, MAX_THREADS)
+    searcher.multipv = check_range("multipv", check_whole("multipv", multipv), 1, MAX_MULTIPV)
+    searcher.skill = check_range("skill", check_number("skill", skill), 0, skills.FULL_SKILL)
+    searcher.seed = check_whole("seed", seed)
     job = Job(limits if limits.bounded else Limits(movetime=DEFAULT_MOVETIME_MS))
     return interruptibly(lambda: searcher.run(board, job), job.stop)
+
+
+def _reachable(name: str, limit: float) -> float:
+    return max(min(check_number(name, limit), MOST_NODES), 0)

@@ -58,6 +58,17 @@ cdef class Simulator:
         weigh_candidates(&candidates, &self.policy, self.position)
         self.adopt(root, &candidates, candidates.count, False)
 
+    def try_first(self, int count):
+        """Gives each of the root's likeliest moves a simulation if it has had none, so that so many have a score."""
+        cdef Node* root = &self.nodes[<int>ROOT]
+        cdef Node* child = first_child(self.nodes, root)
+        cdef float values = 0
+        while count and child != NULL and child.move != NO_MOVE and not self.leaves.control.stopped:
+            if not child.visits:
+                self.leaves.control.charge(self.descend(root, child, 0, 1, &values))
+            child = next_sibling(self.nodes, child)
+            count -= 1
+
     def run(self, int64_t until):
         """Simulates until the threads' count is reached, the pool is full, the root is proven or the search stops."""
         cdef Node* root = &self.nodes[<int>ROOT]
@@ -75,7 +86,7 @@ cdef class Simulator:
         return self.nodes[<int>ROOT].proof != NO_SCORE
 
     def lines(self, int wanted):
-        """The best lines' scores and moves."""
+        """The best lines' scores and moves. A move that has not been tried has None for a score."""
         cdef Node* child = first_child(self.nodes, &self.nodes[<int>ROOT])
         cdef int64_t index
         ranked = []
@@ -85,7 +96,7 @@ cdef class Simulator:
         return [self.line_from(&self.nodes[index]) for _, index in sorted(ranked)[:wanted]]
 
     cdef tuple line_from(self, Node* node):
-        cdef int score = self.to_score(worth(node))
+        score = self.to_score(worth(node)) if node.visits else None
         if node.proof != NO_SCORE:
             score = self.sign() * nearer(node.proof, -1)
         names = []
@@ -130,7 +141,7 @@ cdef class Simulator:
         else:
             done = 0
             while True:
-                done += self.descend(node, ply, wanted - done, &values)
+                done += self.descend(node, self.select(node), ply, wanted - done, &values)
                 if done == wanted or node.proof != NO_SCORE or not self.can_go_on():
                     break
             self.back_up_minimax(node)
@@ -141,9 +152,8 @@ cdef class Simulator:
         total[0] += values
         return done
 
-    cdef int descend(self, Node* node, int ply, int wanted, float* total) noexcept nogil:
+    cdef int descend(self, Node* node, Node* child, int ply, int wanted, float* total) noexcept nogil:
         """A child that is well known gets several simulations at once, so that threads seldom meet near the root."""
-        cdef Node* child = self.select(node)
         if child.move == NO_MOVE:
             if not self.widen(child):
                 return 0

@@ -6,7 +6,11 @@ from typing import NamedTuple
 from tilefish.engine.core.control import Control
 from tilefish.engine.core.position import Position
 
-RawLine = tuple[int, list[int]]  # a score as in scores.pxd, and the names of moves
+
+class RawLine(NamedTuple):
+    score: int  # as in scores.pxd
+    names: list[int]
+    failed_high: bool = False  # the search ended before it knew how much higher the score is
 
 
 class Findings(NamedTuple):

@@ -4,12 +4,13 @@ from collections.abc import Callable
 
 from tilefish.engine.board import Board
 from tilefish.engine.search.job import Job, Limits
-from tilefish.engine.search.results import Score, SearchResult
+from tilefish.engine.search.results import Line, Score, SearchResult
 from tilefish.engine.search.searcher import Searcher
 from tilefish.protocol.agenda import Task
 
 MATE = 100_000
 LONGEST_PV = 30  # plies; XBoard cuts its input into lines of 512 bytes
+BOUND_MARKS = {None: "", "lower": "!", "upper": "?"}
 
 Listener = Callable[["Thought", SearchResult], None]
 
@@ -49,7 +50,14 @@ class Thought(Task):
 def thinking_lines(result: SearchResult) -> list[str]:
     effort = f"{int(result.seconds * 100)} {result.nodes}"
     lines = (line for line in result.lines if line.pv)
-    return [f"{result.depth} {_number(line.score)} {effort} {' '.join(line.pv[:LONGEST_PV])}" for line in lines]
+    return [f"{result.depth} {_number(line.score)} {effort} {_moves(line)}" for line in lines]
+
+
+def _moves(line: Line) -> str:
+    bound = line.bound
+    if not bound and line.score.mate and len(line.pv) > LONGEST_PV:
+        bound = "lower" if line.score.mate > 0 else "upper"
+    return " ".join(line.pv[:LONGEST_PV]) + BOUND_MARKS[bound]
 
 
 def _number(score: Score) -> int:

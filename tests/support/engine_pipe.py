@@ -86,8 +86,10 @@ def converse(script, *arguments):
 
 def info_fields(line):
     head, _, pv = line.partition(" pv ")
-    words = head.replace("score ", "").split()[1:]
-    return {key: int(value) for key, value in zip(words[::2], words[1::2], strict=True)} | {"pv": pv.split()}
+    bound = next((word for word in head.split() if word.endswith("bound")), None)
+    words = [word for word in head.split()[1:] if word not in ("score", bound)]
+    numbers = {key: int(value) for key, value in zip(words[::2], words[1::2], strict=True)}
+    return numbers | {"bound": bound, "pv": pv.split()}
 
 
 def answers(lines):
