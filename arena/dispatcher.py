@@ -1,5 +1,6 @@
 """All that a run says to Dask. Any of it can block for as long as the scheduler is silent, so it has a thread."""
 
+import asyncio
 import pickle
 import pkgutil
 import time
@@ -68,14 +69,14 @@ class Dispatcher:
     def _connect(self, seconds: float) -> None:
         warnings.filterwarnings("ignore", category=distributed.versions.VersionMismatchWarning)
         try:
-            self._client = distributed.Client(self._address, timeout=seconds, set_as_default=False)
-            packages = self._client.sync(self._client.scheduler.versions)["packages"]
+            version = asyncio.run(asyncio.wait_for(_dask_version_at(self._address), seconds))
+            if version == distributed.__version__:
+                self._client = distributed.Client(self._address, timeout=seconds, set_as_default=False)
+                return
         except (OSError, ValueError) as error:
-            raise InputError(f"no Dask scheduler answers at {quoted(self._address)}: {error}") from None
-        except Exception:
-            raise _other_dask(f"the scheduler at {quoted(self._address)}", "another version") from None
-        if packages["distributed"] != distributed.__version__:
-            raise _other_dask(f"the scheduler at {quoted(self._address)}", f"version {packages['distributed']}")
+            cause = str(error) or f"nothing within {seconds:g} s"
+            raise InputError(f"no Dask scheduler answers at {quoted(self._address)}: {cause}") from None
+        raise _other_dask(f"the scheduler at {quoted(self._address)}", version)
 
     def _take_turn(self) -> bool:
         now = time.monotonic()
@@ -113,7 +114,7 @@ class Dispatcher:
             return
         for worker, version in self._look_up("distributed:__version__", workers).items():
             if isinstance(version, str) and version != distributed.__version__:
-                raise _other_dask(f"the worker {worker}", f"version {version}")
+                raise _other_dask(f"the worker {worker}", version)
         for worker, build in self._look_up("tilefish.arena.worker:BUILD", workers).items():
             if build == BUILD:
                 self._vetted.add(worker)
@@ -173,9 +174,16 @@ class Dispatcher:
             self._client.run(end_run, self._check.run, **options)
 
 
-def _other_dask(who: str, what: str) -> InputError:
+async def _dask_version_at(address: str) -> str:
+    """Asked without a client, which may not even start with a scheduler of another version."""
+    security = distributed.Security().get_connection_args("client")
+    async with distributed.rpc(address, connection_args=security) as scheduler:
+        return str((await scheduler.versions())["packages"]["distributed"])
+
+
+def _other_dask(who: str, version: str) -> InputError:
     ours = distributed.__version__
     return InputError(
-        f"{who} has {what} of Dask, and this machine has {ours}: "
+        f"{who} has version {version} of Dask, and this machine has {ours}: "
         f"run pip install distributed=={ours} there, and restart it"
     )

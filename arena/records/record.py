@@ -2,7 +2,9 @@
 
 import json
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Annotated, Literal, NamedTuple
+
+import msgspec
 
 from tilefish.engine.errors import InputError
 from tilefish.engine.files.printable import printable
@@ -13,6 +15,7 @@ FORFEITS = ("time", "illegal", "crash", "hang")
 TERMINATIONS = ("rules", "adjudication", *FORFEITS)
 WHITE_POINTS = {"0-1": 0, "1/2-1/2": 1, "1-0": 2}  # in halves
 LATEST_TIME = 10**11
+LONGEST_CAUSE = 200
 OPTIONAL_FIELDS = ("overruns", "replays")
 
 
@@ -78,51 +81,43 @@ class GameRecord(NamedTuple):
         fields = json_object(line)
         if fields is None:
             raise InputError("it is not a JSON object")
-        fields = cls._field_defaults | fields
-        for key, is_sound in _CHECKS.items():
-            if not is_sound(fields.get(key)):
-                raise InputError(f"{key!r} is missing or damaged")
-        if len(fields["notes"]) > len(fields["moves"]) or fields["white"] == fields["black"]:
-            raise InputError("its fields contradict each other")
-        fields["notes"] = [Note(score and Score(**score), depth, seconds) for score, depth, seconds in fields["notes"]]
-        return cls(*(fields[key] for key in cls._fields))
+        try:
+            stored = msgspec.convert(cls._field_defaults | fields, _StoredGame)
+        except (msgspec.ValidationError, UnicodeError) as error:
+            raise InputError(f"a field is missing or damaged ({str(error)[-LONGEST_CAUSE:]})") from None
+        notes = [Note(Score(**score) if score else None, depth, seconds) for score, depth, seconds in stored.notes]
+        return cls(**msgspec.structs.asdict(stored) | {"notes": notes})
 
 
-def _is_text(value: Any) -> bool:
-    return isinstance(value, str) and printable(value) == value
+_Time = Annotated[float, msgspec.Meta(ge=0, lt=LATEST_TIME)]
+_Score = Annotated[dict[str, int], msgspec.Meta(min_length=1, max_length=1)]
 
 
-def _is_texts(value: Any) -> bool:
-    return isinstance(value, list | tuple) and all(isinstance(text, str) for text in value) and _is_text("".join(value))
+class _StoredGame(msgspec.Struct):
+    """What a line of the journal must hold."""
 
+    number: Annotated[int, msgspec.Meta(gt=0)]
+    white: str
+    black: str
+    fen: str
+    moves: list[str]
+    result: Literal["0-1", "1/2-1/2", "1-0"]
+    termination: str
+    reason: str
+    notes: list[tuple[_Score | None, int | None, _Time]]
+    setups: list[str]
+    started: _Time
+    overruns: tuple[Annotated[int, msgspec.Meta(ge=0, lt=10**9)], ...]
+    replays: tuple[str, ...]
 
-def _is_time(value: Any) -> bool:
-    return isinstance(value, int | float) and 0 <= value < LATEST_TIME
-
-
-def _is_count_for_each_side(value: Any) -> bool:
-    return isinstance(value, list) and len(value) == 2 and all(type(n) is int and 0 <= n < 10**9 for n in value)
-
-
-def _is_note(value: Any) -> bool:
-    match value:
-        case [None | {"cp": int()} | {"mate": int()} as score, None | int(), seconds]:
-            return _is_time(seconds) and (score is None or (len(score) == 1 and abs(*score.values()) < 10**20))
-    return False
-
-
-_CHECKS: dict[str, Any] = {
-    "number": lambda value: type(value) is int and value > 0,
-    "white": _is_text,
-    "black": _is_text,
-    "fen": _is_text,
-    "moves": _is_texts,
-    "result": lambda value: _is_text(value) and value in WHITE_POINTS,
-    "termination": lambda value: value in TERMINATIONS,
-    "reason": _is_text,
-    "notes": lambda value: isinstance(value, list | tuple) and all(map(_is_note, value)),
-    "setups": _is_texts,
-    "started": _is_time,
-    "overruns": lambda value: value in ((), []) or _is_count_for_each_side(value),
-    "replays": _is_texts,
-}
+    def __post_init__(self) -> None:
+        text = "".join([self.white, self.black, self.fen, self.reason, *self.moves, *self.setups, *self.replays])
+        scores = [item for score, _, _ in self.notes if score for item in score.items()]
+        if printable(text) != text:
+            raise ValueError("its text has a control character")
+        if self.termination not in TERMINATIONS:
+            raise ValueError("its termination is unknown")
+        if any(kind not in Score._fields or abs(value) >= 10**20 for kind, value in scores):
+            raise ValueError("a score is neither cp nor mate, or is too large")
+        if len(self.notes) > len(self.moves) or self.white == self.black or len(self.overruns) not in (0, 2):
+            raise ValueError("its fields contradict each other")

@@ -1,59 +1,165 @@
+import json
 import os
+import shutil
 import signal
 import socket
 import subprocess
 import sys
-from contextlib import ExitStack
+import time
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 import psutil
 import pytest
 from arena_support import courses, heard, is_running, journal, match, started, unruly, wait_for
+from disturbances import engines_of, freeze, send
+
+import tilefish.arena
+import tilefish.engine
+import tilefish.protocol
 
 distributed = pytest.importorskip("distributed")
 LOOPBACK = "127.0.0.1"
+NO_DASHBOARD = ["--host", LOOPBACK, "--no-dashboard", f"--dashboard-address={LOOPBACK}:0"]
+NO_TILEFISH = "sys.modules['tilefish'] = None"
+ENDLESS = ["match", "linkit", "--nodes=1", "--games=100000"]
+
+
+@contextmanager
+def dask(program, folder, *arguments, first="pass"):
+    """A scheduler or a worker, which runs the statement `first` before all else."""
+    code = f"import sys; {first}; from distributed.cli.dask_{program} import main; main()"
+    command = [sys.executable, "-c", code, *NO_DASHBOARD, *arguments]
+    with subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+@contextmanager
+def scheduler_in(folder, first=NO_TILEFISH):
+    with dask("scheduler", folder, "--port=0", "--scheduler-file=scheduler.json", first=first) as process:
+        file = folder / "scheduler.json"
+        wait_for(lambda: file.exists() and file.read_text().endswith("}"), 120)
+        process.address = json.loads(file.read_text())["address"]
+        process.folder = folder
+        yield process
+
+
+@contextmanager
+def worker_of(scheduler, first="pass"):
+    with distributed.Client(scheduler.address, set_as_default=False) as client:
+        before = client.nthreads().keys()
+        with dask("worker", scheduler.folder, scheduler.address, "--nthreads=1", "--no-nanny", first=first) as worker:
+            wait_for(lambda: client.nthreads().keys() - before, 120)
+            (worker.address,) = client.nthreads().keys() - before
+            yield worker
+        wait_for(lambda: worker.address not in client.nthreads())
 
 
 @pytest.fixture(scope="module")
-def cluster(tmp_path_factory):
-    """A scheduler's address, and its two workers' processes."""
-    scheduler = distributed.LocalCluster(n_workers=0, host=LOOPBACK, dashboard_address=f"{LOOPBACK}:0", processes=True)
-    with scheduler, ExitStack() as stack:
-        command = [sys.executable, "-m", "distributed.cli.dask_worker", scheduler.scheduler_address, "--host", LOOPBACK]
-        command += ["--nthreads=1", "--no-nanny", "--no-dashboard", f"--dashboard-address={LOOPBACK}:0"]
-        folder = tmp_path_factory.mktemp("workers")
-        workers = [
-            stack.enter_context(subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL)) for _ in range(2)
-        ]
-        for worker in workers:
-            stack.callback(worker.kill)
-        wait_for(lambda: len(scheduler.scheduler.workers) == 2, 120)
-        yield scheduler.scheduler_address, workers
+def scheduler(tmp_path_factory):
+    """It cannot import Tilefish, and has one worker."""
+    with ExitStack() as stack:
+        process = stack.enter_context(scheduler_in(tmp_path_factory.mktemp("dask")))
+        process.worker = stack.enter_context(worker_of(process))
+        yield process
 
 
-def test_an_engine_that_cannot_start_on_a_worker(cluster):
-    result = match(unruly("a"), unruly("bad", "dies-at-start"), "--scheduler", cluster[0])
+def test_an_engine_that_cannot_start_on_a_worker(scheduler):
+    result = match(unruly("a"), unruly("bad", "dies-at-start"), "--scheduler", scheduler.address)
     assert result.status == 2
-    assert "engine 'bad' exited with status 1" in result.err
+    assert f"{scheduler.worker.address}, engine 'bad' exited with status 1" in result.err
 
 
-def test_killing_a_worker_loses_no_game_and_counts_none_twice(cluster, tmp_path):
-    address, workers = cluster
+def test_a_lost_worker_loses_no_game_and_counts_none_twice(scheduler, tmp_path):
+    """A shutdown ends the worker's engines first."""
     log, folder = tmp_path / "engines.log", tmp_path / "cluster"
-    flags = [*unruly("a", f"log={log}"), *unruly("b"), "--nodes=1"]
+    flags = [*unruly("a", "on-term=1", "sleep=0.01", f"log={log}"), *unruly("b"), "--nodes=1", "--max-plies=30"]
 
-    def engines_of(worker):
-        return {child.pid for child in psutil.Process(worker.pid).children()} & {process for process, _ in heard(log)}
+    def playing_on(worker):
+        said = set(heard(log))
+        return [engine for engine in engines_of(worker) if (engine.pid, "go nodes 1") in said]
 
-    with started("match", "linkit", flags, "--games=24", "--scheduler", address, "--out", folder) as client:
-        wait_for(lambda: len(journal(folder)) >= 4 and all(map(engines_of, workers)))
-        os.kill(workers[0].pid, signal.SIGKILL)
-        assert len(journal(folder)) < 24
+    arguments = ["match", "linkit", flags, "--games=12", "--scheduler", scheduler.address, "--out", folder]
+    with worker_of(scheduler) as worker, started(*arguments) as client:
+        wait_for(lambda: playing_on(worker))
+        send(playing_on(worker), signal.SIGTERM)
+        time.sleep(1)
+        worker.kill()
         _, err = client.communicate(timeout=120)
     assert (client.returncode, "Traceback" in err) == (0, False)
     wait_for(lambda: not any(is_running(process) for process, _ in set(heard(log))))
-    match(unruly("a"), unruly("b"), "--nodes=1", "--out", tmp_path / "local", games=24)
+    match(unruly("a"), unruly("b"), "--nodes=1", "--max-plies=30", "--out", tmp_path / "local", games=12)
     assert courses(folder) == courses(tmp_path / "local")
-    assert match(flags, "--out", folder, games=26).json["games"] == 26
+    assert match(flags, "--out", folder, games=14).json["games"] == 14
+
+
+def test_a_frozen_worker_plays_its_game_again(scheduler, tmp_path):
+    log = tmp_path / "log"
+    players = unruly("a", "hangs-once=0.7", f"log={log}") + unruly("b")
+    flags = ["--games=2", "--max-plies=4", "--tc=20", "--json", "--scheduler", scheduler.address]
+    with started("match", "linkit", players, flags) as client:
+        wait_for(lambda: any(line == "hanging" for _, line in heard(log)))
+        freeze(scheduler.worker, "manager", 1)
+        out, err = client.communicate(timeout=120)
+    assert json.loads(out)["terminations"] == {"adjudication": 2}
+    assert "is played again: the manager was stopped or asleep" in err
+
+
+def test_a_worker_with_other_files_is_refused_although_it_joins_late(scheduler, tmp_path):
+    for package in (tilefish.arena, tilefish.engine, tilefish.protocol):
+        copy = tmp_path / Path(*package.__name__.split("."))
+        shutil.copytree(package.__path__[0], copy, copy_function=os.symlink, ignore=lambda *_: ["__pycache__"])
+    limits = tmp_path / "tilefish/arena/limits.py"
+    text = limits.read_text()
+    limits.unlink()
+    limits.write_text(text + "MAX_SECONDS += 1\n")
+    folder = tmp_path / "run"
+    with started(*ENDLESS, unruly("a"), unruly("b"), "--scheduler", scheduler.address, "--out", folder) as client:
+        wait_for(lambda: journal(folder))
+        with worker_of(scheduler, f"sys.path.insert(0, {str(tmp_path)!r})") as worker:
+            _, err = client.communicate(timeout=120)
+    assert client.returncode == 1
+    assert f"error: the Dask worker {worker.address} has another version of Tilefish" in err
+
+
+def test_a_worker_without_this_tilefish_is_refused_before_the_first_game(scheduler):
+    with worker_of(scheduler, NO_TILEFISH) as worker:
+        result = match("--scheduler", scheduler.address)
+    assert (result.status, result.out) == (2, "")
+    assert f"the Dask worker {worker.address} has another version of Tilefish" in result.err
+
+
+def test_a_worker_whose_search_differs_is_refused(scheduler, monkeypatch):
+    monkeypatch.setattr("tilefish.arena.worker.SIGNATURE_NODES", 50)
+    result = match("--scheduler", scheduler.address)
+    assert result.status == 2
+    assert "its compiled search differs" in result.err
+
+
+def test_another_version_of_dask_is_named(scheduler, monkeypatch):
+    theirs = distributed.__version__
+    monkeypatch.setattr(distributed, "__version__", "2024.8.0")
+    result = match("--scheduler", scheduler.address)
+    assert result.status == 2
+    assert f"has version {theirs} of Dask" in result.err
+    assert "pip install distributed==2024.8.0 there" in result.err
+
+
+def test_ctrl_c_does_not_wait_for_a_silent_scheduler(scheduler, tmp_path):
+    with started(*ENDLESS, unruly("a"), unruly("b"), "--scheduler", scheduler.address, "--out", tmp_path) as client:
+        wait_for(lambda: journal(tmp_path))
+        psutil.Process(scheduler.pid).suspend()
+        try:
+            time.sleep(2.5)  # so that the client is waiting for an answer
+            client.send_signal(signal.SIGINT)
+            out, err = client.communicate(timeout=25)
+        finally:
+            psutil.Process(scheduler.pid).resume()
+    assert (client.returncode, "Traceback" in err) == (130, False)
+    assert out.startswith("a against b")
 
 
 def test_no_scheduler_at_the_address(monkeypatch):

@@ -14,6 +14,12 @@ ENDS = ("engines", "one engine", "engines first", "manager first")
 STOP_SIGNALS = (signal.SIGTERM, signal.SIGHUP, signal.SIGINT, signal.SIGKILL)
 
 
+def heed_signals():
+    """A background job, or one under nohup, would hand down that some are ignored."""
+    for number in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
+
+
 def engines_of(manager):
     """All its descendants but the watchdog."""
     found = []
@@ -55,6 +61,18 @@ def freeze(manager, who, seconds, gap=0.1):
         send(second, signal.SIGCONT)
 
 
+def await_games_under_way(manager, folder):
+    """So that whatever the last disturbance did to two games at once is in the journal."""
+    wanted = set(range(1, max((game["number"] for game in journal(folder)), default=0) + 3))
+
+    def are_in():
+        assert manager.poll() is None, manager.stderr.read()
+        time.sleep(0.05)
+        return wanted <= {game["number"] for game in journal(folder)}
+
+    wait_for(are_in, 120)
+
+
 def disturbed_run(folder, arguments, times, seed):
     """Resumes the run whenever it has been ended, and finishes it. Returns its summary, and what was done to it."""
     rng, done = Random(seed), Counter()
@@ -65,10 +83,9 @@ def disturbed_run(folder, arguments, times, seed):
         manager = None
         for deed, who in plan:
             if manager is None:
-                manager = stack.enter_context(started(*command, "--games=100000"))
-                wait_for(lambda: len(engines_of(manager)) >= 2)  # noqa: B023
-            time.sleep(rng.uniform(0.3, 1.5))
-            assert manager.poll() is None, manager.stderr.read()
+                manager = stack.enter_context(started(*command, "--games=100000", preexec_fn=heed_signals))
+            await_games_under_way(manager, folder)
+            time.sleep(rng.uniform(0, 0.5))
             done[deed] += 1
             if deed == "freeze":
                 freeze(manager, who, rng.choice([0.2, 0.4, 1, 2]), rng.uniform(0, 0.3))
@@ -81,7 +98,7 @@ def disturbed_run(folder, arguments, times, seed):
                 assert "Traceback" not in manager.communicate(timeout=60)[1]
                 manager = None
         if manager:
+            await_games_under_way(manager, folder)
             manager.terminate()
             manager.communicate(timeout=60)
-    last = max((game["number"] for game in journal(folder)), default=0)
-    return tilefish(*command, "--games", last // 2 * 2 + 4).json, done
+    return tilefish(*command, "--games", journal(folder)[-1]["number"] // 2 * 2 + 2).json, done
