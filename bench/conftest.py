@@ -1,28 +1,56 @@
-"""Finds the peers, and prints the table of figures."""
+"""Finds the peers, prints the table of figures, and has the manual's pages written."""
 
 import os
 import shutil
 import subprocess
 from pathlib import Path
 
+import machine
+import pages
 import pytest
+from side_by_side import start
 
+LONG_FILES = ("test_disturbances.py", "test_growth.py", "test_lines.py", "test_mutations.py")
 FIGURES = []
+CELLS = {}
+PEERS = {}
 
 
 def pytest_addoption(parser):
     beside_the_checkout = Path(__file__).parents[2] / "shared" / "baseline" / "baseline.cpp"
     parser.addoption("--baseline", default=str(beside_the_checkout), help="the baseline engine's C++ source")
-    parser.addoption("--long", action="store_true", help="also play the matches, which take over an hour")
+    parser.addoption("--release", metavar="PATH", help="another build's tilefish-engine, to measure side by side")
+    parser.addoption("--long", action="store_true", help="also run what takes hours")
+    parser.addoption("--trial", action="store_true", help="tiny sizes, which try the benchmarks and measure nothing")
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "long: runs only with --long")
+    release = config.getoption("release")
+    if release and not shutil.which(release):
+        raise pytest.UsageError(f"--release: there is no program at {release}")
 
 
-def pytest_runtest_setup(item):
-    if item.get_closest_marker("long") and not item.config.getoption("long"):
-        pytest.skip("a long match; give --long")
+def pytest_ignore_collect(collection_path, config):
+    """A file that is named on the command line runs all the same."""
+    return True if collection_path.name in LONG_FILES and not config.getoption("long") else None
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("long"):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("long")])
+        items[:] = [item for item in items if not item.get_closest_marker("long")]
+
+
+@pytest.fixture(scope="session")
+def size(request):
+    """Chooses between a measurement's real size and its size in a trial."""
+    return lambda real, trial: trial if request.config.getoption("trial") else real
+
+
+@pytest.fixture(scope="session")
+def rounds(size):
+    return size(5, 1)
 
 
 @pytest.fixture(scope="session")
@@ -39,7 +67,12 @@ def baseline(request, tmp_path_factory):
 def peer():
     def find(name):
         path = shutil.which(name, path=os.environ.get("PATH", "") + os.pathsep + "/usr/games")
-        return path or pytest.skip(f"{name} is not installed")
+        if not path:
+            pytest.skip(f"{name} is not installed")
+        if name not in PEERS:
+            with start([path], "uci") as engine:
+                PEERS[name] = engine.name
+        return path
 
     return find
 
@@ -57,17 +90,38 @@ def fairy_variants(tmp_path_factory):
 
 @pytest.fixture
 def figure():
-    """Adds a row to the table. A missed target fails its test, after the row is in."""
+    """Adds a row to the printed table. A missed target fails its test, after the row is in.
 
-    def add(work, ours, theirs="", ratio="", target="", met=True):
+    `cell` is the row, column and text that stand for it in the manual.
+    """
+
+    def add(work, ours, theirs="", ratio="", target="", met=True, cell=None):
         FIGURES.append((work, ours, theirs, ratio, target + ("" if met else " (missed)")))
+        if cell:
+            row, column, text = cell
+            CELLS[row, column] = pages.Cell(text, target, met)
         assert met, f"{work}: {ratio or ours} misses the target of {target}"
 
     return add
 
 
-def pytest_terminal_summary(terminalreporter):
+def pytest_terminal_summary(terminalreporter, config):
     if FIGURES:
         terminalreporter.section("figures")
-        for row in [("work", "Tilefish", "peer", "ratio", "target"), ("---",) * 5, *FIGURES]:
-            terminalreporter.line(f"| {' | '.join(row)} |")
+        terminalreporter.line(pages.table(("work", "Tilefish", "peer", "ratio", "target"), *FIGURES))
+    if CELLS:
+        terminalreporter.line(f"\n{write_pages(config)}")
+
+
+def write_pages(config):
+    """Only a run with every figure replaces the manual's, so that these never come from two machines."""
+    files = pages.blocks(CELLS, machine.hardware(), machine.software(PEERS.values()), config.getoption("release"))
+    if config.getoption("trial"):
+        reason = "this was a trial"
+    elif not pages.is_whole(files):
+        reason = f"some figures were {pages.ABSENT}"
+    else:
+        pages.write(files, pages.ROOT)
+        return f"Wrote {' and '.join(files)}."
+    pages.write(files, pages.DRAFTS)
+    return f"The manual is unchanged, since {reason}. This run's pages are in {pages.DRAFTS}."

@@ -9,6 +9,8 @@ from side_by_side import start
 from tilefish.engine import GAMES, Board
 from tilefish.engine.games import find_game
 
+pytestmark = pytest.mark.long
+
 RESULTS = {"1-0": "p1win", "0-1": "p2win", "1/2-1/2": "draw", "*": "none"}
 MOST_PLIES = 300
 
@@ -31,7 +33,6 @@ def follow(engine, board, rng):
         board.push(rng.choice(board.legal_moves))
 
 
-@pytest.mark.long
 @pytest.mark.parametrize("name", GAMES)
 def test_random_games_agree(name, baseline, figure):
     game, rng, games = find_game(name), Random(0), 2000

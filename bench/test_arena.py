@@ -59,27 +59,27 @@ def requests_of(game, records):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_a_match_against_a_bare_loop(benchmark, game, figure):
+def test_a_match_against_a_bare_loop(benchmark, game, size, figure):
     rounds = []
 
     def one_round():
         records = []
         start = cpu_seconds()
-        Run(one_node_match(game, 200)).play(records.append)
+        Run(one_node_match(game, size(100, 2))).play(records.append)
         managed = cpu_seconds() - start
         requests = list(requests_of(game, records))
         start = cpu_seconds()
         bare_loop(game, requests)
         rounds.append((managed / (cpu_seconds() - start), managed / len(requests)))
 
-    benchmark.pedantic(one_round, rounds=5)
+    benchmark.pedantic(one_round, rounds=size(3, 1))
     ratio, seconds = median_low(rounds)
     ours, bare = (f"{1e6 * seconds / share:.0f} µs a ply" for share in (1, ratio))
-    figure(
-        f"a match at `--nodes 1`, {game}", ours, f"a bare loop {bare}", f"{ratio:.2f}x", "1.5x at most", ratio <= 1.5
-    )
+    work, cell = f"a match at `--nodes 1`, {game}", (game, "manager", f"{ratio:.2f}x")
+    figure(work, ours, f"a bare loop {bare}", f"{ratio:.2f}x", "1.5x at most", ratio <= 1.5, cell)
 
 
+@pytest.mark.long
 @pytest.mark.timeout(1800)
 def test_ten_times_the_games_cost_no_more_each(benchmark, tmp_path, figure):
     """The games are cut short, so that what is done once a game weighs as much as it can."""
@@ -101,6 +101,7 @@ def test_ten_times_the_games_cost_no_more_each(benchmark, tmp_path, figure):
     figure("the manager, from game 2,000 to 20,000", change, target="under +20%", met=slowdown < 1.2 and share < 0.2)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("kind", ["epd", "pgn"])
 def test_a_book_of_a_million_lines(benchmark, tmp_path, kind, figure):
     rng, entries = Random(1), []

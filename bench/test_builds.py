@@ -12,18 +12,20 @@ from tilefish.protocol.client import own_command
 
 BUILDS = ("avx2", "off", "pext")
 PERFT_DEPTH = 5
+# Iro and LinkIt have no sliders, so their `avx2` and `pext` are the same code, and differ only by noise.
 NOISE = 0.1
 
 
+@pytest.mark.long
 @pytest.mark.skipif(not has_avx2(), reason="this processor runs only the portable build")
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("work", ["perft", "alpha-beta"])
-def test_the_chosen_build_is_the_fastest(work, game, benchmark, figure):
-    run = partial(perft, depth=PERFT_DEPTH) if work == "perft" else partial(search, milliseconds=150)
+def test_the_chosen_build_is_the_fastest(work, game, benchmark, rounds, figure):
+    run = partial(perft, depth=PERFT_DEPTH) if work == "perft" else partial(search, limit="movetime 150")
     with ExitStack() as stack:
         commands = [["env", f"TILEFISH_SIMD={build}", *own_command()] for build in BUILDS]
         engines = [stack.enter_context(start(command, Game=game)) for command in commands]
-        found = speeds(benchmark, all_positions(game), *(partial(run, engine) for engine in engines))
+        found = speeds(benchmark, rounds, all_positions(game), *(partial(run, engine) for engine in engines))
     speed = dict(zip(BUILDS, found, strict=True))
     figure(
         f"builds, {work}, {game}",

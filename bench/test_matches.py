@@ -1,4 +1,4 @@
-"""Strength, and the clock. Openings are a few random plies from random setups, checked to be level."""
+"""Strength, and the clock."""
 
 import shlex
 from copy import copy
@@ -6,70 +6,65 @@ from itertools import islice
 from statistics import fmean
 
 import pytest
+from matches import outsider, play, wilson_interval
+from pages import OWN_GAMES
 
 from tilefish.arena.books.generator import level_openings
-from tilefish.arena.players import parse_player
-from tilefish.arena.run import Run
-from tilefish.arena.settings import Settings
 from tilefish.engine import GAMES
 from tilefish.engine.games import find_game
 
-pytestmark = pytest.mark.long
-
-OWN_GAMES = ("iro", "linkit", "sitrang", "gryphon")
-PEER_MARGIN = "timemargin=1000"  # so that no point comes from a peer's overrun
 MCTS = "option.Search=mcts"
 
 
-def play(game, specs, games, concurrency=2, **settings):
-    players = tuple(map(parse_player, specs))
-    settings = {"setup_mode": "random", "seed": 2026} | settings
-    return Run(Settings(find_game(game), players, games=games, **settings), concurrency=concurrency).play()
-
-
 @pytest.fixture
-def match(figure):
-    def run(work, game, first, second, games, target, **settings):
+def match(size, figure):
+    def run(work, game, first, second, games, target, column=None, **settings):
+        games = size(games, 2)
         standings = play(game, (first, second), games, **settings)
-        assert set(+standings.terminations) == {"rules"}
-        score, error = standings.estimate[:2]
-        result = f"{score:.1%} ± {error or 0:.1%} in {games} games"
-        figure(f"{work}, {game}", result, target=f"{target:.0%}", met=score >= target)
+        score, forfeits = standings.estimate.score, games - standings.terminations["rules"]
+        low, high = wilson_interval(score, games)
+        result = f"{score:.0%} ({100 * low:.0f}\N{EN DASH}{100 * high:.0f}) in {games} games"
+        result += f", {forfeits} forfeited" if forfeits else ""
+        met, cell = score >= target and not forfeits, column and (game, column, result)
+        figure(f"{work}, {game}", result, target=f"{target:.0%}", met=met, cell=cell)
 
     return run
 
 
 @pytest.fixture
-def rival(baseline):
-    return lambda game, limit: f"{shlex.quote(f'cmd={shlex.join([baseline, game])}')} proto=ugi {limit} {PEER_MARGIN}"
+def headline_games(request):
+    return 400 if request.config.getoption("long") else 60
 
 
 @pytest.mark.parametrize("game", OWN_GAMES)
-def test_alpha_beta_with_a_tenth_of_the_time(game, match, rival):
-    match("alpha-beta at 5 ms against the baseline at 50", game, "movetime=5", rival(game, "movetime=50"), 400, 0.7)
+def test_alpha_beta_with_a_tenth_of_the_time(game, match, baseline, headline_games):
+    work, rival = "alpha-beta at 5 ms against the baseline at 50", outsider([baseline, game], "ugi", "movetime=50")
+    match(work, game, "movetime=5", rival, headline_games, 0.7, "score against the baseline")
 
 
-@pytest.mark.parametrize("game", OWN_GAMES)
-def test_mcts_at_equal_time(game, match, rival):
-    target = 0.75 if game == "linkit" else 0.5
-    match("MCTS against the baseline, 20 ms each", game, f"{MCTS} movetime=20", rival(game, "movetime=20"), 400, target)
-
-
-def test_gryphon_against_fairy_stockfish(match, peer, fairy_variants, tmp_path):
+def test_gryphon_against_fairy_stockfish(match, peer, fairy_variants, headline_games, size, tmp_path):
     standard, book = copy(find_game("gryphon")), tmp_path / "standard.fen"
     standard.default_setups = ("RNBQKBNR", "RNBQKBNR")
-    book.write_text("\n".join(islice(level_openings(standard, 2026), 200)))
-    command = shlex.join([peer("fairy-stockfish"), "load", fairy_variants])
-    fairy = f"{shlex.quote(f'cmd={command}')} proto=uci movetime=30 {PEER_MARGIN}"
-    work = "standard sets against Fairy-Stockfish, 30 ms each"
-    match(work, "gryphon", "movetime=30", fairy, 400, 0.6, setup_mode="default", book=str(book))
+    book.write_text("\n".join(islice(level_openings(standard, 2026), size(headline_games // 2, 1))))
+    fairy = outsider([peer("fairy-stockfish"), "load", fairy_variants], "uci", "movetime=30")
+    work, column = "standard sets against Fairy-Stockfish, 30 ms each", "score against Fairy-Stockfish"
+    match(work, "gryphon", "movetime=30", fairy, headline_games, 0.6, column, setup_mode="default", book=str(book))
 
 
+@pytest.mark.long
+@pytest.mark.parametrize("game", OWN_GAMES)
+def test_mcts_at_equal_time(game, match, baseline):
+    target, rival = 0.75 if game == "linkit" else 0.5, outsider([baseline, game], "ugi", "movetime=20")
+    match("MCTS against the baseline, 20 ms each", game, f"{MCTS} movetime=20", rival, 400, target)
+
+
+@pytest.mark.long
 @pytest.mark.parametrize("game", OWN_GAMES)
 def test_mcts_gains_from_more_simulations(game, match):
     match("MCTS, 1,600 simulations against 100", game, f"{MCTS} nodes=1600", f"{MCTS} nodes=100", 100, 0.7)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("game", "filling"), [("iro", 8000), ("linkit", 8000), ("sitrang", 10_000)])
 def test_mcts_gains_with_its_pool_full(game, filling, match):
     small_pool = f"{MCTS} option.Hash=1"
@@ -77,6 +72,7 @@ def test_mcts_gains_with_its_pool_full(game, filling, match):
     match(work, game, f"{small_pool} nodes={4 * filling}", f"{small_pool} nodes={filling}", 80, 0.55)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("algorithm", ["alphabeta", "mcts"])
 def test_two_threads_beat_one(algorithm, match):
     engine = f"option.Search={algorithm} movetime=10"
@@ -97,12 +93,14 @@ def evaluations(game, limit):
     return f"{limit} {shlex.quote(f'option.EvalFile={network}')}", f"{limit} option.EvalFile=none"
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("game", OWN_GAMES)
 def test_the_network_wins_at_equal_nodes(game, match):
     work = "the network against the hand-written evaluation, 2,000 nodes each"
     match(work, game, *evaluations(game, "nodes=2000"), 400, 0.5)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("game", ["iro", "sitrang", "gryphon"])
 def test_the_network_wins_at_equal_time(game, match):
     match(
@@ -110,17 +108,20 @@ def test_the_network_wins_at_equal_time(game, match):
     )
 
 
+@pytest.mark.long
 def test_linkit_s_mcts_gains_from_the_network(match):
     work = "MCTS, the network against the hand-written evaluation, 50 ms each"
     match(work, "linkit", *evaluations("linkit", f"{MCTS} movetime=50"), 300, 0.5, seed=73)
 
 
+@pytest.mark.long
 def test_linkit_s_alpha_beta_gains_from_the_hand_written_evaluation(match):
     network, hand_written = evaluations("linkit", "movetime=100")
     work = "the hand-written evaluation against the network, 100 ms each"
     match(work, "linkit", hand_written, network, 1000, 0.5, seed=72)
 
 
+@pytest.mark.long
 def test_skill_levels_rank_in_order(figure):
     levels, games = (0, 5, 10, 15, 20), 10
     specs = [f"name={level} option.'Skill Level'={level} nodes=100000" for level in levels]
@@ -130,12 +131,14 @@ def test_skill_levels_rank_in_order(figure):
     figure(work, ", ".join(f"{score:.0%}" for score in scores), target="rising", met=scores == sorted(set(scores)))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("game", OWN_GAMES)
 def test_looking_one_move_ahead_beats_level_0(game, match):
     beginner = "depth=1 option.EvalFile=none"
     match("a search of one ply against Skill Level 0", game, beginner, "option.'Skill Level'=0 nodes=100000", 100, 0.5)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("game", ["iro", "sitrang", "gryphon"])
 def test_chosen_setups_beat_random_ones(game, match):
     target = 0.85 if game == "sitrang" else 0.6
@@ -150,6 +153,7 @@ def test_chosen_setups_beat_random_ones(game, match):
     )
 
 
+@pytest.mark.long
 def test_no_loss_on_time(figure):
     clocked, games = "tc=1+0.01 timemargin=0", 200
     endings = [play(game, (clocked, f"{clocked} {MCTS}"), games, concurrency=4).terminations for game in GAMES]

@@ -15,8 +15,8 @@ STAGES = ("start", "middle games")
 
 @pytest.mark.parametrize("stage", STAGES)
 @pytest.mark.parametrize("game", GAMES)
-def test_perft_on_one_thread(game, stage, request, peer, benchmark, figure):
-    depth, counts = DEPTHS[game][STAGES.index(stage)], {}
+def test_perft_on_one_thread(game, stage, request, peer, benchmark, rounds, size, figure):
+    depth, counts = size(DEPTHS[game][STAGES.index(stage)], 3), {}
     if game == "chess":
         name, theirs = "Stockfish", start([peer("stockfish")], "uci")
     else:
@@ -34,33 +34,37 @@ def test_perft_on_one_thread(game, stage, request, peer, benchmark, figure):
         began = perf_counter()
         return Perft(plain=True).count(Board(game, fen), depth - 1), perf_counter() - began
 
+    fens = positions(game)[stage]
     with tilefish(game) as ours, theirs:
-        tuned, other, plain = speeds(benchmark, positions(game)[stage], counted_by(ours), counted_by(theirs), plainly)
-    target = TIMES_THE_PEER[game]
+        tuned, other, plain = speeds(benchmark, rounds, fens, counted_by(ours), counted_by(theirs), plainly)
+    target, column = TIMES_THE_PEER[game], "perft from the start" if stage == "start" else stage
+    figure(f"plain perft, {game}, {stage}", rate(plain), cell=stage == "start" and (game, "plain perft", rate(plain)))
     figure(
         f"perft, {game}, {stage}",
-        f"{rate(tuned)} (plain {rate(plain)})",
+        rate(tuned),
         f"{name} {rate(other)}",
         f"{tuned / other:.1f}x",
         f"{target}x",
         tuned >= target * other,
+        (game, column, f"{rate(tuned)}, {tuned / other:.1f}x {name}"),
     )
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_perft_on_two_threads(game, benchmark, figure):
+def test_perft_on_two_threads(game, benchmark, rounds, size, figure):
     start_fen, middle_game = positions(game)["start"][0], positions(game)["middle games"][0]
-    depths = dict(zip((start_fen, middle_game), LONGER_DEPTHS[game], strict=True))
+    depths = dict(zip((start_fen, middle_game), size(LONGER_DEPTHS[game], (4, 4)), strict=True))
     clients = [tilefish(game, Threads=threads) for threads in (2, 1, 1)]
 
     def count(client, fen):
         return perft(client, fen, depths[fen])
 
-    scaling(benchmark, figure, f"perft, two threads, {game}", 1.9, depths, count, *clients)
+    scaling(benchmark, rounds, figure, game, "perft", 1.9, depths, count, *clients)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("game", GAMES)
-def test_perft_with_a_table(game, benchmark, figure):
+def test_perft_with_a_table(game, benchmark, rounds, figure):
     depth, counts = LONGER_DEPTHS[game][0], set()
 
     def with_table(megabytes):
@@ -71,6 +75,6 @@ def test_perft_with_a_table(game, benchmark, figure):
 
         return run
 
-    hashed, bare = speeds(benchmark, positions(game)["start"], with_table(256), with_table(0))
+    hashed, bare = speeds(benchmark, rounds, positions(game)["start"], with_table(256), with_table(0))
     work = f"perft {depth}, 256 MB table, {game}"
     figure(work, rate(hashed), f"no table {rate(bare)}", f"{hashed / bare:.1f}x", "the same count", len(counts) == 1)

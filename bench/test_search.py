@@ -13,67 +13,83 @@ from tilefish.engine import search as engine_search
 from tilefish.engine.search.searcher import ALGORITHMS
 from tilefish.protocol.client import own_command
 
-MILLISECONDS = 250
+TITLES = {"alphabeta": "alpha-beta", "mcts": "MCTS"}
 
 
-def search_speeds(benchmark, fens, *clients):
-    try:
-        return speeds(benchmark, fens, *(partial(search, client, milliseconds=MILLISECONDS) for client in clients))
-    finally:
-        for client in clients:
-            client.close()
+@pytest.fixture
+def limit(size):
+    return f"movetime {size(250, 20)}"
 
 
-def test_chess_against_stockfish(peer, benchmark, figure):
+@pytest.fixture
+def search_speeds(benchmark, rounds, limit):
+    def measure(fens, ours, theirs):
+        with ours, theirs:
+            return speeds(benchmark, rounds, fens, *(partial(search, each, limit=limit) for each in (ours, theirs)))
+
+    return measure
+
+
+@pytest.fixture
+def against_outsider(search_speeds, figure):
+    def measure(game, fens, name, engine, target):
+        ours, theirs = search_speeds(fens, tilefish(game), engine)
+        ratio, met = f"{ours / theirs:.2f}x", ours >= target * theirs
+        cell = game, "against an outside engine", f"{ratio} {name}"
+        figure(f"alpha-beta, {game}", rate(ours), f"{name} {rate(theirs)}", ratio, f"{target}x", met, cell)
+
+    return measure
+
+
+def test_chess_against_stockfish(peer, against_outsider):
     stockfish = start([peer("stockfish")], "uci", Use_NNUE="false")
-    ours, theirs = search_speeds(benchmark, all_positions("chess"), tilefish("chess"), stockfish)
-    met = ours >= 1.5 * theirs
-    figure("alpha-beta, chess", rate(ours), f"Stockfish, no NNUE {rate(theirs)}", f"{ours / theirs:.2f}x", "1.5x", met)
+    against_outsider("chess", all_positions("chess"), "Stockfish", stockfish, 1.5)
 
 
-def test_gryphon_against_fairy_stockfish(peer, fairy_variants, benchmark, figure):
+def test_gryphon_against_fairy_stockfish(peer, fairy_variants, against_outsider):
     fairy = start([peer("fairy-stockfish"), "load", fairy_variants], "uci", UCI_Variant="gryphonchess")
     fens = ["{} 3+3 {} {}".format(*fen.rsplit(maxsplit=2)) for fen in all_positions("chess")]
-    ours, theirs = search_speeds(benchmark, fens, tilefish("gryphon"), fairy)
-    work = "alpha-beta, gryphon, standard sets"
-    figure(work, rate(ours), f"Fairy-Stockfish {rate(theirs)}", f"{ours / theirs:.2f}x", "4x", ours >= 4 * theirs)
+    against_outsider("gryphon", fens, "Fairy-Stockfish", fairy, 4)
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_alpha_beta_beside_the_baseline(game, baseline, benchmark, figure):
-    ours, theirs = search_speeds(benchmark, all_positions(game), tilefish(game), start([baseline, game]))
-    figure(f"alpha-beta, {game}", rate(ours), f"baseline {rate(theirs)}", f"{ours / theirs:.2f}x")
+def test_alpha_beta_beside_the_baseline(game, baseline, search_speeds, figure):
+    ours, theirs = search_speeds(all_positions(game), tilefish(game), start([baseline, game]))
+    ratio = f"{ours / theirs:.2f}x"
+    cell = game, "alpha-beta", f"{rate(ours)}, {ratio} baseline"
+    figure(f"alpha-beta, {game}", rate(ours), f"baseline {rate(theirs)}", ratio, cell=cell)
 
 
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
-def test_two_search_threads(algorithm, game, benchmark, figure):
+def test_two_search_threads(algorithm, game, benchmark, rounds, limit, figure):
     clients = [tilefish(game, Search=algorithm, Threads=threads, Hash=64) for threads in (2, 1, 1)]
     seeds = count()
 
     def run(client, fen):
         # What a simulation costs depends on the tree, and with one seed one thread would always grow the same tree.
         client.set_option("Seed", next(seeds))
-        return search(client, fen, MILLISECONDS)
+        return search(client, fen, limit)
 
-    scaling(benchmark, figure, f"{algorithm}, two threads, {game}", 1.8, all_positions(game), run, *clients)
+    scaling(benchmark, rounds, figure, game, TITLES[algorithm], 1.8, all_positions(game), run, *clients)
 
 
 @pytest.mark.parametrize(("algorithm", "milliseconds"), [("alphabeta", 5), ("mcts", 20)])
-def test_a_movetime_is_kept(algorithm, milliseconds, figure):
+def test_a_movetime_is_kept(algorithm, milliseconds, size, figure):
     taken = []
     for game in GAMES:
         with tilefish(game, Search=algorithm) as engine:
-            for fen in all_positions(game) * 10:
+            for fen in all_positions(game) * size(10, 1):
                 began = perf_counter()
                 engine.send(f"position fen {fen}\ngo movetime {milliseconds}")
                 next(line for line in engine.lines("bestmove", PATIENCE) if line.startswith("bestmove"))
                 taken.append(1000 * (perf_counter() - began))
     ours = f"median {median(taken):.1f} ms, longest of {len(taken)} {max(taken):.1f} ms"
-    work = f"from a new position to `bestmove`, {algorithm}, `movetime {milliseconds}`"
-    figure(work, ours, target=f"median {milliseconds + 0.5} ms", met=median(taken) <= milliseconds + 0.5)
+    work, most = f"`movetime {milliseconds}`, {algorithm}", milliseconds + 0.5
+    figure(work, ours, target=f"median {most} ms", met=median(taken) <= most, cell=(work, "result", ours))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("left", [3, 4, 5])
 def test_solving_linkit(left, figure):
     seconds = []
@@ -89,7 +105,7 @@ def test_solving_linkit(left, figure):
     )
 
 
-def test_start_to_readyok(peer, benchmark, figure):
+def test_start_to_readyok(peer, benchmark, size, figure):
     starters = {game: partial(start, [*own_command(), "--game", game]) for game in GAMES}
     starters["peer"] = partial(start, [peer("fairy-stockfish")], "uci")
     seconds = {name: [] for name in starters}
@@ -100,17 +116,18 @@ def test_start_to_readyok(peer, benchmark, figure):
             with starter():
                 seconds[name].append(perf_counter() - began)
 
-    benchmark.pedantic(one_round, rounds=15)
+    benchmark.pedantic(one_round, rounds=size(15, 1))
     theirs = median(seconds.pop("peer"))
     ours, game = max((median(times), game) for game, times in seconds.items())
-    work = f"start to `readyok`, slowest game ({game})"
-    peer_figure = f"Fairy-Stockfish {1000 * theirs:.0f} ms"
-    figure(work, f"{1000 * ours:.0f} ms", peer_figure, f"{theirs / ours:.2f}x", "over 1x", ours < theirs)
+    work, taken = "start to `readyok`, slowest game", f"{1000 * ours:.0f} ms"
+    target = f"under Fairy-Stockfish's {1000 * theirs:.0f} ms"
+    figure(f"{work} ({game})", taken, target=target, met=ours < theirs, cell=(work, "result", taken))
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
-def test_memory_stays_near_hash(algorithm, figure):
+def test_memory_stays_near_hash(algorithm, size, figure):
     with tilefish("sitrang", Search=algorithm, Threads=2, Hash=32) as engine:
-        search(engine, positions("sitrang")["start"][0], 10_000)
-        beyond = max(child.memory_info().rss for child in psutil.Process().children()) / 2**20 - 32
-    figure(f"memory beyond `Hash`, {algorithm}, after 10 s", f"{beyond:.0f} MB", target="100 MB", met=beyond <= 100)
+        search(engine, positions("sitrang")["start"][0], f"movetime {size(10_000, 200)}")
+        beyond = psutil.Process(engine.process.pid).memory_info().rss / 2**20 - 32
+    work, ours = f"memory beyond `Hash`, {algorithm}", f"{beyond:.0f} MB"
+    figure(work, ours, target="100 MB", met=beyond <= 100, cell=(work, "result", ours))

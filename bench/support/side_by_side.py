@@ -12,8 +12,6 @@ import psutil
 from tilefish.engine import Board
 from tilefish.protocol.client import Client, own_command
 
-ROUNDS = 5
-SCALING_ROUNDS = 9
 PATIENCE = 600
 
 MIDDLE_GAMES = tomllib.loads(Path(__file__).with_name("middle_games.toml").read_text())
@@ -50,11 +48,11 @@ def perft(client, fen, depth):
     return int(total.split()[-1]), perf_counter() - began
 
 
-def search(client, fen, milliseconds):
+def search(client, fen, limit):
     """The nodes and seconds of the engine's last report."""
     client.new_game()
     client.synchronise()
-    client.send(f"position fen {fen}\ngo movetime {milliseconds}")
+    client.send(f"position fen {fen}\ngo {limit}")
     for line in client.lines("bestmove", PATIENCE):
         words = line.split()
         if "nodes" in words and "time" in words:
@@ -73,7 +71,7 @@ def at_once(*contestants):
     return run
 
 
-def scaling(benchmark, figure, work, target, fens, run, two_threads, one, other):
+def scaling(benchmark, rounds, figure, game, work, target, fens, run, two_threads, one, other):
     """`run` maps a client and a FEN to work and seconds."""
     cores = []
 
@@ -85,14 +83,16 @@ def scaling(benchmark, figure, work, target, fens, run, two_threads, one, other)
 
     with two_threads, one, other:
         engine, single, twin = psutil.Process(two_threads.process.pid), partial(run, one), partial(run, other)
-        threads, alone, processes = speeds(benchmark, fens, both, single, at_once(single, twin), count=SCALING_ROUNDS)
+        threads, alone, processes = speeds(benchmark, rounds, fens, both, single, at_once(single, twin))
     busy, taken = map(sum, zip(*cores, strict=True))
     ours = f"{rate(threads)}, {busy / taken:.2f} cores busy"
     ratios = f"{threads / alone:.2f}x (two processes {processes / alone:.2f}x)"
-    figure(work, ours, f"one thread {rate(alone)}", ratios, f"{target}x", threads >= target * alone)
+    cell = game, f"{work}, two threads", f"{threads / alone:.2f}x ({processes / alone:.2f}x)"
+    met = threads >= target * alone
+    figure(f"{work}, two threads, {game}", ours, f"one thread {rate(alone)}", ratios, f"{target}x", met, cell)
 
 
-def speeds(benchmark, fens, *contestants, count=ROUNDS):
+def speeds(benchmark, count, fens, *contestants):
     """Each contestant maps a FEN to work and seconds; the second is the yardstick. Positions weigh alike."""
     rounds = {fen: [] for fen in fens}
 
