@@ -8,17 +8,19 @@ from tilefish.arena.verify.subject import RESULT_WORDS, Subject
 from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError
 from tilefish.engine.files.printable import printable
+from tilefish.engine.notation import PLAYERS
 from tilefish.engine.perft import Perft
 
 
 class Difference(NamedTuple):
-    kind: str  # moves, fen, result, count, crash or hang
+    kind: str  # moves, fen, result, turn, count, crash or hang
     board: Board
     message: str
     missing: Sequence[str] = ()
     extra: Sequence[str] = ()
     duplicates: Sequence[str] = ()
     hint: str = ""
+    rule: str = ""  # the words of the rule whose case showed it
 
     def as_json(self) -> dict[str, Any]:
         fields = self._asdict()
@@ -27,20 +29,17 @@ class Difference(NamedTuple):
 
 
 def compare_position(subject: Subject, board: Board) -> Difference | None:
-    subject.show(board)
-    found = _compare_moves(subject, board)
-    if "fen" in subject.queries:
-        theirs = subject.query("fen")
-        if theirs != board.fen() and _canonical_fen(board, theirs) != board.fen():
-            message = f"its FEN is {printable(theirs[:500])}"
-            cause = f"look at how it plays {board.moves[-1]}" if board.ply else "look at how it reads and writes FENs"
-            return (found or Difference("fen", board, ""))._replace(kind="fen", message=message, hint=cause)
-    if not found and "result" in subject.queries:
-        theirs, ours = subject.query("result"), RESULT_WORDS[board.result()]
-        if theirs.lower() != ours:
-            reason = "" if ours == "none" else f" ({board.game.ending(board)})"
-            return Difference("result", board, f"its result is {printable(theirs[:60])!r}, not {ours!r}{reason}")
-    return found
+    answers = subject.show(board, subject.queries)
+    found = _compare_moves(subject, board, answers)
+    fen = board.fen()
+    if (theirs := answers.get("fen", fen)) != fen and _canonical_fen(board, theirs) != fen:
+        message = f"its FEN is {printable(theirs[:500])}"
+        cause = f"look at how it plays {board.moves[-1]}" if board.ply else "look at how it reads and writes FENs"
+        return (found or Difference("fen", board, ""))._replace(kind="fen", message=message, hint=cause)
+    turn = _compare_turn(board, answers)
+    if found and turn:
+        return found._replace(message=f"{found.message}, and {turn.message}")
+    return found or _compare_result(board, answers) or turn
 
 
 def compare_tree(subject: Subject, board: Board, depth: int) -> Difference | None:
@@ -49,7 +48,12 @@ def compare_tree(subject: Subject, board: Board, depth: int) -> Difference | Non
     for left in range(depth, 1, -1):
         subject.show(board)
         branches, total = subject.divide(left)
-        theirs, ours = dict(branches), Perft().divide(board, left)
+        ours = Perft().divide(board, left)
+        if not subject.divides:
+            if total == sum(ours.values()):
+                return found
+            branches = [(move, _count_below(subject, board, move, left - 1)) for move in ours]
+        theirs = dict(branches)
         # Some engines leave out the moves that have nothing below them.
         wrong = [move for move in ours | theirs if theirs.get(move, 0) != ours.get(move, 0)]
         if not wrong and len(theirs) == len(branches) and total == sum(ours.values()):
@@ -74,8 +78,7 @@ def with_cause(subject: Subject, difference: Difference) -> Difference:
     for ply in range(len(moves), -1, -1):
         board = Board(earlier.game, earlier.fen())
         board.extend(moves[ply:])
-        subject.show(board)
-        if _compare_moves(subject, board):
+        if _compare_moves(subject, board, subject.show(board, subject.queries)):
             if ply == len(moves):
                 break
             hint = f"from a FEN after ply {ply + 1} its moves are right, so look at how it plays {moves[ply]}"
@@ -85,12 +88,40 @@ def with_cause(subject: Subject, difference: Difference) -> Difference:
     return difference
 
 
-def _compare_moves(subject: Subject, board: Board) -> Difference | None:
-    if "moves" in subject.queries and (found := _compare_lists(board, Counter(subject.listed_moves()), "query moves")):
+def _count_below(subject: Subject, board: Board, move: str, depth: int) -> int:
+    board.push(move)
+    subject.show(board)
+    board.pop()
+    return subject.divide(depth)[1]
+
+
+def _compare_turn(board: Board, answers: dict[str, str]) -> Difference | None:
+    if "p1turn" not in answers or (theirs := answers["p1turn"]).lower() == str(board.turn == "w").lower():
+        return None
+    player = PLAYERS[board.position.side]
+    return Difference("turn", board, f"'query p1turn' gives {printable(theirs[:60])!r}, but {player} is to move")
+
+
+def _compare_result(board: Board, answers: dict[str, str]) -> Difference | None:
+    result = board.result()
+    for question, ours in (("result", RESULT_WORDS[result]), ("gameover", str(result != "*").lower())):
+        if question in answers and (theirs := answers[question]).lower() != ours:
+            answer = "its result is" if question == "result" else "'query gameover' gives"
+            reason = "" if result == "*" else f" ({board.game.ending(board)})"
+            return Difference("result", board, f"{answer} {printable(theirs[:60])!r}, not {ours!r}{reason}")
+    return None
+
+
+def _compare_moves(subject: Subject, board: Board, answers: dict[str, str]) -> Difference | None:
+    named = Counter(subject.read_moves(answers.get("moves", "")))
+    if "moves" in answers and (found := _compare_lists(board, named, "query moves")):
         return found._replace(hint=subject.complaint)
     if not subject.has_perft:
         return None
     branches, total = subject.divide(1)
+    if not subject.divides:
+        legal = len(board.legal_moves)
+        return None if total == legal else Difference("count", board, f"'go perft 1' counts {total}, not {legal}")
     listed: Counter[str] = Counter()
     for move, count in branches:
         listed[move] += count

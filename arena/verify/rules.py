@@ -1,12 +1,15 @@
 """Chooses the positions on which another engine's rules are compared with ours, and shares the time among them."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import count
+from itertools import chain, count
 from random import Random
 from time import monotonic
 
 from tilefish.arena.books.book import Opening
+from tilefish.arena.verify import steering
+from tilefish.arena.verify.cases import Case, in_rounds
 from tilefish.arena.verify.comparison import Difference, compare_position, compare_tree, with_cause
 from tilefish.arena.verify.subject import Subject
 from tilefish.engine.board import Board
@@ -14,56 +17,123 @@ from tilefish.engine.errors import InputError
 from tilefish.engine.files.printable import printable_lines
 from tilefish.protocol.client import EngineCrashed, EngineError
 
+USUAL_SECONDS = 15.0
 LONGEST_GAME = 400
 LONGEST_COUNT_SHARE = 1 / 20  # of the time for the whole check
-CANDIDATES = 8
+SETUP_PAIRS = 12
+SETUP_PLIES = 4
+SORTIE_PLIES = 4
+SORTIES_PER_GAME = 20
 
+ShowProgress = Callable[[int, int], None]  # the seconds gone, and those expected in all
 Strand = Iterator[Difference | None]
 
 
 class RulesCheck:
-    """`roots` are the positions to start from; with `random_setups`, games start from those as well.
+    """`roots` are the positions to start from; with `roams`, the check makes up others as well.
 
     A root becomes a board only while it is compared, since a suite may be long and a board is large.
     """
 
-    def __init__(self, subject: Subject, roots: Sequence[Opening], random_setups: bool, seed: int, depth: int) -> None:
+    def __init__(
+        self, subject: Subject, roots: Sequence[Opening], cases: list[Case], roams: bool, seed: int, depth: int
+    ) -> None:
         self.positions = self.games = self.nodes = 0
-        self._subject, self._roots, self._random_setups = subject, roots, random_setups
+        self.cases_reached = self.cases_done = 0  # played as written; and in all their images too
+        self.root_forms: dict[str, bool] = {}  # whether it takes "startpos" and "setups", once that is known
+        self._subject, self._roots, self._cases, self._roams = subject, roots, cases, roams
         self._rng, self._depth = Random(seed), depth
         self._game = subject.game
         self._asked = roots[0].board(self._game)
+        self._rule = ""  # of the case in hand
 
-    def run(self, seconds: float, games: int | None, progress: Callable[[float], None]) -> Difference | None:
-        """The first difference. Each root is compared whatever the time; then the strands take turns."""
-        subject, start = self._subject, monotonic()
+    def run(self, seconds: float | None, games: int | None, progress: ShowProgress) -> Difference | None:
+        """The first difference. Without `seconds`, the rule cases take as long as they need."""
+        subject = self._subject
         subject.probe(Board(self._game))
         if not subject.has_perft and "moves" not in subject.queries:
-            raise InputError("the engine answers neither 'go perft 1' nor 'query moves', so its moves cannot be seen")
-        longest = min(seconds * LONGEST_COUNT_SHARE, subject.timeout / 10)
-        spent = dict.fromkeys([self._children(), self._random_games(games), self._counts(longest)], 0.0)
+            said = f"; to 'go perft 1' it said {subject.instead_of_perft!r}" if subject.instead_of_perft else ""
+            raise InputError(
+                f"the engine answers neither 'go perft 1' nor 'query moves', so its moves cannot be seen{said}"
+            )
         try:
-            found = next(filter(None, (self._compare(root.board(self._game)) for root in self._roots)), None)
-            while not found and spent and (now := monotonic()) - start < seconds:
-                progress(now - start)
-                strand = min(spent, key=spent.__getitem__)
-                try:
-                    found = next(strand)
-                    spent[strand] += monotonic() - now
-                except StopIteration:
-                    del spent[strand]
+            found = self._first_difference(seconds, games, progress)
         except EngineError as error:
             message = f"it {error}{subject.engine.process.error_output()}"
             kind = "crash" if isinstance(error, EngineCrashed) else "hang"
-            return Difference(kind, self._asked, printable_lines(message), hint=subject.complaint)
+            return Difference(kind, self._asked, printable_lines(message), hint=subject.complaint, rule=self._rule)
+        if found and subject.root_words:
+            return found._replace(hint=f"the root was sent as 'position {subject.root_words}'")
         with suppress(EngineError):
-            return found and with_cause(subject, found)
-        return found
+            found = found and with_cause(subject, found)
+        return found and found._replace(rule=self._rule)
+
+    def _first_difference(self, seconds: float | None, games: int | None, progress: ShowProgress) -> Difference | None:
+        """The first root and the rule cases; each root, whatever the time; then the strands take turns."""
+        start, length = monotonic(), seconds or USUAL_SECONDS
+        roots = (self._compare(root.board(self._game)) for root in self._roots)
+        for found in chain([next(roots)], self._rule_cases(start + (seconds or math.inf)), roots, self._other_roots()):
+            if found:
+                return found
+            gone = monotonic() - start
+            progress(int(gone), round(seconds or max(length, gone + length / 2)))
+        end = start + length if seconds else max(start + length, monotonic() + length / 2)
+        longest = min(length * LONGEST_COUNT_SHARE, self._subject.timeout / 10)
+        strands = [self._children(), self._random_games(games), self._sorties(games), self._counts(longest)]
+        spent = dict.fromkeys(strands, 0.0)
+        while spent and (now := monotonic()) < end:
+            progress(int(now - start), round(end - start))
+            strand = min(spent, key=spent.__getitem__)
+            try:
+                if found := next(strand):
+                    return found
+                spent[strand] += monotonic() - now
+            except StopIteration:
+                del spent[strand]
+        return None
 
     def _compare(self, board: Board) -> Difference | None:
         self._asked = board
         self.positions += 1
         return compare_position(self._subject, board)
+
+    def _rule_cases(self, deadline: float) -> Strand:
+        seen = set()
+        rng = Random(0)  # what the cases find must not hang on the seed
+        for case, is_last_image in in_rounds(self._game, self._cases):
+            if monotonic() > deadline:
+                break
+            self._rule, board = case.rule, Board(self._game, case.fen)
+            for ply in range(len(case.moves) + 1):
+                board.extend(case.moves[board.ply : ply])
+                if case.watches(ply) and (line := (case.fen, case.moves[:ply])) not in seen:
+                    seen.add(line)
+                    yield self._compare(board)
+            if case.moves:
+                yield from (self._compare(board) for _ in steering.follow_up(board, rng))
+            self.cases_reached = min(self.cases_reached + 1, len(self._cases))
+            self.cases_done += is_last_image
+        self._rule = ""
+
+    def _other_roots(self) -> Strand:
+        """The start position by its name, and positions by their setups, if the engine takes them so."""
+        subject, game, rng = self._subject, self._game, self._rng
+        if not self._roams or not (subject.divides or "moves" in subject.queries):
+            return
+        start = Board(game)
+        pairs = [(game.random_setup(rng), game.random_setup(rng)) for _ in range(SETUP_PAIRS) if game.default_setups]
+        setups = [(f"setups {white} {black}", Board.from_setups(game, white, black)) for white, black in pairs]
+        setups = [entry for entry in setups if set(entry[1].legal_moves) != set(start.legal_moves)]
+        moved = Opening(start.root_fen, tuple(start.legal_moves[:1])).board(game)
+        for form, roots, other in (("startpos", [("startpos", start.copy())], moved), ("setups", setups, start)):
+            if roots:
+                self.root_forms[form] = subject.takes(*roots[0], other)
+            for subject.root_words, board in roots if self.root_forms.get(form) else ():
+                yield self._compare(board)
+                while board.ply < SETUP_PLIES and board.result() == "*":
+                    board.push(rng.choice(board.legal_moves))
+                    yield self._compare(board)
+            subject.root_words = ""
 
     def _children(self) -> Strand:
         """Every move of every root, a few from each in turn."""
@@ -100,13 +170,10 @@ class RulesCheck:
             waiting = deeper
 
     def _random_games(self, games: int | None) -> Strand:
-        rng, game = self._rng, self._game
-        styles = (_any_move, _repeating_move, _any_move, _idle_move)
+        rng = self._rng
+        styles = (steering.any_move, steering.repeating_move, steering.any_move, steering.idle_move)
         for number in count() if games is None else range(games):
-            if self._random_setups and rng.random() < 0.5:
-                board = Board.from_setups(game, game.random_setup(rng), game.random_setup(rng))
-            else:
-                board = rng.choice([self._roots[0], rng.choice(self._roots)]).board(game)
+            board = self._random_root()
             self.games += 1
             keys = [board.position.key]
             yield self._compare(board)
@@ -117,41 +184,29 @@ class RulesCheck:
                 if self._subject.has_perft and self._depth > 1 and rng.random() < 0.05:
                     yield compare_tree(self._subject, board, 2)
 
+    def _sorties(self, games: int | None) -> Strand:
+        """A few moves of rare kinds, and what follows, from along games that the engine need not replay."""
+        rng, rarity = self._rng, steering.Rarity(self._rng)
+        for _ in count() if games is None else range(games):
+            trunk = self._random_root()
+            for _ in range(SORTIES_PER_GAME):
+                if trunk.result() != "*":
+                    break
+                board = Board(self._game, trunk.fen()) if self._roams else trunk.copy()
+                if self._roams and rng.random() < 0.3:
+                    board = steering.near_the_clocks_end(board, rng.randint(1, SORTIE_PLIES))
+                yield self._compare(board)
+                for _ in range(SORTIE_PLIES):
+                    if board.result() == "*":
+                        board.push(rarity.move(board))
+                        yield self._compare(board)
+                yield from (self._compare(board) for _ in steering.follow_up(board, rng))
+                for _ in range(rng.randint(1, 2 * SORTIE_PLIES)):
+                    if trunk.result() == "*":
+                        trunk.push(rng.choice(trunk.legal_moves))
 
-def _any_move(board: Board, keys: list[int], rng: Random) -> str:
-    return rng.choice(board.legal_moves)
-
-
-def _repeating_move(board: Board, keys: list[int], rng: Random) -> str:
-    """Steers for a threefold repetition, which random play hardly ever reaches."""
-    moves, seen = board.legal_moves, set(keys)
-
-    def repeats() -> bool:
-        return board.position.key in seen
-
-    def allows_a_repeat() -> bool:
-        return any(_after(board, reply, repeats) for reply in board.legal_moves)
-
-    rng.shuffle(moves)
-    for wanted in (repeats, allows_a_repeat) if len(keys) > 4 else ():
-        for move in moves:
-            if _after(board, move, wanted):
-                return move
-    return moves[0]
-
-
-def _idle_move(board: Board, keys: list[int], rng: Random) -> str:
-    """Steers for the draw by the clock: of a few moves, the one that leaves the FEN's counters highest."""
-
-    def counters() -> int:
-        is_won = board.result() in ("1-0", "0-1")
-        return -1 if is_won else sum(int(field) for field in board.fen().split() if field.isdigit())
-
-    return max(rng.choices(board.legal_moves, k=CANDIDATES), key=lambda move: _after(board, move, counters))
-
-
-def _after(board: Board, move: str, ask: Callable[[], int]) -> int:
-    board.push(move)
-    answer = ask()
-    board.pop()
-    return answer
+    def _random_root(self) -> Board:
+        rng, game = self._rng, self._game
+        if self._roams and game.default_setups and rng.random() < 0.5:
+            return Board.from_setups(game, game.random_setup(rng), game.random_setup(rng))
+        return rng.choice([self._roots[0], rng.choice(self._roots)]).board(game)

@@ -1,22 +1,19 @@
 """Asks another engine what it makes of a position, in whichever ways it can answer."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from itertools import takewhile
 from time import monotonic
 
+from tilefish.arena.verify.perft_output import MOST_MOVES, PerftAnswer, UnreadPerftError
 from tilefish.engine.board import Board
 from tilefish.engine.files.printable import printable
 from tilefish.engine.game import Game
 from tilefish.protocol.client import ERROR_PREFIX, Client, EngineError, EngineSilent, position_command
 
-QUERIES = ("moves", "fen", "result")
+QUERIES = ("moves", "fen", "result", "p1turn", "gameover")
 RESULT_WORDS = {"1-0": "p1win", "0-1": "p2win", "1/2-1/2": "draw", "*": "none"}
 PROBE_SECONDS = 2.0
-MOST_MOVES = 10_000
-
-_COUNT = r"(\d{1,3}(?:,\d{3}){1,9}|\d{1,30})"
-_TOTAL = re.compile(rf"(?:nodes searched|total nodes|nodes|total)\s*+[:=]?\s*+{_COUNT}(?:,?\s.*)?", re.I | re.A)
-_BRANCH = re.compile(rf"(\S{{1,40}}?)(?:\s*+:|\s)\s*+{_COUNT}", re.A)
 
 
 class Subject:
@@ -25,9 +22,14 @@ class Subject:
     def __init__(self, game: Game, start: Callable[[], Client], timeout: float) -> None:
         self.game, self._start, self.timeout = game, start, timeout
         self.engine = start()
-        self.queries: set[str] = set()
+        self.queries: list[str] = []
         self.has_perft = False
+        self.divides = False  # its perft lists the moves, and not only their total
+        self.root_words = ""  # "startpos" or "setups …", while roots are to be sent so and not as FENs
         self.complaint = ""  # about the last position, if it had one
+        self.instead_of_perft = ""  # what an engine without perft said to it
+        self._goes_on_after_total = False
+        self._spellings: dict[str, str] = {}
 
     def probe(self, board: Board) -> None:
         """Finds out what the engine answers. It is started afresh after a command that upset it."""
@@ -35,44 +37,77 @@ class Subject:
             try:
                 self.show(board)
                 if self._probe_query(question):
-                    self.queries.add(question)
+                    self.queries.append(question)
             except EngineError:
                 self._restart()
-        try:
-            self.show(board)
-            self.divide(1, min(PROBE_SECONDS, self.timeout) if "moves" in self.queries else self.timeout / 2)
-            self.has_perft = True
-        except EngineError:
+        self.show(board)
+        with suppress(EngineError):
+            self._probe_perft(len(board.legal_moves))
+        if not self.has_perft:
             self._restart()
 
-    def show(self, board: Board) -> None:
+    def takes(self, root_words: str, board: Board, other: Board) -> bool:
+        """Whether `position` and these words lead to `board`, more or less, rather than leave the engine at `other`."""
+        try:
+            before = self._moves_after(position_command(other.root_fen, other.moves))
+            after, wanted = self._moves_after(f"position {root_words}"), set(board.legal_moves)
+            if after != before and 2 * len(after & wanted) > len(wanted):
+                return True
+        except EngineError:
+            pass
+        self._restart()
+        return False
+
+    def show(self, board: Board, questions: Sequence[str] = ()) -> dict[str, str]:
+        """Sends the position, and returns the words after `response` for each question.
+
+        All goes in one write, since on a busy machine each exchange waits for the scheduler.
+        """
         self.complaint = ""
-        self.engine.send(position_command(board.root_fen, board.moves))
+        command = position_command(board.root_fen, board.moves)
+        if self.root_words:
+            command = command.replace(f"fen {board.root_fen}", self.root_words)
+        return self._ask(command, questions)
 
-    def query(self, question: str) -> str:
-        self.engine.send(f"query {question}")
-        lines = self.engine.lines("response", self.timeout)
-        return next(line for line in lines if self._is_answer(line, "response")).removeprefix("response").strip()
+    def read_moves(self, answer: str) -> list[str]:
+        """An answer to `query moves`, in canonical form as far as they are moves."""
+        return [self._canonical(move) or printable(move) for move in answer.split()[:MOST_MOVES]]
 
-    def listed_moves(self) -> list[str]:
-        return [self._canonical(move) or printable(move) for move in self.query("moves").split()[:MOST_MOVES]]
-
-    def divide(self, depth: int, timeout: float | None = None) -> tuple[list[tuple[str, int]], int]:
+    def divide(self, depth: int) -> tuple[list[tuple[str, int]], int]:
         """The moves with their counts, as listed, and the total."""
         self.engine.send(f"go perft {depth}")
-        branches: list[tuple[str, int]] = []
-        lines = self.engine.lines("Nodes searched", timeout or self.timeout)
-        while not (total := _TOTAL.fullmatch(line := next(lines))):
-            if self._is_answer(line, "bestmove"):
-                raise EngineSilent(f"answered 'go perft' with {printable(line[:60])!r}")
-            if (branch := _BRANCH.fullmatch(line)) and len(branches) < MOST_MOVES:
-                move = self._canonical(branch[1])
-                if move or not branch[1].isalpha():  # "Time: 12" is no move
-                    branches.append((move or printable(branch[1]), int(branch[2].replace(",", ""))))
-        return branches, int(total[1].replace(",", ""))
+        answer = PerftAnswer(depth, self._canonical)
+        lines = self.engine.lines("Nodes searched", self.timeout)
+        try:
+            while answer.total is None:
+                if not self._is_answer(line := next(lines), "bestmove"):
+                    answer.read(line)
+        except EngineSilent:
+            if answer.unread:
+                answer.check()
+            raise
+        answer.check()
+        if self._goes_on_after_total:
+            self.engine.synchronise(self.timeout)
+        return answer.branches, answer.total
 
     def close(self) -> None:
+        """Ends the engine."""
         self.engine.close()
+
+    def _ask(self, command: str, questions: Sequence[str]) -> dict[str, str]:
+        self.engine.send("\n".join([command, *(f"query {question}" for question in questions)]))
+        answers = {}
+        for question in questions:
+            lines = (line for line in self.engine.lines("response", self.timeout) if self._is_answer(line, "response"))
+            answers[question] = next(lines).removeprefix("response").strip()
+        return answers
+
+    def _moves_after(self, command: str) -> set[str]:
+        if "moves" in self.queries:
+            return set(self.read_moves(self._ask(command, ["moves"])["moves"]))
+        self.engine.send(command)
+        return {move for move, _ in self.divide(1)[0]}
 
     def _probe_query(self, question: str) -> bool:
         self.engine.send(f"query {question}\nisready")
@@ -85,7 +120,39 @@ class Subject:
         deadline = monotonic() + 0.1
         while answer is None and (late := self.engine.process.read_line(deadline)) is not None:
             answer = late if late.startswith("response") else None
-        return answer is not None and answer.lower().split()[1:2] not in (["error"], ["unknown"])
+        word = (answer or "").lower().split()[1:2]
+        if question in ("p1turn", "gameover"):
+            return word in (["true"], ["false"])
+        return answer is not None and word not in (["error"], ["unknown"])
+
+    def _probe_perft(self, legal_moves: int) -> None:
+        """An engine without perft may refuse it, say nothing, die, or take it for a search."""
+        self.engine.send("go perft 1")
+        answer, searched = PerftAnswer(1, self._canonical), False
+        patience = min(PROBE_SECONDS, self.timeout) if "moves" in self.queries else self.timeout / 2
+        try:
+            for line in self.engine.lines("Nodes searched", patience):
+                searched = line.startswith("bestmove")
+                if not searched:
+                    answer.read(line)
+                if searched or answer.total is not None or (answer.refusal and "moves" in self.queries):
+                    self.instead_of_perft = printable((answer.refusal or line)[:200])
+                    break
+        except EngineError:
+            self.instead_of_perft = printable(answer.refusal[:200])
+        is_progress_report = answer.last_line.startswith("info ") and answer.total != legal_moves
+        if not answer.branches and (is_progress_report or (searched and len(answer.unread) < legal_moves)):
+            return
+        answer.check()
+        if 2 * len(answer.malformed) > len(answer.branches):
+            raise UnreadPerftError(answer.malformed[0], f"names no move in {self.game.name}'s notation")
+        if answer.total is not None and not answer.branches and len(answer.unread) >= legal_moves:
+            raise UnreadPerftError(answer.unread[0])
+        if answer.total is not None:
+            self.engine.send("isready")
+            rest = takewhile(lambda line: line != "readyok", self.engine.lines("readyok", self.timeout))
+            self._goes_on_after_total = sum(map(bool, rest)) > 0
+            self.has_perft, self.divides = True, bool(answer.branches) or not answer.total
 
     def _is_answer(self, line: str, word: str) -> bool:
         if line.startswith(ERROR_PREFIX):
@@ -93,8 +160,12 @@ class Subject:
         return line.startswith(word)
 
     def _canonical(self, move: str) -> str | None:
-        name = self.game.read_move(move.lower()) if move.isascii() else None
-        return None if name is None else self.game.write_move(name)
+        if move not in self._spellings:
+            name = self.game.read_move(move.lower()) if move.isascii() else None
+            if name is None:
+                return None
+            self._spellings[move] = self.game.write_move(name)
+        return self._spellings[move]
 
     def _restart(self) -> None:
         self.engine.kill()

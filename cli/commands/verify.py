@@ -8,7 +8,9 @@ from tilefish.arena.books.book import Opening
 from tilefish.arena.players import named_apart, parse_player
 from tilefish.arena.pool import start_engine
 from tilefish.arena.traffic import TrafficLog
+from tilefish.arena.verify.cases import read_cases
 from tilefish.arena.verify.comparison import Difference
+from tilefish.arena.verify.gaps import gaps
 from tilefish.arena.verify.manners import MannersCheck
 from tilefish.arena.verify.rules import RulesCheck
 from tilefish.arena.verify.subject import Subject
@@ -31,7 +33,9 @@ RULES_FLAGS = ("seconds", "games", "depth", "suite", "fen", "setups", "moves", "
 @options.game_argument
 @click.option("--engine", required=True, metavar="SPEC", help="The engine to check, such as 'cmd=./engine'.")
 @click.option("--protocol", is_flag=True, help="Check its UGI or UCI manners, instead of its rules.")
-@click.option("--seconds", type=SECONDS, default=15.0, metavar="S", show_default=True, help="How long to compare.")
+@click.option(
+    "--seconds", type=SECONDS, metavar="S", help="How long to compare.  [default: 15, or what the cases need]"
+)
 @whole("--games", 0, MAX_GAMES, "At most so many random games.")
 @whole("--depth", 1, MAX_DEPTH, "The deepest perft.", 8)
 @click.option("--suite", metavar="FILE", help="Start from a suite's positions, instead of the built-in ones.")
@@ -43,7 +47,7 @@ RULES_FLAGS = ("seconds", "games", "depth", "suite", "fen", "setups", "moves", "
 @options.json_option
 @click.pass_context
 def command(ctx: click.Context, /, game: Game, engine: str, protocol: bool, log: str | None, **flags: Any) -> None:
-    """Check another engine's moves, counts, FENs and results against Tilefish's.
+    """Check another engine's moves, counts, FENs, turns and results against Tilefish's.
 
     It needs 'go perft' or 'query moves'. A difference is followed down to one position.
 
@@ -96,16 +100,22 @@ def _check_rules(game: Game, start: Callable[[], Client], flags: Flags) -> bool:
         board = options.make_board(game, flags["fen"], flags["setups"], flags["moves"])
         roots = [Opening(board.root_fen, tuple(board.moves))]
     is_own_choice = not has_position and flags["suite"] is None
-    if is_own_choice and flags["roster"] is None:  # the built-in suite has the built-in pieces
+    is_built_in = is_own_choice and flags["roster"] is None  # the built-in suite and cases have the built-in pieces
+    if is_built_in:
         roots += [Opening(entry.fen) for entry in builtin_suite(game)]
+    cases = read_cases(game)
     with closing(Subject(game, start, flags["timeout"])) as subject, Progress("seconds") as progress:
-        check = RulesCheck(subject, roots, is_own_choice and bool(game.default_setups), flags["seed"], flags["depth"])
-        seconds = flags["seconds"]
-        difference = check.run(seconds, flags["games"], lambda spent: progress.update(int(spent), round(seconds)))
+        check = RulesCheck(subject, roots, cases if is_built_in else [], is_own_choice, flags["seed"], flags["depth"])
+        difference = check.run(flags["seconds"], flags["games"], progress.update)
     used = ["go perft"] * subject.has_perft + [f"query {question}" for question in sorted(subject.queries)]
+    why_left = "a difference ended the check" if difference else "the time was up; leave out --seconds to try them all"
+    if not is_built_in:
+        why_left = "they are left out when you give a position, a suite or a roster"
+    unchecked = gaps(subject, check, len(cases), why_left)
     if flags["as_json"]:
         work = {"positions": check.positions, "games": check.games, "nodes": check.nodes, "used": used}
-        print_json({"ok": not difference} | work | (difference.as_json() if difference else {}))
+        reach = {"cases": check.cases_done, "unchecked": [gap._asdict() for gap in unchecked]}
+        print_json({"ok": not difference} | work | reach | (difference.as_json() if difference else {}))
     elif difference:
         _show(difference)
     else:
@@ -113,6 +123,10 @@ def _check_rules(game: Game, start: Callable[[], Client], flags: Flags) -> bool:
             f"No difference in {check.positions:,} positions, {check.games:,} random games and {check.nodes:,} "
             f"counted nodes, through {', '.join(used)}."
         )
+        if cases and check.cases_done == len(cases):
+            click.echo(f"All {len(cases):,} rule cases were played, for both players.")
+        if unchecked:
+            click.echo("\n".join(["", "Not checked:", *(f"  {line}" for line in labelled(dict(unchecked)))]))
     return not difference
 
 
@@ -128,5 +142,6 @@ def _show(difference: Difference) -> None:
         "Extra": " ".join(difference.extra),
         "Repeated": " ".join(difference.duplicates),
         "Hint": difference.hint,
+        "Rule": difference.rule and f"this case is about: {difference.rule}",
     }
     click.echo("\n".join(["", *labelled({label: text for label, text in texts.items() if text})]))

@@ -1,0 +1,19 @@
+"""Iro's positions and moves in a mirror, and with the players exchanged."""
+
+from tilefish.engine.board import Board
+from tilefish.engine.symmetry import FACING, Symmetry
+
+SYMMETRIES = FACING
+FILES = 6
+
+
+def map_fen(fen: str, symmetry: Symmetry) -> str:
+    """The image of a position."""
+    colours, pieces, side, *counters = fen.split()
+    pieces = symmetry.owners(symmetry.field(pieces, FILES))
+    return " ".join([symmetry.field(colours, FILES), pieces, symmetry.side(side), *counters])
+
+
+def map_move(board: Board, move: str, symmetry: Symmetry) -> str:
+    """The image of a move that is legal on `board`."""
+    return symmetry.squares(move, FILES)

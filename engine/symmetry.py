@@ -1,0 +1,49 @@
+"""Reflections and rotations under which a game's rules stay the same. A game's `symmetry.py` applies them."""
+
+import re
+from itertools import product
+from string import ascii_letters
+from typing import NamedTuple
+
+from tilefish.engine.errors import FenError
+from tilefish.engine.notation import SIDES, format_ranks, parse_ranks, square_name
+
+_SQUARE = re.compile(r"([a-h])([1-8])")
+
+
+class Symmetry(NamedTuple):
+    """What changes places. The default changes nothing."""
+
+    left_right: bool = False
+    top_bottom: bool = False
+    axes: bool = False
+    colours: bool = False
+
+    def cell(self, x: int, y: int, last_x: int = 0, last_y: int = 0) -> tuple[int, int]:
+        """The image of a cell on a board from 0 to `last_x` and `last_y`; without those, of a direction."""
+        x, y = last_x - x if self.left_right else x, last_y - y if self.top_bottom else y
+        return (y, x) if self.axes else (x, y)
+
+    def squares(self, text: str, files: int = 8) -> str:
+        """The text with each square's name replaced by its image's."""
+        return _SQUARE.sub(lambda at: square_name(*self.cell(ord(at[1]) - 97, int(at[2]) - 1, files - 1, 7)), text)
+
+    def field(self, field: str, files: int = 8) -> str:
+        """The image of a FEN's board field, whose letters keep their case."""
+        board = parse_ranks(field, files, 8, ascii_letters, "board", FenError)
+        cells = {self.cell(square % 8, square // 8, files - 1, 7): letter for square, letter in board.items()}
+        return format_ranks({8 * y + x: letter for (x, y), letter in cells.items()}, files, 8)
+
+    def owners(self, letters: str) -> str:
+        """The image of letters whose case says who owns them."""
+        return letters.swapcase() if self.colours else letters
+
+    def side(self, side: str) -> str:
+        """The image of "w" or "b"."""
+        return SIDES[SIDES.index(side) ^ self.colours]
+
+
+# For games in which the players face each other.
+FACING = tuple(Symmetry(mirror, swap, False, swap) for mirror, swap in product((False, True), repeat=2))
+# For games without a forward direction: White gets the four rotations and Black the four reflections.
+ALL_ROUND = tuple(Symmetry(x, y, axes, x ^ y ^ axes) for axes, x, y in product((False, True), repeat=3))
