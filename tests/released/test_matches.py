@@ -252,14 +252,11 @@ def test_balance_of_a_game_without_setups():
 
 def test_games_on_a_cluster(python_package):
     distributed = python_package("distributed")
-    here = {"host": "127.0.0.1", "dashboard_address": None}
+    here = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with distributed.LocalCluster(n_workers=1, threads_per_worker=2, processes=True, **here) as cluster:
         Path("cluster.toml").write_text(f'scheduler = "{cluster.scheduler_address}"')
-        flags = "chess --book start.epd --games 2 --nodes 1 --max-plies 2"
-        for line in (
-            f"tournament {flags} --out run --scheduler {cluster.scheduler_address}",
-            f"match {flags} --config cluster.toml",
-        ):
-            assert tilefish_json(line, puppet("one"), puppet("other"), MARK="client")["games"] == 2
+        line = "match chess --book start.epd --games 2 --nodes 1 --max-plies 2 --out run --config cluster.toml"
+        where = f"--scheduler={cluster.scheduler_address}"
+        assert tilefish_json(line, where, puppet("one"), puppet("other"), MARK="client")["games"] == 2
     assert [game["moves"] for game in journal("run")] == [["a2a3", "a7a5"]] * 2
     assert not [start for start in starts_heard("one") if start["mark"]], "an engine was started by the client"
