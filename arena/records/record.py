@@ -1,6 +1,7 @@
 """A finished game, and its line in the journal."""
 
 import json
+import re
 from collections.abc import Sequence
 from typing import Annotated, Literal, NamedTuple
 
@@ -15,8 +16,9 @@ FORFEITS = ("time", "illegal", "crash", "hang")
 TERMINATIONS = ("rules", "adjudication", *FORFEITS)
 WHITE_POINTS = {"0-1": 0, "1/2-1/2": 1, "1-0": 2}  # in halves
 LATEST_TIME = 10**11
-LONGEST_CAUSE = 200
 OPTIONAL_FIELDS = ("overruns", "replays")
+
+_KEY_AT_FAULT = re.compile(r"(?:field `|at `(?:key` in `)?\$\.)(\w+)")  # in msgspec's message
 
 
 def pair_of(number: int) -> int:
@@ -84,9 +86,10 @@ class GameRecord(NamedTuple):
         try:
             stored = msgspec.convert(cls._field_defaults | fields, _StoredGame)
         except (msgspec.ValidationError, UnicodeError) as error:
-            raise InputError(f"a field is missing or damaged ({str(error)[-LONGEST_CAUSE:]})") from None
+            key = _KEY_AT_FAULT.search(str(error))
+            raise InputError(f"{key[1]!r} is missing or damaged" if key else str(error)) from None
         notes = [Note(Score(**score) if score else None, depth, seconds) for score, depth, seconds in stored.notes]
-        return cls(**msgspec.structs.asdict(stored) | {"notes": notes})
+        return cls(**msgspec.structs.asdict(stored))._replace(notes=notes)
 
 
 _Time = Annotated[float, msgspec.Meta(ge=0, lt=LATEST_TIME)]
