@@ -1,3 +1,4 @@
+from functools import partial
 from time import perf_counter
 
 import pytest
@@ -9,13 +10,21 @@ from tilefish.engine.perft import Perft
 TIMES_THE_PEER = {"iro": 40, "linkit": 100, "sitrang": 25, "gryphon": 12, "chess": 3}
 # From the start and from middle games. Both engines count the same tree, so the slower one sets these.
 DEPTHS = {"iro": (4, 4), "linkit": (7, 4), "sitrang": (5, 5), "gryphon": (5, 4), "chess": (6, 5)}
-LONGER_DEPTHS = {"iro": (5, 5), "linkit": (8, 5), "sitrang": (6, 6), "gryphon": (7, 5), "chess": (7, 6)}
+# A second or two of work: less would time the threads' start, and more would not fit the run.
+THREADED = {
+    "iro": ("start", 5),
+    "linkit": ("middle games", 5),
+    "sitrang": ("middle games", 6),
+    "gryphon": ("middle games", 5),
+    "chess": ("start", 7),
+}
+TABLE_DEPTHS = {"iro": 5, "linkit": 8, "sitrang": 6, "gryphon": 7, "chess": 7}
 STAGES = ("start", "middle games")
 
 
 @pytest.mark.parametrize("stage", STAGES)
 @pytest.mark.parametrize("game", GAMES)
-def test_perft_on_one_thread(game, stage, request, peer, benchmark, rounds, size, figure):
+def test_perft_on_one_thread(game, stage, request, peer, benchmark, size, figure):
     depth, counts = size(DEPTHS[game][STAGES.index(stage)], 3), {}
     if game == "chess":
         name, theirs = "Stockfish", start([peer("stockfish")], "uci")
@@ -36,7 +45,7 @@ def test_perft_on_one_thread(game, stage, request, peer, benchmark, rounds, size
 
     fens = positions(game)[stage]
     with tilefish(game) as ours, theirs:
-        tuned, other, plain = speeds(benchmark, rounds, fens, counted_by(ours), counted_by(theirs), plainly)
+        tuned, other, plain = speeds(benchmark, size(3, 1), fens, counted_by(ours), counted_by(theirs), plainly)
     target, column = TIMES_THE_PEER[game], "perft from the start" if stage == "start" else stage
     figure(f"plain perft, {game}, {stage}", rate(plain), cell=stage == "start" and (game, "plain perft", rate(plain)))
     figure(
@@ -52,20 +61,16 @@ def test_perft_on_one_thread(game, stage, request, peer, benchmark, rounds, size
 
 @pytest.mark.parametrize("game", GAMES)
 def test_perft_on_two_threads(game, benchmark, rounds, size, figure):
-    start_fen, middle_game = positions(game)["start"][0], positions(game)["middle games"][0]
-    depths = dict(zip((start_fen, middle_game), size(LONGER_DEPTHS[game], (4, 4)), strict=True))
+    stage, depth = THREADED[game]
     clients = [tilefish(game, Threads=threads) for threads in (2, 1, 1)]
-
-    def count(client, fen):
-        return perft(client, fen, depths[fen])
-
-    scaling(benchmark, rounds, figure, game, "perft", 1.9, depths, count, *clients)
+    count = partial(perft, depth=size(depth, 3))
+    scaling(benchmark, rounds, figure, game, "perft", 1.9, positions(game)[stage], count, *clients)
 
 
 @pytest.mark.long
 @pytest.mark.parametrize("game", GAMES)
 def test_perft_with_a_table(game, benchmark, rounds, figure):
-    depth, counts = LONGER_DEPTHS[game][0], set()
+    depth, counts = TABLE_DEPTHS[game], set()
 
     def with_table(megabytes):
         def run(fen):

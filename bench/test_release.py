@@ -18,9 +18,9 @@ TARGETS = {"tuned": 1.0, "plain": 1.0, "search": 1.0, "start-up": 1.0}
 LEEWAY = 0.02  # of twenty intervals at 95%, one would often miss by chance alone
 ROUNDS = 8
 # From the start and from a middle game.
-TUNED_DEPTHS = {"iro": (4, 4), "linkit": (7, 5), "sitrang": (5, 5), "gryphon": (6, 5), "chess": (6, 5)}
-PLAIN_DEPTHS = {"iro": 3, "linkit": 5, "sitrang": 4, "gryphon": 5, "chess": 5}
-SEARCH_DEPTHS = {"iro": 9, "linkit": 8, "sitrang": 13, "gryphon": 14, "chess": 13}
+TUNED_DEPTHS = {"iro": (4, 4), "linkit": (7, 4), "sitrang": (5, 5), "gryphon": (6, 5), "chess": (6, 5)}
+PLAIN_DEPTHS = {"iro": 3, "linkit": 5, "sitrang": 5, "gryphon": 5, "chess": 5}
+SEARCH_DEPTHS = {"iro": 9, "linkit": 9, "sitrang": 13, "gryphon": 14, "chess": 13}
 
 pytestmark = pytest.mark.parametrize("game", GAMES)
 
