@@ -100,7 +100,8 @@ def figure():
         if cell:
             row, column, text = cell
             CELLS[row, column] = pages.Cell(text, target, met)
-        assert met, f"{work}: {ratio or ours} misses the target of {target}"
+        if not met:
+            pytest.fail(f"{work}: {ratio or ours} misses the target of {target}", pytrace=False)
 
     return add
 

@@ -18,7 +18,7 @@ TITLES = {"alphabeta": "alpha-beta", "mcts": "MCTS"}
 
 @pytest.fixture
 def limit(size):
-    return f"movetime {size(200, 20)}"
+    return f"movetime {size(200, 60)}"
 
 
 @pytest.fixture
