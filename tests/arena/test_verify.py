@@ -62,6 +62,7 @@ def test_a_count_is_followed_down_to_one_position():
 @pytest.mark.parametrize(("abilities", "kind"), [([], "fen"), ([ONLY_PERFT], "moves"), (ONLY_MOVES, "moves")])
 def test_a_wrong_make_move_is_found_and_named(abilities, kind):
     found, _ = verify("chess", "wrong-make", *abilities)
+    assert found["rule"].startswith("A pawn")
     assert found["kind"] == kind
     assert re.search(r"how it plays \w{4}q$", found["hint"])
 
@@ -100,7 +101,7 @@ def test_a_crash_is_reported_with_its_position():
 @pytest.mark.parametrize("game", GAMES)
 def test_our_own_engine_has_sound_rules(game):
     result = tilefish("verify", game, "--engine", "", "--seconds", 0.3, "--json")
-    assert (result.status, result.json["ok"], len(result.json["used"])) == (0, True, 4)
+    assert (result.status, result.json["ok"], len(result.json["used"])) == (0, True, 6)
 
 
 @pytest.mark.parametrize("game", ["linkit", "chess"])
