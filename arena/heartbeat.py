@@ -52,10 +52,13 @@ class Heartbeat:
         """Whoever asks beats too, since after a freeze any thread may be the first to wake."""
         with self._lock:
             before, wall_before, work_before = self._last
-            self._last = now, wall, work = time.monotonic(), time.time(), time.process_time()
+            now, wall = time.monotonic(), time.time()
+            # On some systems the monotonic clock stands still while the machine sleeps.
+            if (gap := max(now - before, wall - wall_before)) < BEAT_SECONDS:
+                return
+            work = time.process_time()
+            self._last = now, wall, work
             if now - before > BEAT_SECONDS + SHORTEST_STALL:
                 self._stalls.append((before + BEAT_SECONDS, now))
-            # On some systems the monotonic clock stands still while the machine sleeps.
-            gap = max(now - before, wall - wall_before)
             if gap > SHORTEST_FREEZE and work - work_before < BUSY_SHARE * gap:
                 self._freeze = now, gap

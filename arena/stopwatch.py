@@ -7,6 +7,7 @@ from tilefish.protocol.process import Process
 from tilefish.protocol.scheduling import seconds_queued, threads_of
 
 WATCHED_THREADS = 8
+READING_SECONDS = 0.02  # for which a reading of the waits stays good; it costs as much as a quick move
 
 
 class Stopwatch:
@@ -17,12 +18,15 @@ class Stopwatch:
         self._threads: list[str] | None = None
         self._queued: list[float] = []
         self._own_queued = self._start = 0.0
+        self._read_at = float("-inf")
 
     def start(self, command: str) -> None:
         """Sends the command that starts the engine's time."""
         if self._threads is None:
             self._threads = threads_of(self._process.pid)[:WATCHED_THREADS]
-        self._queued, self._own_queued = list(map(seconds_queued, self._threads)), seconds_queued()
+        if monotonic() - self._read_at > READING_SECONDS:
+            self._read_at = monotonic()
+            self._queued, self._own_queued = list(map(seconds_queued, self._threads)), seconds_queued()
         self._process.send(command)
         self._start = monotonic()
 
