@@ -2,13 +2,13 @@
 
 import re
 from itertools import product
-from string import ascii_letters
 from typing import NamedTuple
 
-from tilefish.engine.errors import FenError
-from tilefish.engine.notation import SIDES, format_ranks, parse_ranks, square_name
+from tilefish.engine.notation import SIDES, square_name
 
 _SQUARE = re.compile(r"([a-h])([1-8])")
+_RUN = re.compile(r"\d+")
+_GAP = re.compile(" +")
 
 
 class Symmetry(NamedTuple):
@@ -28,11 +28,13 @@ class Symmetry(NamedTuple):
         """The text with each square's name replaced by its image's."""
         return _SQUARE.sub(lambda at: square_name(*self.cell(ord(at[1]) - 97, int(at[2]) - 1, files - 1, 7)), text)
 
-    def field(self, field: str, files: int = 8) -> str:
+    def field(self, field: str) -> str:
         """The image of a FEN's board field, whose letters keep their case."""
-        board = parse_ranks(field, files, 8, ascii_letters, "board", FenError)
-        cells = {self.cell(square % 8, square // 8, files - 1, 7): letter for square, letter in board.items()}
-        return format_ranks({8 * y + x: letter for (x, y), letter in cells.items()}, files, 8)
+        rows = _RUN.sub(lambda run: " " * int(run[0]), field).split("/")
+        rows = [row[::-1] if self.left_right else row for row in (rows[::-1] if self.top_bottom else rows)]
+        if self.axes:  # about a1-h8, where the rows run from the top down
+            rows = ["".join(column) for column in zip(*rows[::-1], strict=True)][::-1]
+        return _GAP.sub(lambda gap: str(len(gap[0])), "/".join(rows))
 
     def owners(self, letters: str) -> str:
         """The image of letters whose case says who owns them."""

@@ -70,7 +70,8 @@ def test_a_wrong_make_move_is_found_and_named(abilities, kind):
 @pytest.mark.parametrize("game", ["iro", "sitrang", "chess"])
 @pytest.mark.parametrize(("fault", "reason"), [("missed-draw", "repetition"), ("missed-clock", "100 plies")])
 def test_a_missed_draw_is_found(game, fault, reason):
-    found, board = verify(game, fault, "no-perft", flags=["--fen", Board(game).fen()])
+    """In Iro the random games must find it, and elsewhere the rule cases do."""
+    found, board = verify(game, fault, "no-perft", flags=["--fen=startpos"] * (game == "iro"))
     assert (found["kind"], board.result()) == ("result", "1/2-1/2")
     assert reason in found["message"]
 

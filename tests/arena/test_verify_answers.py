@@ -82,8 +82,22 @@ def read(text, game="chess", depth=3):
 @pytest.mark.parametrize(("game", "move"), [("chess", "e7e8q"), ("linkit", "N@50,51"), ("linkit", "x50,51")])
 @pytest.mark.parametrize(
     "form",
-    ["{}: {}", "{} {}", "{}:{}", "{} - {}", "{} = {}", "{} -> {}", "{}, {}", "{} ({})", "{}\t{:,}", "{}: {} nodes"]
-    + ["12. {} {}", "move 12 : {} : {}", "move: {}  nodes: {}", "info string {}: {}"],
+    [
+        "{}: {}",
+        "{} {}",
+        "{}:{}",
+        "{} - {}",
+        "{} = {}",
+        "{} -> {}",
+        "{}, {}",
+        "{} ({})",
+        "{}\t{:,}",
+        "{}: {} nodes",
+        "12. {} {}",
+        "move 12 : {} : {}",
+        "move: {}  nodes: {}",
+        "info string {}: {}",
+    ],
 )
 def test_a_move_s_line_is_read(form, game, move):
     assert read(form.format(move, 1600) + "\n1600", game) == ([(move, 1600)], 1600)
@@ -91,15 +105,23 @@ def test_a_move_s_line_is_read(form, game, move):
 
 @pytest.mark.parametrize(
     "total",
-    ["8902", "8,902", "Nodes searched: 8902", "Nodes: 8902  Time: 3 ms", "Total: 8902", "Total nodes = 8902"]
-    + ["8902 nodes in 3 ms", "Test Complete : 8902 nodes visited", "perft(3) = 8902", "Perft 3: 8902"]
-    + [
+    [
+        "8902",
+        "8,902",
+        "Nodes searched: 8902",
+        "Nodes: 8902  Time: 3 ms",
+        "Total: 8902",
+        "Total nodes = 8902",
+        "8902 nodes in 3 ms",
+        "Test Complete : 8902 nodes visited",
+        "perft(3) = 8902",
+        "Perft 3: 8902",
         "info depth 3 nodes 8902 time 3",
         "info nodes 8902 nps 10",
         "Depth: 3 Nodes: 8902",
         "perft 2: 400\nperft 3: 8902",
-    ]
-    + ["Moves: 20\nDepth: 3\nTime: 12 ms\nNPS: 5\nNodes/second: 7\n1000 nodes/s\nNodes: 8902"],
+        "Moves: 20\nDepth: 3\nTime: 12 ms\nNPS: 5\nNodes/second: 7\n1000 nodes/s\nNodes: 8902",
+    ],
 )
 def test_a_total_is_read(total):
     assert read(f"Performance test\n\ne2e4: 8902\n\n{total}") == ([("e2e4", 8902)], 8902)

@@ -21,8 +21,15 @@ ABOUT_INPUT = {
     "iro": ["It may not have a piece twice"],
     "linkit": ["In a FEN the tiles", "The cells of a choice must"],
     "sitrang": ["Each side has one King", "Only Dragons stand", "A stuck unit stands"],
-    "gryphon": ["One that lacks", "Input may name", "Left out on input", "Each side has one King", "Only faction"]
-    + ["Each of checks is", "An en-passant square is"],
+    "gryphon": [
+        "One that lacks",
+        "Input may name",
+        "Left out on input",
+        "Each side has one King",
+        "Only faction",
+        "Each of checks is",
+        "An en-passant square is",
+    ],
     "chess": ["The two counters may", "Each side has one King", "No pawn stands", "One that lacks", "Input may name"],
 }
 # These decide a setup's legality, which the manager judges, or its position, which `position setups` compares.
@@ -36,8 +43,18 @@ ABOUT_SETUPS = {
 }
 # Every position that is sent, and every answer to `query fen`, is written so.
 ABOUT_NOTATION = {
-    "README": ["Players.", "Black is", "Squares.", "LinkIt has its own", "Board fields", "A position", "Output is"]
-    + ["A move is", "Both stop at", "move starts at"],
+    "README": [
+        "Players.",
+        "Black is",
+        "Squares.",
+        "LinkIt has its own",
+        "Board fields",
+        "A position",
+        "Output is",
+        "A move is",
+        "Both stop at",
+        "move starts at",
+    ],
     "iro": ["FEN:", "The colours field"],
     "linkit": ["FEN:", "tiles: the", "- for no tiles", "corner:", "The cells are sorted"],
     "sitrang": ["FEN:", "stuck lists"],
@@ -45,13 +62,33 @@ ABOUT_NOTATION = {
     "chess": ["FEN:"],
 }
 NOTHING_TO_DECIDE = {
-    "README": ["One page a game", "Each is exact", "Each but chess's", "| iro", "| linkit", "| sitrang", "| gryphon"]
-    + ["| chess", "Sitrang and Gryphon Chess are", "A ply is one", "Perft at depth", "Depth 0 is"],
+    "README": [
+        "One page a game",
+        "Each is exact",
+        "Each but chess's",
+        "| iro",
+        "| linkit",
+        "| sitrang",
+        "| gryphon",
+        "| chess",
+        "Sitrang and Gryphon Chess are",
+        "A ply is one",
+        "Perft at depth",
+        "Depth 0 is",
+    ],
     "iro": ["Iro was designed", "The notation"],
     "linkit": ["LinkIt! was designed", "The notation", "After every step:"],
     "sitrang": ["Sitrang is a square-board", "The notation", "A battle on", "Charge (units"],
-    "gryphon": ["Gryphon Chess is chess", "Its public description", "The factions' pieces", "It is not Cute Chess"]
-    + ["To keep the two apart", "The notation", "A roster file", "Chess960"],
+    "gryphon": [
+        "Gryphon Chess is chess",
+        "Its public description",
+        "The factions' pieces",
+        "It is not Cute Chess",
+        "To keep the two apart",
+        "The notation",
+        "A roster file",
+        "Chess960",
+    ],
     "chess": ["Chess960"],
 }
 WHOLE_SECTIONS = ("Setup", "Sets", "Records")

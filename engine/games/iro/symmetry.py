@@ -10,8 +10,8 @@ FILES = 6
 def map_fen(fen: str, symmetry: Symmetry) -> str:
     """The image of a position."""
     colours, pieces, side, *counters = fen.split()
-    pieces = symmetry.owners(symmetry.field(pieces, FILES))
-    return " ".join([symmetry.field(colours, FILES), pieces, symmetry.side(side), *counters])
+    pieces = symmetry.owners(symmetry.field(pieces))
+    return " ".join([symmetry.field(colours), pieces, symmetry.side(side), *counters])
 
 
 def map_move(board: Board, move: str, symmetry: Symmetry) -> str:
