@@ -1,4 +1,4 @@
-"""Compiles every .pyx under engine/. On x86-64 each has several builds; engine/simd.py picks one at run time."""
+"""Compiles every .pyx under engine/. On x86-64 each has several builds; core/simd.py picks one at run time."""
 
 import os
 import platform

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from tilefish.arena.players import Player
+from tilefish.arena.engines.players import Player
 from tilefish.arena.settings import RANDOM_SETUP
 from tilefish.arena.statistics.elo import Estimate, estimate
 from tilefish.arena.statistics.standings import Standings

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Collection
 from typing import Any
 
-from tilefish.arena.players import Words, parse_player
+from tilefish.arena.engines.players import Words, parse_player
 from tilefish.engine.errors import InputError, quoted, suggestion
 from tilefish.engine.files.reading import read_text
 from tilefish.engine.files.toml import parse_toml

@@ -17,15 +17,15 @@ from typing import Any
 
 from tilefish.arena.books.book import Book, Opening
 from tilefish.arena.books.generator import UNCHECKED, level_openings, standard_for
-from tilefish.arena.forfeits import HELD_TERMINATIONS, HOLD_SECONDS
-from tilefish.arena.pool import Pool
+from tilefish.arena.engines.log import TrafficLog
+from tilefish.arena.engines.pool import Pool
+from tilefish.arena.play.executors import Local, Venue
+from tilefish.arena.play.forfeits import HELD_TERMINATIONS, HOLD_SECONDS
+from tilefish.arena.play.schedule import Schedule
 from tilefish.arena.records.folder import Folder
 from tilefish.arena.records.record import GameRecord
-from tilefish.arena.schedule import Schedule
 from tilefish.arena.settings import Settings
 from tilefish.arena.statistics.standings import Standings
-from tilefish.arena.traffic import TrafficLog
-from tilefish.arena.venues import Local, Venue
 from tilefish.engine.errors import InputError, RunError
 from tilefish.engine.game import Warn
 
@@ -115,7 +115,7 @@ class Run:
 
     def _open_venue(self) -> Venue:
         if self._scheduler is not None:
-            from tilefish.arena.cluster import Cluster
+            from tilefish.arena.play.cluster import Cluster
 
             return Cluster(self.settings, self._scheduler, self._concurrency, self._warn)
         concurrency = self._concurrency or 1

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field, replace
 from itertools import combinations
 
-from tilefish.arena.adjudication import Adjudication
-from tilefish.arena.limits import MoveLimits
-from tilefish.arena.players import Player, named_apart
+from tilefish.arena.engines.players import Player, named_apart
+from tilefish.arena.play.adjudication import Adjudication
+from tilefish.arena.play.clocks import MoveLimits
 from tilefish.arena.statistics.sprt import Sprt
 from tilefish.engine.errors import InputError, check_range, quoted
 from tilefish.engine.game import Game, Warn

@@ -12,14 +12,14 @@ from statistics import median_low
 import psutil
 import pytest
 
-from tilefish.arena.adjudication import Adjudication
 from tilefish.arena.books.generator import play_at_random
-from tilefish.arena.limits import MoveLimits
-from tilefish.arena.players import Player
+from tilefish.arena.engines.players import Player
+from tilefish.arena.play.adjudication import Adjudication
+from tilefish.arena.play.clocks import MoveLimits
 from tilefish.arena.run import Run
 from tilefish.arena.settings import Settings
 from tilefish.engine import GAMES, Board
-from tilefish.protocol.client import own_command, position_command
+from tilefish.protocol.client.session import own_command, position_command
 
 TILEFISH = [sys.executable, "-c", "from tilefish.cli.main import main; main()"]
 

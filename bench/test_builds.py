@@ -6,9 +6,10 @@ from functools import partial
 import pytest
 from side_by_side import all_positions, perft, rate, search, speeds, start
 
-from tilefish.engine import GAMES, simd
+from tilefish.engine import GAMES
+from tilefish.engine.core import simd
 from tilefish.engine.core.cpu import has_avx2
-from tilefish.protocol.client import own_command
+from tilefish.protocol.client.session import own_command
 
 BUILDS = ("avx2", "off", "pext")
 PERFT_DEPTH = 5

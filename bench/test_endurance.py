@@ -10,7 +10,7 @@ from random_play import play_on, random_start
 
 from tilefish.engine import GAMES
 from tilefish.engine.search.searcher import ALGORITHMS
-from tilefish.protocol.client import position_command
+from tilefish.protocol.client.session import position_command
 
 pytestmark = pytest.mark.long
 

@@ -12,11 +12,11 @@ import psutil
 import pytest
 
 from tilefish.arena.books.generator import play_at_random
-from tilefish.arena.records.pgn import format_game
+from tilefish.arena.pgn.writer import format_game
 from tilefish.arena.records.record import GameRecord, Note
 from tilefish.engine import Board
 from tilefish.engine.search.results import Score
-from tilefish.protocol.client import Client, own_command
+from tilefish.protocol.client.session import Client, own_command
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="peak memory is read from /proc")
 

@@ -5,7 +5,7 @@ import pytest
 from side_by_side import perft, positions, rate, scaling, speeds, start, tilefish
 
 from tilefish.engine import GAMES, Board
-from tilefish.engine.perft import Perft
+from tilefish.engine.perft.counting import Perft
 
 TIMES_THE_PEER = {"iro": 40, "linkit": 100, "sitrang": 25, "gryphon": 12, "chess": 3}
 # From the start and from middle games. Both engines count the same tree, so the slower one sets these.

@@ -8,15 +8,15 @@ from io import TextIOWrapper
 
 import click
 
-from tilefish.arena.records.pgn import numbered_moves
+from tilefish.arena.pgn.writer import numbered_moves
 from tilefish.engine.board import Board
+from tilefish.engine.core.threads import interruptibly
 from tilefish.engine.errors import InputError, quoted, suggestion
 from tilefish.engine.notation import PLAYERS
-from tilefish.engine.search.job import Job, Limits
+from tilefish.engine.search.limits import Job, Limits
 from tilefish.engine.search.searcher import Searcher
 from tilefish.engine.view import draw_text, primer_of, view_of
 from tilefish.engine.view.text import render
-from tilefish.engine.workers import interruptibly
 from tilefish.web.levels import HINT_MS, TOP_LEVEL, thinking_ms
 
 HELP = """\

@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
-from tilefish.arena.adjudication import Adjudication
 from tilefish.arena.config import read_config
-from tilefish.arena.limits import MAX_SECONDS, MoveLimits, parse_clock
-from tilefish.arena.players import MAX_DEPTH, MAX_NODES, Player
+from tilefish.arena.engines.players import MAX_DEPTH, MAX_NODES, Player
+from tilefish.arena.play.adjudication import Adjudication
+from tilefish.arena.play.clocks import MAX_SECONDS, MoveLimits, parse_clock
 from tilefish.arena.run import MAX_CONCURRENCY
 from tilefish.arena.settings import SETUP_MODES, Settings
 from tilefish.arena.statistics.sprt import MODELS, Sprt

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from tilefish.arena.limits import MAX_SECONDS
+from tilefish.arena.play.clocks import MAX_SECONDS
 from tilefish.cli.options import F
 from tilefish.engine.errors import InputError, quoted
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont
 
 from tilefish.engine.notation import square_name
-from tilefish.engine.xboard import Mapping, Paint, Token
+from tilefish.engine.view.xboard import Mapping, Paint, Token
 
 SQUARE = 96
 PIECE = 256  # drawn large and scaled down, for smooth edges

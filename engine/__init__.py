@@ -1,6 +1,6 @@
 """Rules and search. The names below are Tilefish's public Python API; every other module is internal."""
 
-from tilefish.engine import simd
+from tilefish.engine.core import simd
 
 simd.install()
 

@@ -16,7 +16,7 @@ from tilefish.engine.files import StrPath
 from tilefish.engine.game import Game, Warn
 from tilefish.engine.games import find_game
 from tilefish.engine.notation import SIDES
-from tilefish.engine.perft import Perft
+from tilefish.engine.perft.counting import Perft
 
 NULL_MOVE = "0000"
 

@@ -4,8 +4,8 @@ import threading
 from collections import deque
 from collections.abc import Callable
 
+from tilefish.engine.core.threads import Worker
 from tilefish.engine.errors import InputError
-from tilefish.engine.workers import Worker
 from tilefish.protocol.pipes import write
 
 

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
+from tilefish.engine.core.threads import MAX_THREADS
 from tilefish.engine.errors import InputError, check_range, quoted, suggestion
 from tilefish.engine.games import GAMES, UCI_VARIANTS, canonical_name
 from tilefish.engine.search.searcher import ALGORITHMS, DEFAULT_HASH_MB, MAX_HASH_MB, MAX_MULTIPV
 from tilefish.engine.search.skill import FULL_SKILL
-from tilefish.engine.workers import MAX_THREADS
 
 EMPTY = "<empty>"
 MAX_SEED = 2**31 - 1  # GUIs keep a spin's range in an int

@@ -5,7 +5,7 @@ import os
 from typing import NoReturn, Protocol
 
 from tilefish.protocol import pipes
-from tilefish.protocol.ugi import UgiSession
+from tilefish.protocol.ugi.session import UgiSession
 
 
 class Session(Protocol):

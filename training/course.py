@@ -6,14 +6,14 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from tilefish.arena.limits import MoveLimits
-from tilefish.arena.players import Player
+from tilefish.arena.engines.players import Player
+from tilefish.arena.play.clocks import MoveLimits
 from tilefish.arena.run import Run
 from tilefish.arena.settings import Settings
 from tilefish.engine.errors import InputError
 from tilefish.engine.files.writing import replace_file
 from tilefish.engine.game import Game
-from tilefish.engine.network.files import feature_planes
+from tilefish.engine.network.tfnet import feature_planes
 from tilefish.training.processes import process_pool
 from tilefish.training.samples import Samples, joined
 from tilefish.training.selfplay import batch_sizes, play_games

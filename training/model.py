@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from tilefish.engine.game import Game
-from tilefish.engine.network.files import Shape, encode_network, feature_planes
 from tilefish.engine.network.inference import HIDDEN_UNIT_ONE, OUTPUT_WEIGHT_ONE
 from tilefish.engine.network.sparse import spread_rows, sum_rows
+from tilefish.engine.network.tfnet import Shape, encode_network, feature_planes
 
 LARGEST_OUTPUT_WEIGHT = 127 / OUTPUT_WEIGHT_ONE
 SWAP_PLAYERS, FLIP_RANKS, MIRROR_FILES = 64, 56, 7  # as XORs on a feature's number

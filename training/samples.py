@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from tilefish.engine.core.position import Position
 from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
-from tilefish.engine.network.files import feature_planes
 from tilefish.engine.network.sampling import features_of, is_quiet
-from tilefish.engine.search.quick import for_side, share_of_point
+from tilefish.engine.network.tfnet import feature_planes
+from tilefish.engine.search.alphabeta.quick import for_side, share_of_point
 from tilefish.training.selfplay import Played, is_decided
 
 HINDSIGHT = 0.88  # how much of a position's target comes from the next position's rather than from its own search

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from tilefish.engine.board import Board
 from tilefish.engine.game import Game
-from tilefish.engine.network.files import EvalFile
-from tilefish.engine.search.quick import QuickSearch, share_of_point
+from tilefish.engine.network.tfnet import EvalFile
+from tilefish.engine.search.alphabeta.quick import QuickSearch, share_of_point
 
 GAMES_PER_BATCH = 100
 MOST_OPENING_PLIES = 8

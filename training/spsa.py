@@ -8,8 +8,8 @@ from random import Random
 
 from tilefish.engine.board import Board
 from tilefish.engine.game import Game
-from tilefish.engine.network.files import EvalFile
-from tilefish.engine.search.quick import QuickSearch, share_of_point
+from tilefish.engine.network.tfnet import EvalFile
+from tilefish.engine.search.alphabeta.quick import QuickSearch, share_of_point
 from tilefish.engine.search.tuning import Tuning
 from tilefish.training.samples import WHITE_POINTS
 from tilefish.training.selfplay import MOST_PLIES, is_decided, varied_opening

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from time import monotonic
 
 from tilefish.engine.board import Board
-from tilefish.protocol.client import Info
+from tilefish.protocol.client.session import Info
 from tilefish.web.fields import Answer
 
 ANALYSIS_LINES = 3

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from tilefish.arena.players import Player
+from tilefish.arena.engines.players import Player
 from tilefish.engine.game import Game
 from tilefish.engine.games import canonical_name
 from tilefish.web.storage import Storage

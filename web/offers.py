@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
-from tilefish.arena.players import Player
-from tilefish.arena.pool import SHORTEST_START_TIMEOUT
-from tilefish.arena.variants import CannotPlay, check_game, learn_variants
+from tilefish.arena.engines.players import Player
+from tilefish.arena.engines.pool import SHORTEST_START_TIMEOUT
+from tilefish.arena.engines.variants import CannotPlay, check_game, learn_variants
 from tilefish.engine.game import Game
-from tilefish.protocol.client import Client, EngineError, EngineSilent, WrongProtocol
+from tilefish.protocol.client.session import Client, EngineError, EngineSilent, WrongProtocol
 
 
 def unplayed_games(players: Sequence[Player], games: Mapping[str, Game]) -> dict[str, set[str]]:

@@ -6,14 +6,14 @@ from random import Random
 
 from markdown_it import MarkdownIt
 
-from tilefish.arena.records.pgn import numbered_moves
+from tilefish.arena.pgn.writer import numbered_moves
 from tilefish.engine.board import Board
 from tilefish.engine.game import Game
 from tilefish.engine.view import View, primer_of, view_of
+from tilefish.engine.view.rules_page import rules_page
 from tilefish.web.collection import rules_of_collection
 from tilefish.web.fields import Answer, Fields
 from tilefish.web.levels import EASY_LEVEL, TOP_LEVEL
-from tilefish.web.rules_page import rules_page
 
 STATIC = Path(__file__).parent / "static"
 PICTURE_PLIES = 18

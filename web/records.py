@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from itertools import islice
 from typing import TypeVar
 
-from tilefish.arena.pgn_reader import RESULTS, STANDARD_VARIANTS, parse_game, split_games
+from tilefish.arena.pgn.reader import RESULTS, STANDARD_VARIANTS, parse_game, split_games
+from tilefish.arena.pgn.writer import format_game
 from tilefish.arena.records.folder import JOURNAL, read_run
 from tilefish.arena.records.journal import read_journal
-from tilefish.arena.records.pgn import format_game
 from tilefish.arena.records.record import GameRecord
 from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError, quoted

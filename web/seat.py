@@ -6,14 +6,14 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 
-from tilefish.arena.limits import Clock, MoveLimits
-from tilefish.arena.players import Player
-from tilefish.arena.pool import start_engine
+from tilefish.arena.engines.players import Player
+from tilefish.arena.engines.pool import start_engine
+from tilefish.arena.play.clocks import Clock, MoveLimits
 from tilefish.arena.settings import RANDOM_SETUP
 from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError, quoted
 from tilefish.engine.game import Game
-from tilefish.protocol.client import PATIENCE, Client, EngineError, Info, position_command
+from tilefish.protocol.client.session import PATIENCE, Client, EngineError, Info, position_command
 from tilefish.web.analysis import ANALYSIS_LINES, Report, Tell
 from tilefish.web.fields import Answer, Fields
 from tilefish.web.house import House

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from random import Random
 from typing import NamedTuple
 
-from tilefish.arena.pgn_reader import LONGEST_TITLE, STANDARD_VARIANTS, looks_like_pgn, parse_game, split_games
+from tilefish.arena.pgn.reader import LONGEST_TITLE, STANDARD_VARIANTS, looks_like_pgn, parse_game, split_games
 from tilefish.engine.board import Board
 from tilefish.engine.epd import looks_like_position, read_epd
 from tilefish.engine.errors import InputError, quoted

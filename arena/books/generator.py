@@ -7,13 +7,13 @@ from itertools import count, islice, repeat
 from random import Random
 from typing import NamedTuple
 
-from tilefish.arena.players import Player
+from tilefish.arena.engines.players import Player
 from tilefish.engine.board import Board
+from tilefish.engine.core.threads import interruptibly
 from tilefish.engine.errors import RunError
 from tilefish.engine.game import Game
-from tilefish.engine.search.job import Job, Limits
+from tilefish.engine.search.limits import Job, Limits
 from tilefish.engine.search.searcher import Searcher
-from tilefish.engine.workers import interruptibly
 
 USUAL_PLIES = 4
 REPEATS_FOR_ANOTHER_PLY = 4

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any, Self
 
+from tilefish.arena.pgn.writer import count_whole_games, write_game
 from tilefish.arena.records import identity
 from tilefish.arena.records.journal import (
     Appender,
@@ -17,7 +18,6 @@ from tilefish.arena.records.journal import (
     read_journal,
     stored_lines,
 )
-from tilefish.arena.records.pgn import count_whole_games, write_game
 from tilefish.arena.records.record import GameRecord
 from tilefish.arena.records.report import render_report, render_standings
 from tilefish.arena.settings import MAX_PLAYERS, Settings

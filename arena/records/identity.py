@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import tilefish.engine
-from tilefish.arena.players import Player
+from tilefish.arena.engines.players import Player
 from tilefish.arena.settings import Settings
 from tilefish.engine.errors import InputError
 

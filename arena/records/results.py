@@ -4,12 +4,12 @@ import os
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 
-from tilefish.arena.pgn_reader import PgnGame, parse_game, split_games
-from tilefish.arena.players import MAX_NAME_LENGTH
+from tilefish.arena.engines.players import MAX_NAME_LENGTH
+from tilefish.arena.pgn.reader import PgnGame, parse_game, split_games
+from tilefish.arena.pgn.terminations import termination_of
 from tilefish.arena.records import folder
 from tilefish.arena.records.journal import read_journal
 from tilefish.arena.records.record import GameRecord, Outline, pair_of
-from tilefish.arena.records.terminations import termination_of
 from tilefish.arena.settings import MAX_PLAYERS
 from tilefish.arena.statistics.sprt import Sprt
 from tilefish.arena.statistics.standings import Standings

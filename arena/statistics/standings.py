@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from tilefish.arena.pgn.terminations import UNKNOWN
 from tilefish.arena.records.record import FORFEITS, TERMINATIONS, WHITE_POINTS, Outline, pair_of
-from tilefish.arena.records.terminations import UNKNOWN
 from tilefish.arena.statistics.elo import Estimate, estimate
 from tilefish.arena.statistics.groups import connected_groups
 from tilefish.arena.statistics.sprt import Sprt

@@ -9,7 +9,7 @@ from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError
 from tilefish.engine.files.printable import printable
 from tilefish.engine.notation import PLAYERS
-from tilefish.engine.perft import Perft
+from tilefish.engine.perft.counting import Perft
 
 
 class Difference(NamedTuple):

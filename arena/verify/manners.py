@@ -12,7 +12,7 @@ from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError, quoted
 from tilefish.engine.files.printable import printable
 from tilefish.engine.game import Game
-from tilefish.protocol.client import Client, EngineError, parse_info, position_command
+from tilefish.protocol.client.session import Client, EngineError, parse_info, position_command
 
 LATENESS = 0.5  # seconds that a busy machine may add to any answer
 HOLD_SECONDS = 0.3

@@ -15,7 +15,7 @@ from tilefish.arena.verify.subject import Subject
 from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError
 from tilefish.engine.files.printable import printable_lines
-from tilefish.protocol.client import EngineCrashed, EngineError
+from tilefish.protocol.client.session import EngineCrashed, EngineError
 
 USUAL_SECONDS = 15.0
 LONGEST_GAME = 400

@@ -9,7 +9,7 @@ from tilefish.arena.verify.perft_output import MOST_MOVES, PerftAnswer, UnreadPe
 from tilefish.engine.board import Board
 from tilefish.engine.files.printable import printable
 from tilefish.engine.game import Game
-from tilefish.protocol.client import ERROR_PREFIX, Client, EngineError, EngineSilent, position_command
+from tilefish.protocol.client.session import ERROR_PREFIX, Client, EngineError, EngineSilent, position_command
 
 QUERIES = ("moves", "fen", "result", "p1turn", "gameover")
 RESULT_WORDS = {"1-0": "p1win", "0-1": "p2win", "1/2-1/2": "draw", "*": "none"}

@@ -3,7 +3,7 @@
 import math
 import shlex
 
-from tilefish.arena.players import parse_player
+from tilefish.arena.engines.players import parse_player
 from tilefish.arena.run import Run
 from tilefish.arena.settings import Settings
 from tilefish.engine.games import find_game

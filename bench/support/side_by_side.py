@@ -10,7 +10,7 @@ from time import perf_counter
 import psutil
 
 from tilefish.engine import Board
-from tilefish.protocol.client import Client, own_command
+from tilefish.protocol.client.session import Client, own_command
 
 PATIENCE = 600
 

@@ -5,8 +5,9 @@ import click
 from tilefish.cli import options
 from tilefish.cli.output import print_json, wants_colour
 from tilefish.engine.board import Board
+from tilefish.engine.core.threads import MAX_THREADS, interruptibly
 from tilefish.engine.game import Game
-from tilefish.engine.search.job import Job, Limits
+from tilefish.engine.search.limits import Job, Limits
 from tilefish.engine.search.results import Line, SearchResult
 from tilefish.engine.search.searcher import (
     ALGORITHMS,
@@ -17,9 +18,8 @@ from tilefish.engine.search.searcher import (
     Searcher,
 )
 from tilefish.engine.view import draw_text
-from tilefish.engine.workers import MAX_THREADS, interruptibly
-from tilefish.protocol.go import LARGEST_COUNT, LARGEST_PLIES
 from tilefish.protocol.options import MAX_SEED
+from tilefish.protocol.ugi.go import LARGEST_COUNT, LARGEST_PLIES
 
 HEADING = f"{'depth':>5}  {'score':>11}  {'nodes':>13}  {'seconds':>7}  line"
 BOUND_SIGNS = {None: "", "lower": ">= ", "upper": "<= "}

@@ -6,8 +6,8 @@ import click
 
 from tilefish.arena.balance import balance_json, side_players
 from tilefish.arena.books.generator import USUAL_PLIES
-from tilefish.arena.limits import MoveLimits
-from tilefish.arena.players import parse_player
+from tilefish.arena.engines.players import parse_player
+from tilefish.arena.play.clocks import MoveLimits
 from tilefish.arena.records import figures
 from tilefish.arena.settings import Settings
 from tilefish.arena.statistics.standings import Standings

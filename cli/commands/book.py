@@ -4,7 +4,7 @@ import click
 
 from tilefish.arena.books.book import MAX_LINES, Book
 from tilefish.arena.books.generator import USUAL_PLIES, Standard, level_openings
-from tilefish.arena.players import MAX_NODES
+from tilefish.arena.engines.players import MAX_NODES
 from tilefish.arena.settings import Settings
 from tilefish.cli import options
 from tilefish.cli.output import Progress, print_json, warn

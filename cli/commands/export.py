@@ -3,8 +3,8 @@ import click
 from tilefish.cli import options
 from tilefish.cli.output import print_json
 from tilefish.engine.games import find_game
-from tilefish.engine.games.gryphon.fairy_stockfish import VARIANT, write_variant
 from tilefish.engine.games.gryphon.game import Gryphon, position_of
+from tilefish.engine.games.gryphon.roster.fairy_stockfish import VARIANT, write_variant
 
 
 @click.command("export")

@@ -4,7 +4,7 @@ from tilefish.cli.options import json_option, optional_game_argument
 from tilefish.cli.output import print_json, wants_colour
 from tilefish.engine.game import Game
 from tilefish.engine.games import GAMES, find_game
-from tilefish.web.rules_page import rules_page
+from tilefish.engine.view.rules_page import rules_page
 
 
 @click.command("games")

@@ -5,11 +5,11 @@ import click
 from tilefish.cli import options
 from tilefish.cli.output import FAILED, Progress, print_json, warn
 from tilefish.engine.board import Board
+from tilefish.engine.core.threads import MAX_THREADS
 from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
-from tilefish.engine.perft import MAX_DEPTH, MAX_HASH_MB, Perft
-from tilefish.engine.suites import SuiteEntry, builtin_suite, read_suite
-from tilefish.engine.workers import MAX_THREADS
+from tilefish.engine.perft.counting import MAX_DEPTH, MAX_HASH_MB, Perft
+from tilefish.engine.perft.suites import SuiteEntry, builtin_suite, read_suite
 
 BUILT_IN = "<built-in>"
 

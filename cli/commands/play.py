@@ -10,12 +10,12 @@ import click
 from tilefish.cli import options
 from tilefish.cli.board import TerminalGame
 from tilefish.cli.output import wants_colour
+from tilefish.engine.core.threads import interruptibly
 from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
-from tilefish.engine.search.job import Job, Limits
+from tilefish.engine.search.limits import Job, Limits
 from tilefish.engine.search.searcher import Searcher
 from tilefish.engine.search.setups import choose_setup
-from tilefish.engine.workers import interruptibly
 from tilefish.protocol.options import MAX_SEED
 from tilefish.web.levels import EASY_LEVEL, SETUP_MS, TOP_LEVEL
 from tilefish.web.records import write_pgn

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 import click
 from platformdirs import user_data_dir
 
-from tilefish.arena.players import Player, named_apart, parse_player
+from tilefish.arena.engines.players import Player, named_apart, parse_player
 from tilefish.arena.records.folder import read_run
 from tilefish.cli import options
 from tilefish.cli.output import warn

@@ -5,12 +5,12 @@ import click
 from tilefish.cli import options
 from tilefish.cli.output import print_json
 from tilefish.cli.values import whole
+from tilefish.engine.core.threads import interruptibly
 from tilefish.engine.errors import InputError, SetupError
 from tilefish.engine.game import Game
-from tilefish.engine.search.job import Job, Limits
+from tilefish.engine.search.limits import Job, Limits
 from tilefish.engine.search.searcher import Searcher
 from tilefish.engine.search.setups import choose_setup
-from tilefish.engine.workers import interruptibly
 from tilefish.protocol.options import MAX_SEED
 
 SIDES = ("white", "black")

@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from tilefish.arena.players import Words, parse_player
+from tilefish.arena.engines.players import Words, parse_player
 from tilefish.arena.settings import FORMATS
 from tilefish.cli import options
 from tilefish.cli.run_options import contest_options, contest_settings

@@ -10,8 +10,8 @@ from tilefish.cli.run_options import seed_option
 from tilefish.cli.values import whole
 from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
-from tilefish.engine.network.files import EvalFile
 from tilefish.engine.network.inference import HIDDEN_STEP, MOST_HIDDEN
+from tilefish.engine.network.tfnet import EvalFile
 from tilefish.training.course import Plan, train
 from tilefish.training.workshop import Generation, open_workshop
 

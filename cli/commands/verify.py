@@ -5,9 +5,9 @@ from typing import Any
 import click
 
 from tilefish.arena.books.book import Opening
-from tilefish.arena.players import named_apart, parse_player
-from tilefish.arena.pool import start_engine
-from tilefish.arena.traffic import TrafficLog
+from tilefish.arena.engines.log import TrafficLog
+from tilefish.arena.engines.players import named_apart, parse_player
+from tilefish.arena.engines.pool import start_engine
 from tilefish.arena.verify.cases import read_cases
 from tilefish.arena.verify.comparison import Difference
 from tilefish.arena.verify.gaps import gaps
@@ -21,10 +21,10 @@ from tilefish.cli.tables import labelled
 from tilefish.cli.values import SECONDS, whole
 from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
-from tilefish.engine.perft import MAX_DEPTH
-from tilefish.engine.suites import builtin_suite, read_suite
+from tilefish.engine.perft.counting import MAX_DEPTH
+from tilefish.engine.perft.suites import builtin_suite, read_suite
 from tilefish.engine.view import draw_text
-from tilefish.protocol.client import Client
+from tilefish.protocol.client.session import Client
 
 RULES_FLAGS = ("seconds", "games", "depth", "suite", "fen", "setups", "moves", "seed")
 

@@ -14,8 +14,8 @@ from tilefish.engine.errors import InputError, quoted
 from tilefish.engine.game import Game
 from tilefish.engine.search.searcher import search
 from tilefish.engine.search.skill import FULL_SKILL
-from tilefish.engine.xboard import Mapping, mapping_for
-from tilefish.protocol.client import own_command
+from tilefish.engine.view.xboard import Mapping, mapping_for
+from tilefish.protocol.client.session import own_command
 from tilefish.web.levels import EASY_LEVEL
 
 PLAYING_TC = "600+5"

@@ -4,9 +4,9 @@ from itertools import accumulate
 
 from tilefish.engine.core.position import Position
 from tilefish.engine.game import Game
+from tilefish.engine.search.alphabeta.root import PROVEN, plies_to_end
+from tilefish.engine.search.plan import RawLine
 from tilefish.engine.search.results import Line, LowerBound, Score, UpperBound
-from tilefish.engine.search.root import PROVEN, plies_to_end
-from tilefish.engine.search.task import RawLine
 
 WINS = ("1-0", "0-1")
 

@@ -8,20 +8,20 @@ from typing import TYPE_CHECKING
 from tilefish.engine.arguments import check_number, check_type, check_whole
 from tilefish.engine.board import Board
 from tilefish.engine.core.memory import Block
+from tilefish.engine.core.threads import MAX_THREADS, interruptibly
 from tilefish.engine.errors import InputError, check_range, quoted
 from tilefish.engine.files import StrPath
-from tilefish.engine.network.files import EvalFile
 from tilefish.engine.network.inference import Evaluator, Network
+from tilefish.engine.network.tfnet import EvalFile
 from tilefish.engine.search import skill as skills
-from tilefish.engine.search.alphabeta import AlphaBeta
-from tilefish.engine.search.clock import allow_time
-from tilefish.engine.search.deepening import Deepening
-from tilefish.engine.search.job import Job, Limits
+from tilefish.engine.search.alphabeta.deepening import Deepening
+from tilefish.engine.search.alphabeta.pvs import AlphaBeta
+from tilefish.engine.search.limits import Job, Limits
 from tilefish.engine.search.lines import describe_lines
-from tilefish.engine.search.mcts import Mcts
+from tilefish.engine.search.mcts.driver import Mcts
+from tilefish.engine.search.plan import Findings, Task
 from tilefish.engine.search.results import Line, Score, SearchResult
-from tilefish.engine.search.task import Findings, Task
-from tilefish.engine.workers import MAX_THREADS, interruptibly
+from tilefish.engine.search.time_management import allow_time
 
 if TYPE_CHECKING:
     from tilefish.engine.game import Game

@@ -10,8 +10,8 @@ from random import Random
 from statistics import fmean
 
 from tilefish.engine.game import Game
-from tilefish.engine.search.job import Job
-from tilefish.engine.search.quick import QuickSearch, for_side, share_of_point
+from tilefish.engine.search.alphabeta.quick import QuickSearch, for_side, share_of_point
+from tilefish.engine.search.limits import Job
 from tilefish.engine.search.searcher import Searcher
 
 CANDIDATES = 8

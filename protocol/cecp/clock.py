@@ -2,8 +2,8 @@
 
 import re
 
-from tilefish.engine.search.job import Limits
-from tilefish.protocol.go import LARGEST_COUNT, LARGEST_PLIES
+from tilefish.engine.search.limits import Limits
+from tilefish.protocol.ugi.go import LARGEST_COUNT, LARGEST_PLIES
 
 _COUNT = r"(\d{1,30})"
 _AMOUNT = r"(\d{1,30}(?:\.\d{0,30})?|\.\d{1,30})"

@@ -2,7 +2,7 @@
 
 import re
 
-from tilefish.engine.xboard import HAND, Form, Mapping
+from tilefish.engine.view.xboard import HAND, Form, Mapping
 
 PASS = "@@@@"
 _DROP = re.compile(r"([a-z])@([a-z]\d+)")

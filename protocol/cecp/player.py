@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterable
 
-from tilefish.engine.search.job import Limits
+from tilefish.engine.search.limits import Limits
 from tilefish.engine.search.results import SearchResult
 from tilefish.protocol.agenda import Agenda
 from tilefish.protocol.cecp.clock import Clock

@@ -7,7 +7,7 @@ from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError, quoted
 from tilefish.engine.games import GAMES, find_game
 from tilefish.engine.notation import SIDES
-from tilefish.engine.xboard import Mapping, mapping_for
+from tilefish.engine.view.xboard import Mapping, mapping_for
 from tilefish.protocol.agenda import Agenda, cause_of
 from tilefish.protocol.cecp.clock import ParameterError
 from tilefish.protocol.cecp.features import OFFERED_OPTIONS, START_OPTION, feature_lines

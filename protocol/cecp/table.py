@@ -2,7 +2,7 @@
 
 from tilefish.engine.errors import FenError
 from tilefish.engine.notation import PLAYERS
-from tilefish.engine.xboard import HAND, Form, Mapping
+from tilefish.engine.view.xboard import HAND, Form, Mapping
 from tilefish.protocol.cecp.moves import CHANGED, PASS, QUIET, read_move, write_legs
 
 

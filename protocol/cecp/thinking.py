@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from tilefish.engine.board import Board
-from tilefish.engine.search.job import Job, Limits
+from tilefish.engine.search.limits import Job, Limits
 from tilefish.engine.search.results import Line, Score, SearchResult
 from tilefish.engine.search.searcher import Searcher
 from tilefish.protocol.agenda import Task

@@ -9,10 +9,10 @@ from contextlib import ExitStack
 import pytest
 from arena_support import journal, match, tilefish, unruly
 
-from tilefish.arena.heartbeat import Heartbeat
-from tilefish.arena.limits import Clock, MoveLimits, TimeControl
-from tilefish.arena.stopwatch import Stopwatch
-from tilefish.protocol.client import Client
+from tilefish.arena.play.clocks import Clock, MoveLimits, TimeControl
+from tilefish.arena.play.heartbeat import Heartbeat
+from tilefish.arena.play.stopwatch import Stopwatch
+from tilefish.protocol.client.session import Client
 
 PUNCTUAL = unruly("good", words="timemargin=30000")
 

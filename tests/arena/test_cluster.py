@@ -133,7 +133,7 @@ def test_a_worker_without_this_tilefish_is_refused_before_the_first_game(schedul
 
 
 def test_a_worker_whose_search_differs_is_refused(scheduler, monkeypatch):
-    monkeypatch.setattr("tilefish.arena.worker.SIGNATURE_NODES", 50)
+    monkeypatch.setattr("tilefish.arena.play.worker.SIGNATURE_NODES", 50)
     result = match("--scheduler", scheduler.address)
     assert result.status == 2
     assert "its compiled search differs" in result.err
@@ -163,7 +163,7 @@ def test_ctrl_c_does_not_wait_for_a_silent_scheduler(scheduler, tmp_path):
 
 
 def test_no_scheduler_at_the_address(monkeypatch):
-    monkeypatch.setattr("tilefish.arena.cluster.CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr("tilefish.arena.play.cluster.CONNECT_SECONDS", 0.3)
     with socket.socket() as unused:
         unused.bind((LOOPBACK, 0))
         result = match("--scheduler", f"tcp://{LOOPBACK}:{unused.getsockname()[1]}")

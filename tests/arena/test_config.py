@@ -7,7 +7,7 @@ import pytest
 from arena_support import UNRULY, tilefish
 
 from tilefish.arena.config import read_config
-from tilefish.arena.players import parse_player
+from tilefish.arena.engines.players import parse_player
 
 CONFIG = f"""\
 # Réti's test

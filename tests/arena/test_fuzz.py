@@ -12,15 +12,15 @@ from arena_support import match, tilefish, unruly, zipped
 from damage import damaged, damaged_json
 
 from tilefish.arena.books.book import Book
-from tilefish.arena.limits import Clock, MoveLimits, TimeControl
-from tilefish.arena.players import named_apart, parse_player
+from tilefish.arena.engines.players import named_apart, parse_player
+from tilefish.arena.play.clocks import Clock, MoveLimits, TimeControl
+from tilefish.arena.play.executors import Local
 from tilefish.arena.records.results import read_standings
 from tilefish.arena.run import Run
-from tilefish.arena.venues import Local
 from tilefish.engine import GAMES, Board, InputError
 from tilefish.engine.errors import RunError
-from tilefish.engine.suites import read_suite
-from tilefish.protocol.client import parse_info, parse_option
+from tilefish.engine.perft.suites import read_suite
+from tilefish.protocol.client.session import parse_info, parse_option
 
 ROUNDS = 300
 CHESS = Board("chess").game

@@ -10,7 +10,7 @@ from contextlib import suppress
 import pytest
 from arena_support import TILEFISH, flat, heard, journal, match, tilefish, unruly
 
-from tilefish.arena.adjudication import Adjudication, Adjudicator
+from tilefish.arena.play.adjudication import Adjudication, Adjudicator
 from tilefish.engine import GAMES, Board, Score
 
 NODES = ["--nodes", "1"]

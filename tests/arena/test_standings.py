@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from arena_support import journal, match, tilefish, unruly
 
-from tilefish.arena.players import Player
-from tilefish.arena.records.pgn import write_game
+from tilefish.arena.engines.players import Player
+from tilefish.arena.pgn.writer import write_game
 from tilefish.arena.records.record import TERMINATIONS, GameRecord
 from tilefish.arena.records.report import render_report, render_standings
 from tilefish.arena.records.results import read_standings

@@ -8,10 +8,10 @@ import tracemalloc
 import pytest
 from arena_support import UNRULY, heard, is_running, journal, match, tilefish, unruly
 
-from tilefish.arena import pool
-from tilefish.arena.adjudication import Adjudication
-from tilefish.arena.limits import MoveLimits
-from tilefish.arena.players import parse_player
+from tilefish.arena.engines import pool
+from tilefish.arena.engines.players import parse_player
+from tilefish.arena.play.adjudication import Adjudication
+from tilefish.arena.play.clocks import MoveLimits
 from tilefish.arena.run import Run
 from tilefish.arena.settings import Settings
 from tilefish.engine import Board

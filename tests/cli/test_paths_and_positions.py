@@ -6,7 +6,7 @@ import sys
 import pytest
 from arena_support import UNRULY, match, tilefish, unruly
 
-from tilefish.arena.players import parse_player
+from tilefish.arena.engines.players import parse_player
 from tilefish.cli.output import print_json
 from tilefish.engine import GAMES, Board
 

@@ -4,8 +4,8 @@ import weakref
 from tilefish.engine import Board
 from tilefish.engine.search.searcher import Searcher
 from tilefish.protocol.agenda import Agenda
-from tilefish.protocol.go import parse_search
-from tilefish.protocol.tasks import PerftTask, SearchTask
+from tilefish.protocol.ugi.go import parse_search
+from tilefish.protocol.ugi.tasks import PerftTask, SearchTask
 
 
 def test_finished_work_lets_go_of_its_board_without_the_garbage_collector(capfd):

@@ -8,7 +8,7 @@ import pytest
 from engine_pipe import EnginePipe, converse
 
 from tilefish.engine import Board
-from tilefish.engine.xboard import read_field
+from tilefish.engine.view.xboard import read_field
 from tilefish.protocol.cecp.clock import Clock
 
 

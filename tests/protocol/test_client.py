@@ -6,8 +6,8 @@ import pytest
 from arena_support import UNRULY, heard, is_running, wait_for
 
 from tilefish.engine import Board, Score
-from tilefish.protocol.client import Client, EngineCrashed, EngineSilent, Info, own_command
-from tilefish.protocol.replies import parse_info, parse_option, score_and_depth
+from tilefish.protocol.client.replies import parse_info, parse_option, score_and_depth
+from tilefish.protocol.client.session import Client, EngineCrashed, EngineSilent, Info, own_command
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,9 @@ from engine_pipe import ERROR, converse
 from mangling import mangle, mangle_words
 
 from tilefish.engine import GAMES, Board
-from tilefish.engine.xboard import mapping_for
+from tilefish.engine.view.xboard import mapping_for
 from tilefish.protocol.cecp.moves import write_legs
-from tilefish.protocol.client import Client, EngineCrashed, parse_info
+from tilefish.protocol.client.session import Client, EngineCrashed, parse_info
 
 REPLIES = [
     *("id name Some One", "option name Hash type spin default 1 min 1 max 9", "option name Ponder type check"),

@@ -10,7 +10,7 @@ from engine_pipe import ERROR, EnginePipe, answers, converse, info_fields
 
 from tilefish.engine import GAMES, Board
 from tilefish.protocol.pipes import MAX_LINE_BYTES
-from tilefish.protocol.positions import Positions
+from tilefish.protocol.ugi.positions import Positions
 
 START = Board("chess").fen()
 MATE_IN_ONE = "position fen 6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1"

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from tilefish.engine import GAMES, Board
-from tilefish.engine.xboard import GLYPHS, mapping_for
+from tilefish.engine.view.xboard import GLYPHS, mapping_for
 from tilefish.protocol.cecp.moves import read_move, write_legs
 
 

@@ -10,7 +10,7 @@ import pytest
 from real_xboard import XBoard, virtual_screen
 
 from tilefish.engine import Board
-from tilefish.engine.xboard import mapping_for
+from tilefish.engine.view.xboard import mapping_for
 from tilefish.protocol.cecp.moves import read_move
 
 FAST = ["-depth", "2"]

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from tilefish.engine import Board
 from tilefish.engine.games import find_game
-from tilefish.engine.suites import builtin_suite
+from tilefish.engine.perft.suites import builtin_suite
 
 
 @cache

@@ -1,11 +1,11 @@
 """Everything that is ever done with a position that was accepted."""
 
 from tilefish.engine import Board, FenError
-from tilefish.engine.perft import Perft
-from tilefish.engine.search.job import Job, Limits
+from tilefish.engine.perft.counting import Perft
+from tilefish.engine.search.limits import Job, Limits
 from tilefish.engine.search.searcher import ALGORITHMS, Searcher
 from tilefish.engine.view import draw_text
-from tilefish.engine.xboard import mapping_for
+from tilefish.engine.view.xboard import mapping_for
 
 MAX_MOVES = 512
 SEARCHERS = {algorithm: Searcher(hash_mb=1) for algorithm in ALGORITHMS}

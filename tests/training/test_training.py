@@ -9,10 +9,10 @@ from random_play import random_board
 
 from tilefish.engine import GAMES, InputError
 from tilefish.engine.games import find_game
-from tilefish.engine.network.files import decode_network, feature_planes, read_network
 from tilefish.engine.network.inference import Evaluator
 from tilefish.engine.network.sampling import features_of
 from tilefish.engine.network.sparse import spread_rows, sum_rows
+from tilefish.engine.network.tfnet import decode_network, feature_planes, read_network
 from tilefish.training.samples import lessons_of, samples_of
 from tilefish.training.selfplay import Played, play_games
 from tilefish.training.workshop import open_workshop, read_batch

@@ -41,7 +41,7 @@ def tilefish_with_pawns(tmp_path_factory):
 
 
 def test_it_passes_the_common_tests():
-    files = ["tests/engine/test_every_game.py", "tests/engine/test_fuzz.py", "tests/engine/view"]
+    files = ["tests/engine/games/test_every_game.py", "tests/engine/games/test_fuzz.py", "tests/engine/view"]
     assert " passed" in python("-m", "pytest", "-p", "no:cacheprovider", *files, "-k", "pawns")
 
 

@@ -10,10 +10,10 @@ from tilefish.engine.errors import FenError, IllegalMoveError, quoted
 from tilefish.engine.files import StrPath
 from tilefish.engine.game import Game, Warn
 from tilefish.engine.games.gryphon import notation, san, setups
+from tilefish.engine.games.gryphon.evaluation.weights import CHESS, GRYPHON
+from tilefish.engine.games.gryphon.movegen.rulebook import rulebook_for
 from tilefish.engine.games.gryphon.position import GryphonPosition
 from tilefish.engine.games.gryphon.roster import NO_FACTIONS, Roster
-from tilefish.engine.games.gryphon.rulebook import rulebook_for
-from tilefish.engine.games.gryphon.weights import CHESS, GRYPHON
 from tilefish.engine.notation import PLAYERS
 from tilefish.engine.search.tuning import Tuning
 
@@ -151,6 +151,6 @@ class Gryphon(ChessFamily):
 
 def _load_roster(path: StrPath, is_shipped: bool = False) -> Roster:
     """Chess starts sooner without a TOML reader."""
-    from tilefish.engine.games.gryphon.roster_file import load_roster
+    from tilefish.engine.games.gryphon.roster.reading import load_roster
 
     return load_roster(path, is_shipped)

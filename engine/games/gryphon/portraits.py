@@ -1,7 +1,7 @@
 """A piece's moves in words and as a diagram, from its Betza notation, so that a user's roster is explained too."""
 
-from tilefish.engine.games.gryphon.betza import FLIGHT, LEAPS, LONGEST_SLIDE, Atom, parse_betza, reach_of
 from tilefish.engine.games.gryphon.roster import Roster
+from tilefish.engine.games.gryphon.roster.betza import FLIGHT, LEAPS, LONGEST_SLIDE, Atom, parse_betza, reach_of
 from tilefish.engine.view.model import Piece
 
 STANDARD = {"N": ("Knight", "N"), "B": ("Bishop", "B"), "R": ("Rook", "R"), "Q": ("Queen", "Q"), "K": ("King", "K")}

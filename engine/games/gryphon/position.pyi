@@ -1,6 +1,6 @@
 from tilefish.engine.core.position import Position
+from tilefish.engine.games.gryphon.movegen.tables import Rulebook
 from tilefish.engine.games.gryphon.notation import Layout
-from tilefish.engine.games.gryphon.tables import Rulebook
 
 class GryphonPosition(Position):
     def __init__(self, rulebook: Rulebook, layout: Layout) -> None: ...

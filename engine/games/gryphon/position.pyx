@@ -6,20 +6,20 @@ from tilefish.engine.core.bits cimport Bitboard, bit, pop_lowest, scramble
 from tilefish.engine.core.position cimport (
     BLACK_FACT, CALM, DRAWN, FORCED, MAX_MOVES, NOISY, UNDECIDED, WINS_NEXT, Move, Position, Threat, fact_key,
 )
-from tilefish.engine.games.gryphon.armies cimport Armies
-from tilefish.engine.games.gryphon.attacks cimport en_passant_takers, find_restraints, is_attacked
-from tilefish.engine.games.gryphon.counting cimport count_last_two_plies
-from tilefish.engine.games.gryphon.evaluation cimport evaluate_state
-from tilefish.engine.games.gryphon.features cimport BOARD_PLANES, FACT_PLANES, write_planes
-from tilefish.engine.games.gryphon.geometry cimport EVERYWHERE
-from tilefish.engine.games.gryphon.hints cimport rate, settle_exchange, wins_next
-from tilefish.engine.games.gryphon.listing cimport list_legal
-from tilefish.engine.games.gryphon.making cimport has_extra_win, lacks_material, make_move, set_en_passant
-from tilefish.engine.games.gryphon.moves cimport count_legal
-from tilefish.engine.games.gryphon.state cimport (
+from tilefish.engine.games.gryphon.evaluation.armies cimport Armies
+from tilefish.engine.games.gryphon.evaluation.features cimport BOARD_PLANES, FACT_PLANES, write_planes
+from tilefish.engine.games.gryphon.evaluation.handwritten cimport evaluate_state
+from tilefish.engine.games.gryphon.movegen.attacks cimport en_passant_takers, find_restraints, is_attacked
+from tilefish.engine.games.gryphon.movegen.geometry cimport EVERYWHERE
+from tilefish.engine.games.gryphon.movegen.hints cimport rate, settle_exchange, wins_next
+from tilefish.engine.games.gryphon.movegen.listing cimport list_legal
+from tilefish.engine.games.gryphon.movegen.making cimport has_extra_win, lacks_material, make_move, set_en_passant
+from tilefish.engine.games.gryphon.movegen.moves cimport count_legal
+from tilefish.engine.games.gryphon.movegen.state cimport (
     CASTLING_FACT, CHECKS_FACT, EN_PASSANT_FACT, State, fairies, occupancy, origin_of, toggle,
 )
-from tilefish.engine.games.gryphon.tables cimport KING, PAWN, Rulebook, Rules
+from tilefish.engine.games.gryphon.movegen.tables cimport KING, PAWN, Rulebook, Rules
+from tilefish.engine.games.gryphon.perft.counting cimport count_last_two_plies
 
 from tilefish.engine.games.gryphon.notation import CORNERS, SIEGE_CHECKS, Layout
 

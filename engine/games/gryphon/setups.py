@@ -4,6 +4,7 @@ from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
 from tilefish.engine.errors import SetupError, quoted
+from tilefish.engine.games.gryphon.evaluation.weights import STANDARD_VALUES
 from tilefish.engine.games.gryphon.notation import (
     SIEGE_CHECKS,
     Layout,
@@ -13,7 +14,6 @@ from tilefish.engine.games.gryphon.notation import (
     parse_levels,
 )
 from tilefish.engine.games.gryphon.roster import Faction, Roster
-from tilefish.engine.games.gryphon.weights import STANDARD_VALUES
 from tilefish.engine.notation import FILES
 
 if TYPE_CHECKING:

@@ -4,11 +4,11 @@ import re
 from typing import cast
 
 from tilefish.engine.board import Board
-from tilefish.engine.games.gryphon.betza import export_betza
 from tilefish.engine.games.gryphon.game import ChessFamily
 from tilefish.engine.games.gryphon.notation import HILL
+from tilefish.engine.games.gryphon.roster.betza import export_betza
 from tilefish.engine.notation import SQUARES
-from tilefish.engine.xboard import GLYPHS, Form, Mapping, Paint, read_field
+from tilefish.engine.view.xboard import GLYPHS, Form, Mapping, Paint, read_field
 
 STANDARD = {"P": "Pawn", "N": "Knight", "B": "Bishop", "R": "Rook", "Q": "Queen", "K": "King"}
 STANDARD_MOVES = {"P": "fmWfceFifmnD", "N": "N", "B": "B", "R": "R", "Q": "Q", "K": "KisO2"}

@@ -1,7 +1,7 @@
 """Iro's positions and moves in a mirror, and with the players exchanged."""
 
 from tilefish.engine.board import Board
-from tilefish.engine.symmetry import FACING, Symmetry
+from tilefish.engine.games.symmetry import FACING, Symmetry
 
 SYMMETRIES = FACING
 FILES = 6

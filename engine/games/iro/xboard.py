@@ -7,7 +7,7 @@ with one of those is a move to its (empty) square of the palette and back, as a 
 from tilefish.engine.board import Board
 from tilefish.engine.games.iro.notation import FILES, LETTERS, PIECE_COLOURS, RANKS
 from tilefish.engine.notation import square_name
-from tilefish.engine.xboard import GLYPHS, WALL, Form, Mapping, Paint, Token, read_field, write_field
+from tilefish.engine.view.xboard import GLYPHS, WALL, Form, Mapping, Paint, Token, read_field, write_field
 
 INKS = {"b": "#2f6fd6", "g": "#2b9e56", "r": "#d8403a", "y": "#f2c522"}
 GROUNDS = {"b": "#8fb4ee", "g": "#92d3a6", "r": "#ee9d97", "y": "#f8e691"}

@@ -3,7 +3,7 @@
 from tilefish.engine.board import Board
 from tilefish.engine.games.linkit.constructs import STEPS, Cell, Tiles, takeits
 from tilefish.engine.games.linkit.notation import CENTRE, TAKE, Layout, format_cell, format_fen, parse_cell, parse_fen
-from tilefish.engine.symmetry import ALL_ROUND, Symmetry
+from tilefish.engine.games.symmetry import ALL_ROUND, Symmetry
 
 SYMMETRIES = ALL_ROUND
 _DIRECTION_OF = {step: direction for direction, step in STEPS.items()}

@@ -9,7 +9,7 @@ from tilefish.engine.errors import FenError
 from tilefish.engine.games.linkit.constructs import STEPS, Cell, Tiles
 from tilefish.engine.games.linkit.notation import CENTRE, PLACE, TAKE, format_cell, format_fen, parse_cell, parse_fen
 from tilefish.engine.notation import square_name
-from tilefish.engine.xboard import HAND, Form, Mapping, Paint, Token, write_field
+from tilefish.engine.view.xboard import HAND, Form, Mapping, Paint, Token, write_field
 
 SIZE = 12
 MOST_DROPS = 25  # by one player between two redraws

@@ -1,7 +1,7 @@
 """Sitrang's positions and moves turned, in a mirror, and with the players exchanged."""
 
 from tilefish.engine.board import Board
-from tilefish.engine.symmetry import ALL_ROUND, Symmetry
+from tilefish.engine.games.symmetry import ALL_ROUND, Symmetry
 
 SYMMETRIES = ALL_ROUND
 

@@ -7,7 +7,7 @@ board for the first fortress, and so on. A person clicks the target, and the eng
 from tilefish.engine.board import Board
 from tilefish.engine.games.sitrang.units import UNITS
 from tilefish.engine.notation import square_name
-from tilefish.engine.xboard import Form, Mapping, Paint, read_field
+from tilefish.engine.view.xboard import Form, Mapping, Paint, read_field
 
 FORTRESS = "c"
 LIKENESSES = {

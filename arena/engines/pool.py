@@ -1,0 +1,208 @@
+"""Starts the players' engines, and keeps a bounded number of idle ones for their next games."""
+
+import resource
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from time import monotonic
+from typing import Self
+
+from tilefish.arena.engines.players import Player
+from tilefish.arena.engines.variants import set_up
+from tilefish.arena.play.heartbeat import Heartbeat
+from tilefish.arena.settings import Settings
+from tilefish.engine.errors import InputError, RunError
+from tilefish.engine.files.printable import printable_lines
+from tilefish.engine.game import Game
+from tilefish.protocol.client.process import Log, is_from_outside
+from tilefish.protocol.client.session import Client, EngineError
+
+SHORTEST_START_TIMEOUT = 5.0  # a short timeout is meant for moves
+START_ATTEMPTS = 3
+INTERRUPTED_STARTS = 10
+SPARE_ENGINES = 6
+FILES_PER_ENGINE = 3
+OTHER_FILES = 64
+
+
+class InterruptedStart(InputError):
+    """A signal from outside ended or stopped the engine while it started."""
+
+
+def start_engine(
+    player: Player,
+    game: Game,
+    roster: str | None,
+    timeout: float,
+    log: Log | None = None,
+    on_launch: Callable[[Client], None] = lambda engine: None,
+) -> Client:
+    """An engine that has greeted, taken its options and is ready. Else an InputError that says why not."""
+    timeout = max(timeout, SHORTEST_START_TIMEOUT)
+    try:
+        engine = Client(player.command(), player.protocol or game.protocol, player.folder, log)
+    except (InputError, EngineError) as error:
+        raise InputError(f"engine {player.name!r}: {error}") from None
+    try:
+        on_launch(engine)
+        engine.greet(timeout)
+        set_up(engine, player, game, roster, timeout)
+        if complaint := engine.synchronise(timeout):
+            raise EngineError(f"refused its settings: {complaint}")
+    except BaseException as error:
+        was_interrupted = engine.process.was_paused() or is_from_outside(engine.process.own_status)
+        engine.kill()
+        engine.close()
+        if not isinstance(error, EngineError):
+            raise
+        message = f"engine {player.name!r} {error}{engine.process.error_output()}"
+        raise (InterruptedStart if was_interrupted else InputError)(printable_lines(message)) from None
+    return engine
+
+
+def _allow_open_files(engines: int) -> None:
+    """The usual soft limit, of 256 or 1,024, is too low for a large machine's games."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    needed = FILES_PER_ENGINE * engines + OTHER_FILES
+    if hard != resource.RLIM_INFINITY and hard < needed:
+        raise InputError(
+            f"so many games at once need {needed:,} open files, but the system allows {hard:,}; "
+            "lower --concurrency, or raise 'ulimit -n'"
+        )
+    # An engine that is starting holds both ends of its pipes.
+    ample = 2 * needed if hard == resource.RLIM_INFINITY else min(2 * needed, hard)
+    if soft != resource.RLIM_INFINITY and soft < ample:
+        with suppress(ValueError, OSError):  # macOS has a lower ceiling than the one it states
+            resource.setrlimit(resource.RLIMIT_NOFILE, (ample, hard))
+
+
+class Pool:
+    """Shared by the threads that play. At most two engines for each game run, and `SPARE_ENGINES` more."""
+
+    def __init__(self, settings: Settings, concurrency: int, log_for: Callable[[str], Log] | None = None) -> None:
+        self.settings = settings
+        self._capacity = 2 * concurrency + SPARE_ENGINES
+        _allow_open_files(self._capacity)
+        self._log_for = log_for
+        self._lock = threading.Lock()
+        self._idle: list[tuple[int, Client]] = []  # with each one's player; the longest idle first
+        self._running: set[Client] = set()
+        self._starting = 0
+        self._aborted = False
+        self.heartbeat = Heartbeat()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def check(self, player: int) -> None:
+        """Raises InputError unless the player's engine starts."""
+        self.give_back(player, self._start_within(player, 1))
+
+    def take(self, player: int) -> Client:
+        while engine := self._take_idle(player):
+            if engine.process.alive:
+                return engine
+            self.discard(engine)
+        try:
+            return self._start_within(player, START_ATTEMPTS)
+        except InputError as error:
+            raise RunError(f"after {START_ATTEMPTS} attempts to start it, {error}") from None
+
+    def give_back(self, player: int, engine: Client) -> None:
+        if self.settings.players[player].restart:
+            self._end(engine)
+            return
+        with self._lock:
+            self._idle.append((player, engine))
+
+    def discard(self, engine: Client) -> None:
+        engine.kill()
+        self._end(engine)
+
+    def discard_idle(self) -> None:
+        """For when a signal may have reached them too."""
+        with self._lock:
+            idle, self._idle = self._idle, []
+        for _, engine in idle:
+            self.discard(engine)
+
+    def check_running(self) -> None:
+        """Raises RunError once the pool has been aborted."""
+        if self._aborted:
+            raise RunError("the run was stopped")
+
+    def abort(self) -> None:
+        """Kills the engines that are in use, so that the threads that wait for them return."""
+        with self._lock:
+            self._aborted = True
+            for engine in self._running - {engine for _, engine in self._idle}:
+                engine.kill()
+
+    def close(self) -> None:
+        self.abort()
+        self.heartbeat.close()
+        with self._lock:
+            idle, self._idle = self._idle, []
+            running = list(self._running)
+        for _, engine in idle:
+            engine.quit()
+        for engine in running:
+            self._end(engine)
+
+    def _take_idle(self, player: int) -> Client | None:
+        with self._lock:
+            self.check_running()
+            for index, (owner, _) in enumerate(self._idle):
+                if owner == player:
+                    return self._idle.pop(index)[1]
+        return None
+
+    def _start_within(self, player: int, attempts: int) -> Client:
+        """A start that a signal or a freeze spoiled is not one of the attempts, unless that keeps happening."""
+        excuses = INTERRUPTED_STARTS
+        while True:
+            began = monotonic()
+            try:
+                return self._start(player)
+            except InputError as error:
+                self.check_running()
+                if excuses and (isinstance(error, InterruptedStart) or self.heartbeat.frozen_since(began)):
+                    excuses -= 1
+                elif not (attempts := attempts - 1):
+                    raise
+
+    def _start(self, index: int) -> Client:
+        with self._lock:
+            self._starting += 1
+            is_full = len(self._running) + self._starting > self._capacity
+            surplus = self._idle.pop(0)[1] if is_full and self._idle else None
+        if surplus:
+            self._end(surplus)
+        launched: list[Client] = []
+
+        def enlist(engine: Client) -> None:
+            with self._lock:
+                launched.append(engine)
+                self._running.add(engine)
+                if self._aborted:
+                    engine.kill()
+
+        settings, player = self.settings, self.settings.players[index]
+        log = self._log_for(player.name) if self._log_for else None
+        try:
+            return start_engine(player, settings.game, settings.roster, settings.timeout, log, enlist)
+        except BaseException:
+            with self._lock:
+                self._running.difference_update(launched)
+            raise
+        finally:
+            with self._lock:
+                self._starting -= 1
+
+    def _end(self, engine: Client) -> None:
+        engine.close()
+        with self._lock:
+            self._running.discard(engine)

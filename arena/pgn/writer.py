@@ -1,0 +1,111 @@
+"""Writes games as PGN: standard for chess, and the same form with the game's own moves for the others."""
+
+import os
+import time
+from collections.abc import Iterator, Mapping, Sequence
+
+from tilefish.arena.pgn.terminations import TERMINATION_TAGS
+from tilefish.arena.records.record import WHITE_POINTS, GameRecord, Note, pair_of
+from tilefish.arena.settings import Settings
+from tilefish.engine.board import Board
+from tilefish.engine.files.printable import printable
+from tilefish.engine.game import Game
+from tilefish.engine.notation import PLAYERS
+
+WIDTH = 79
+FIRST_TAGS = ("Event", "Site", "Date", "Round", "White", "Black", "Result")  # the rest follow in ASCII order
+
+
+def write_game(settings: Settings, record: GameRecord) -> str:
+    board = Board(settings.game, record.fen)
+    board.extend(record.moves)
+    return format_game(board, _tags(settings, record), record.notes, record.reason)
+
+
+def format_game(board: Board, tags: Mapping[str, str], notes: Sequence[Note] | None = None, reason: str = "") -> str:
+    """`tags` has the Result; the game's and its start's are added. Moves before the `notes` are the book's."""
+    game, tags = board.game, dict(tags)
+    if not game.standard_pgn:
+        tags["Variant"] = game.name
+    if not game.standard_pgn or board.root_fen != game.start_fen:
+        tags |= {"SetUp": "1", "FEN": board.root_fen}
+    closing = ("{" + reason.replace("{", "(").replace("}", ")") + "}").split() if reason else []
+    lines = [""]
+    for token in (*_movetext(board, notes), *closing, tags["Result"]):
+        # A line that starts with one of these would be taken for a tag or be passed over.
+        if lines[-1] and len(lines[-1]) + len(token) >= WIDTH and token[0] not in "[%#":
+            lines.append(token)
+        else:
+            lines[-1] = f"{lines[-1]} {token}" if lines[-1] else token
+    names = [name for name in FIRST_TAGS if name in tags] + sorted(tags.keys() - FIRST_TAGS)
+    return "".join(f'[{name} "{_escaped(tags[name])}"]\n' for name in names) + "\n" + "\n".join(lines) + "\n\n"
+
+
+def numbered_moves(board: Board) -> Iterator[tuple[int, int, str]]:
+    """The number, the side and the record's text of each move. Only Black's reply shares a number with White's ply."""
+    replay = Board(board.game, board.root_fen)
+    counters = [field for field in board.root_fen.split()[2:] if field.isdigit()]
+    number = int(counters[-1]) if len(counters) >= 2 else 1
+    previous = None
+    for move in board.moves:
+        side = replay.position.side
+        number += previous is not None and side <= previous
+        yield number, side, board.game.write_record_move(replay, move)
+        replay.push(move)
+        previous = side
+
+
+def count_whole_games(path: str) -> int | None:
+    """How many games we wrote to the file, or None if the last is cut short."""
+    if not os.path.isfile(path):
+        return 0
+    games, last_lines = 0, (b"*\n", b"\n")
+    with open(path, "rb") as file:
+        for line in file:
+            games += line.startswith(b"[Event ")
+            last_lines = last_lines[1], line
+    endings = tuple(f"{result}\n".encode() for result in (*WHITE_POINTS, "*"))
+    return games if last_lines[1] == b"\n" and last_lines[0].endswith(endings) else None
+
+
+def _tags(settings: Settings, record: GameRecord) -> dict[str, str]:
+    tags = {
+        "Event": f"Tilefish {'match' if len(settings.players) == 2 else settings.format}",
+        "Site": "?",
+        "Date": time.strftime("%Y.%m.%d", time.gmtime(record.started)),
+        "Round": str(pair_of(record.number)),
+        "White": record.white,
+        "Black": record.black,
+        "Result": record.result,
+        "GameNumber": str(record.number),
+    }
+    tags |= {f"{player}Setup": setup for player, setup in zip(PLAYERS, record.setups, strict=False)}
+    limits = {player.name: player.limits for player in settings.players}
+    white, black = (str(limits[name].tc or "-") for name in (record.white, record.black))
+    tags |= {"TimeControl": white} if white == black else {"WhiteTimeControl": white, "BlackTimeControl": black}
+    return tags | {"PlyCount": str(len(record.moves)), "Termination": TERMINATION_TAGS[record.termination]}
+
+
+def _movetext(board: Board, notes: Sequence[Note] | None) -> Iterator[str]:
+    book_plies, previous = board.ply - len(notes or ()), None
+    for ply, (number, side, text) in enumerate(numbered_moves(board)):
+        # A reply needs its number only after a comment.
+        yield text if number == previous and notes is None else f"{number}{'...' if side else '.'} {text}"
+        if notes is not None:
+            yield "{book}" if ply < book_plies else f"{{{_comment(board.game, notes[ply - book_plies])}}}"
+        previous = number
+
+
+def _comment(game: Game, note: Note) -> str:
+    """As Cute Chess and fastchess have it: `+0.31/12 0.052s`, the score being the mover's, and a mate in plies."""
+    score, depth, seconds = note
+    if score is None:
+        return f"{seconds:.3f}s"
+    if score.mate is None:
+        return f"{(score.cp or 0) / 100:+.2f}/{depth or 0} {seconds:.3f}s"
+    plies = abs(score.mate) if game.mate_counts_both_players else 2 * abs(score.mate) - (score.mate > 0)
+    return f"{'+' if score.mate > 0 else '-'}M{plies}/{depth or 0} {seconds:.3f}s"
+
+
+def _escaped(text: str) -> str:
+    return printable(text).replace("\\", "\\\\").replace('"', '\\"')

@@ -1,0 +1,1 @@
+"""Playing games: the referee and its clocks, the schedule, and the executors, local and on Dask."""

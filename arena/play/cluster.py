@@ -1,0 +1,83 @@
+"""Plays pairs on a Dask cluster. A task is one whole pair, so Dask may run it again when a worker dies."""
+
+import threading
+import time
+from importlib.util import find_spec
+from queue import Empty, SimpleQueue
+
+from tilefish.arena.play.schedule import Fixture
+from tilefish.arena.records.record import GameRecord
+from tilefish.arena.settings import Settings
+from tilefish.engine.errors import InputError, RunError
+from tilefish.engine.game import Warn
+
+CONNECT_SECONDS = 10
+SILENCE_SECONDS = 20  # of the scheduler, before the user is told
+CLOSE_SECONDS = 3
+CHECK_POLL_SECONDS = 0.1
+
+
+class Cluster:
+    """The client's side, which never waits long. With no `concurrency`, every thread of every worker plays."""
+
+    def __init__(self, settings: Settings, address: str, concurrency: int | None, warn: Warn) -> None:
+        if not find_spec("distributed"):
+            raise InputError("--scheduler needs Dask: pip install 'tilefish[cluster]'")
+        from tilefish.arena.play.dispatcher import Dispatcher, News
+
+        self._concurrency, self._warn = concurrency, warn
+        self._news: SimpleQueue[News] = SimpleQueue()
+        self._dispatcher = Dispatcher(settings, address, self._news.put)
+        self._silence_told = 0.0
+        self._is_closed = False
+        self._thread = threading.Thread(target=self._dispatcher.serve, args=(CONNECT_SECONDS,), daemon=True)
+        self._thread.start()
+
+    @property
+    def capacity(self) -> int:
+        # A task plays its two games in turn. Unless told, a second task waits behind each, to hide the network.
+        return 2 * (self._concurrency or max(2 * self._dispatcher.threads, 1))
+
+    def check_engines(self) -> None:
+        from tilefish.arena.play.worker import OtherBuild
+
+        self._dispatcher.order(None)
+        try:
+            while self._next_job(CHECK_POLL_SECONDS) is None:
+                pass
+        except OtherBuild as error:
+            raise InputError(str(error)) from None
+
+    def submit(self, pair: list[Fixture]) -> None:
+        self._dispatcher.order(pair)
+
+    def collect(self, seconds: float) -> list[GameRecord]:
+        try:
+            return self._next_job(seconds) or []
+        except InputError as error:  # of a worker that has joined late
+            raise RunError(str(error)) from None
+
+    def close(self) -> None:
+        self._is_closed = True
+        self._dispatcher.finish()
+        self._thread.join(CLOSE_SECONDS)
+
+    def _next_job(self, seconds: float) -> list[GameRecord] | None:
+        while True:
+            try:
+                news = self._news.get(timeout=seconds)
+            except Empty:
+                self._tell_of_silence()
+                return None
+            if isinstance(news, list):
+                return news
+            if isinstance(news, str):
+                self._warn(news)
+            elif not self._is_closed:
+                raise news
+
+    def _tell_of_silence(self) -> None:
+        heard = self._dispatcher.last_census
+        if heard != self._silence_told and time.monotonic() - heard > SILENCE_SECONDS and not self._is_closed:
+            self._silence_told = heard
+            self._warn(f"the Dask scheduler has not answered for {SILENCE_SECONDS} s; waiting for it")

@@ -1,0 +1,73 @@
+"""Where games are played. `Local` plays them on threads, each of which mostly waits for an engine."""
+
+import sys
+from concurrent.futures import Future, ThreadPoolExecutor
+from queue import Empty, SimpleQueue
+from typing import Protocol
+
+from tilefish.arena.engines.pool import Pool
+from tilefish.arena.play.referee import play_game
+from tilefish.arena.play.schedule import Fixture
+from tilefish.arena.records.record import GameRecord
+from tilefish.engine.game import Warn
+
+# How long a report or an opening in the making may keep a game's thread from an answer. Python's usual is 5 ms.
+SWITCH_SECONDS = 0.0005
+
+
+class Venue(Protocol):
+    @property
+    def capacity(self) -> int:
+        """How many games should be under way."""
+
+    def check_engines(self) -> None:
+        """Raises InputError unless every player's engine starts."""
+
+    def submit(self, pair: list[Fixture]) -> None: ...
+
+    def collect(self, seconds: float) -> list[GameRecord]:
+        """Games that have finished, each once. Waits at most that long for one."""
+
+    def close(self) -> None:
+        """Abandons the games under way. Those that had finished can still be collected."""
+
+
+class Local:
+    def __init__(self, pool: Pool, concurrency: int, warn: Warn = lambda message: None) -> None:
+        self.capacity = concurrency
+        self._pool, self._warn = pool, warn
+        self._threads = ThreadPoolExecutor(concurrency, "game")
+        self._finished: SimpleQueue[Future[GameRecord]] = SimpleQueue()
+        self._notes: SimpleQueue[str] = SimpleQueue()
+        self._closed = False
+        self._usual_switch = sys.getswitchinterval()
+        sys.setswitchinterval(SWITCH_SECONDS)
+
+    def check_engines(self) -> None:
+        for _ in self._threads.map(self._pool.check, range(len(self._pool.settings.players))):
+            pass
+
+    def submit(self, pair: list[Fixture]) -> None:
+        for fixture in pair:
+            self._threads.submit(play_game, self._pool, fixture, self._notes.put).add_done_callback(self._keep)
+
+    def collect(self, seconds: float) -> list[GameRecord]:
+        try:
+            return [self._finished.get(timeout=seconds).result()]
+        except Empty:
+            return []
+        finally:
+            while not self._notes.empty():
+                self._warn(self._notes.get())
+
+    def close(self) -> None:
+        self._closed = True
+        sys.setswitchinterval(self._usual_switch)
+        self._pool.abort()
+        self._threads.shutdown(cancel_futures=True)
+        self._pool.close()
+
+    def _keep(self, game: Future[GameRecord]) -> None:
+        # An engine that `close` killed has not crashed.
+        if not self._closed:
+            self._finished.put(game)

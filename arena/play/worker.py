@@ -1,0 +1,148 @@
+"""A Dask worker's side of a run. The scheduler sees only bytes and the standard library, so it needs no Tilefish."""
+
+import hashlib
+import pickle
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tilefish import arena, engine, protocol
+from tilefish.arena.engines.pool import Pool
+from tilefish.arena.play.forfeits import HELD_TERMINATIONS, HOLD_SECONDS
+from tilefish.arena.play.referee import play_game
+from tilefish.arena.play.schedule import Fixture
+from tilefish.arena.records.record import GameRecord
+from tilefish.arena.settings import Settings
+from tilefish.engine.errors import InputError, RunError
+from tilefish.engine.game import Game
+from tilefish.engine.version import VERSION
+
+IDLE_SECONDS = 10  # after which a worker ends the engines of a run whose client may be gone
+PORTABLE_SUFFIXES = (".py", ".tfnet", ".toml", ".txt")
+SIGNATURE_NODES = 5000
+
+
+def describe_build() -> str:
+    """The version, and a digest of those of its files that play a part in a game and are the same on any machine."""
+    digest = hashlib.sha256()
+    for package in (arena, engine, protocol):
+        folder = Path(package.__path__[0])
+        for path in sorted(path for path in folder.rglob("*") if path.suffix in PORTABLE_SUFFIXES):
+            digest.update(path.relative_to(folder).as_posix().encode() + hashlib.sha256(path.read_bytes()).digest())
+    return f"{VERSION}, build {digest.hexdigest()[:12]}"
+
+
+BUILD = describe_build()  # of the code that this process has loaded
+
+
+def search_signature(game: Game) -> str:
+    """Stands in for the compiled modules, whose files differ from one compiler to the next."""
+    found = engine.search(engine.Board(game), nodes=SIGNATURE_NODES, hash_mb=1)
+    return f"{found.depth} {found.seldepth} {found.score} {' '.join(found.pv)}"
+
+
+class OtherBuild(RunError):
+    """A worker's Tilefish is not the client's. The worker raises it with the difference alone."""
+
+    @classmethod
+    def on(cls, worker: str, difference: str) -> "OtherBuild":
+        """The refusal of that worker."""
+        return cls(
+            f"the Dask worker {worker} has another version of Tilefish than this one, {BUILD}: {difference}. "
+            "Install the same there and restart the worker, or end it"
+        )
+
+
+class Job(NamedTuple):
+    """A pair to play or, with none, a check that the engines start."""
+
+    run: str
+    settings: Settings
+    signature: str
+    pair: list[Fixture] | None
+
+
+class Parcel:
+    """Unpickling it does its job, so the task is `pickle.loads`."""
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return do_job, (BUILD, pickle.dumps(self._job))
+
+
+def do_job(build: str, pickled_job: bytes) -> bytes:
+    """A pickle of the games, or of an error's kind, worker and message. Another build's job is not even read."""
+    try:
+        if build != BUILD:
+            raise OtherBuild(f"it has {BUILD}")
+        job = pickle.loads(pickled_job)
+        with _pool_of(job) as pool:
+            return pickle.dumps(_play(pool, job.pair))
+    except (InputError, RunError) as error:
+        return pickle.dumps((type(error).__name__, _worker().address, str(error)))
+
+
+def end_run(run: str, only_if_idle: bool = False) -> None:
+    """Ends the run's engines on this worker."""
+    with _leases_lock:
+        if run not in _leases or (only_if_idle and _leases[run].users):
+            return
+        lease = _leases.pop(run)
+    lease.pool.close()
+
+
+def _play(pool: Pool, pair: list[Fixture] | None) -> list[GameRecord]:
+    if pair is None:
+        for player in range(len(pool.settings.players)):
+            pool.check(player)
+        return []
+    games = [play_game(pool, fixture) for fixture in pair]
+    if any(game.termination in HELD_TERMINATIONS for game in games):
+        time.sleep(HOLD_SECONDS)  # if this machine is shutting down, the pair goes down with it and is played again
+    return games
+
+
+def _worker() -> Any:
+    from distributed import get_worker
+
+    return get_worker()
+
+
+class _Lease:
+    """A worker's engines for one run. They outlast a task, since starting them costs more than a fast game."""
+
+    def __init__(self, job: Job) -> None:
+        if describe_build() != BUILD:
+            raise OtherBuild("its files have changed since it started")
+        if search_signature(job.settings.game) != job.signature:
+            raise OtherBuild("its compiled search differs")
+        self.pool = Pool(job.settings, _worker().state.nthreads)
+        self.users = 0
+        self.expiry: threading.Timer | None = None
+
+
+_leases: dict[str, _Lease] = {}
+_leases_lock = threading.Lock()
+
+
+@contextmanager
+def _pool_of(job: Job) -> Iterator[Pool]:
+    with _leases_lock:
+        lease = _leases[job.run] = _leases.get(job.run) or _Lease(job)
+        lease.users += 1
+        if lease.expiry:
+            lease.expiry.cancel()
+    try:
+        yield lease.pool
+    finally:
+        with _leases_lock:
+            lease.users -= 1
+            if not lease.users:
+                lease.expiry = threading.Timer(IDLE_SECONDS, end_run, (job.run, True))
+                lease.expiry.daemon = True
+                lease.expiry.start()

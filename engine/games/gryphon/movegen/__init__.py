@@ -1,0 +1,1 @@
+"""The position's state, attacks, and the listing and making of moves."""

@@ -1,0 +1,1 @@
+"""Perft's last plies."""

@@ -1,0 +1,1 @@
+"""Alpha-beta: iterative deepening over a principal variation search."""

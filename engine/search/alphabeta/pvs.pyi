@@ -1,0 +1,17 @@
+from tilefish.engine.core.control import Control
+from tilefish.engine.core.position import Position
+from tilefish.engine.network.inference import Evaluator
+from tilefish.engine.search.alphabeta.transposition import Table
+from tilefish.engine.search.tuning import Tuning
+
+class AlphaBeta:
+    full_width: bool
+    met_the_past: bool
+    node_budget: int
+    nodes: int
+    seldepth: int
+    aborted: bool
+    def __init__(self, tuning: Tuning, evaluator: Evaluator) -> None: ...
+    def clear(self) -> None: ...
+    def static_score(self) -> int: ...
+    def begin(self, position: Position, table: Table, control: Control, counts_nodes: bool) -> None: ...

@@ -1,0 +1,1 @@
+"""Monte Carlo tree search, with PUCT and a quiescence search at the leaves."""

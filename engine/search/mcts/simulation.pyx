@@ -1,0 +1,289 @@
+"""One thread's MCTS: PUCT down the shared tree, a quiescence search at the leaf, and values and proofs backed up."""
+
+cimport cython
+from libc.math cimport logf, sqrtf, tanhf
+from libc.stdint cimport int64_t, uint32_t, uint64_t
+
+from tilefish.engine.core.position cimport MAX_PLY, NAME_MASK, NO_MOVE, UNDECIDED, Position
+from tilefish.engine.search.alphabeta.pvs cimport AlphaBeta
+from tilefish.engine.search.mcts.priors cimport (
+    CERTAIN, Candidate, Candidates, Policy, list_candidates, set_policy, strike_out, take_likeliest, weigh_candidates,
+)
+from tilefish.engine.search.mcts.tree cimport ELDEST, NO_FAMILY, ROOT, Node, Tree, family_at, first_child, next_sibling
+from tilefish.engine.search.scores cimport INFINITE, NO_SCORE, WIN, final_score, is_proven, nearer
+
+cdef extern from "intrinsics.h" nogil:
+    bint swap_family_if "tf_swap_if"(uint32_t* target, uint32_t expected, uint32_t value)
+
+cdef enum:
+    DEEPEST = MAX_PLY - 32  # leaves room for the quiescence search
+    BATCH = 128             # the most simulations between two looks at the clock
+    VISITS_PER_EXTRA_SIMULATION = 6
+
+cdef float MINIMAX_WEIGHT = 0.6      # a mean alone hides a single refutation among many bad replies
+cdef float UNTRIED_HANDICAP = 0.05
+cdef float PENDING_HANDICAP = 0.3    # sends other threads elsewhere
+cdef float SUREST_ESTIMATE = 0.99
+
+
+@cython.final
+cdef class Simulator:
+    cdef AlphaBeta leaves
+    cdef Position position
+    cdef Tree tree
+    cdef Node* nodes
+    cdef Policy policy
+
+    def __cinit__(self, AlphaBeta leaves not None, Tree tree not None, uint64_t seed):
+        self.leaves = leaves
+        self.position = leaves.position
+        self.tree = tree
+        self.nodes = tree.nodes
+        set_policy(&self.policy, seed, leaves.tuning.prior_scale)
+
+    def plant(self, set names not None):
+        """Gives a root without children the named moves."""
+        cdef Node* root = &self.nodes[<int>ROOT]
+        cdef Candidates candidates
+        cdef int i
+        if root.family:
+            self.prove(root)
+            return
+        candidates.count = 0
+        for i in range(self.position.list_moves(candidates.moves)):
+            candidates.moves[candidates.count] = candidates.moves[i]
+            candidates.count += candidates.moves[i] & NAME_MASK in names
+        weigh_candidates(&candidates, &self.policy, self.position)
+        self.adopt(root, &candidates, candidates.count, False)
+
+    def try_first(self, int count):
+        """Gives each of the root's likeliest moves a simulation if it has had none, so that so many have a score."""
+        cdef Node* root = &self.nodes[<int>ROOT]
+        cdef Node* child = first_child(self.nodes, root)
+        cdef float values = 0
+        while count and child != NULL and child.move != NO_MOVE and not self.leaves.control.stopped:
+            if not child.visits:
+                self.leaves.control.charge(self.descend(root, child, 0, 1, &values))
+            child = next_sibling(self.nodes, child)
+            count -= 1
+
+    def run(self, int64_t until):
+        """Simulates until the threads' count is reached, the pool is full, the root is proven or the search stops."""
+        cdef Node* root = &self.nodes[<int>ROOT]
+        cdef int64_t batch
+        cdef float values = 0
+        cdef bint stopped = self.leaves.control.stopped
+        with nogil:
+            while not stopped and self.can_go_on() and self.leaves.control.nodes < until:
+                batch = min(until - self.leaves.control.nodes, <int64_t>BATCH)
+                batch = min(batch, 1 + root.visits // VISITS_PER_EXTRA_SIMULATION)
+                stopped = self.leaves.control.charge(self.simulate(root, 0, 0, batch, &values))
+
+    @property
+    def solved(self):
+        return self.nodes[<int>ROOT].proof != NO_SCORE
+
+    def lines(self, int wanted):
+        """The best lines' scores and moves. A move that has not been tried has None for a score."""
+        cdef Node* child = first_child(self.nodes, &self.nodes[<int>ROOT])
+        cdef int64_t index
+        ranked = []
+        while child != NULL and child.move != NO_MOVE:
+            ranked.append((-merit(child, self.sign()), child - self.nodes))
+            child = next_sibling(self.nodes, child)
+        return [self.line_from(&self.nodes[index]) for _, index in sorted(ranked)[:wanted]]
+
+    cdef tuple line_from(self, Node* node):
+        score = self.to_score(worth(node)) if node.visits else None
+        if node.proof != NO_SCORE:
+            score = self.sign() * nearer(node.proof, -1)
+        names = []
+        while node != NULL:
+            names.append(node.move & NAME_MASK)
+            self.position.make(node.move)
+            node = self.best_child(node)
+        for _ in names:
+            self.position.unmake()
+        return score, names
+
+    cdef Node* best_child(self, const Node* node) noexcept:
+        cdef Node* best = NULL
+        cdef Node* child = first_child(self.nodes, node)
+        while child != NULL:
+            if child.visits and (best == NULL or merit(child, self.sign()) > merit(best, self.sign())):
+                best = child
+            child = next_sibling(self.nodes, child)
+        return best
+
+    cdef inline bint can_go_on(self) noexcept nogil:
+        return not (self.tree.full or self.leaves.aborted) and self.nodes[<int>ROOT].proof == NO_SCORE
+
+    cdef inline int sign(self) noexcept nogil:
+        return 1 - 2 * self.position.top.side
+
+    cdef inline int to_score(self, float value) noexcept nogil:
+        value = max(min(self.sign() * value, SUREST_ESTIMATE), -SUREST_ESTIMATE)
+        return <int>(self.leaves.tuning.win_scale * logf((1 + value) / (1 - value)))
+
+    cdef int simulate(self, Node* node, int ply, float expected, int wanted, float* total) noexcept nogil:
+        """Runs up to `wanted` simulations, adds their values to `total`, and returns how many.
+
+        A node is evaluated on its first visit, and gets its children on the second.
+        """
+        cdef float values = 0
+        cdef int done = 1
+        if node.proof != NO_SCORE:
+            values = node.minimax
+        elif ply and (not node.visits or ply >= DEEPEST or self.repeats(ply) or not self.expand(node)):
+            values = self.evaluate(node, ply, expected)
+        else:
+            done = 0
+            while True:
+                done += self.descend(node, self.select(node), ply, wanted - done, &values)
+                if done == wanted or node.proof != NO_SCORE or not self.can_go_on():
+                    break
+            self.back_up_minimax(node)
+        if not self.leaves.aborted:
+            # Threads may lose one another's updates here, which costs some samples and no more.
+            node.mean += (values - done * node.mean) / (node.visits + done)
+            node.visits += done
+        total[0] += values
+        return done
+
+    cdef int descend(self, Node* node, Node* child, int ply, int wanted, float* total) noexcept nogil:
+        """A child that is well known gets several simulations at once, so that threads seldom meet near the root."""
+        if child.move == NO_MOVE:
+            if not self.widen(child):
+                return 0
+            child = first_child(self.nodes, child)
+        cdef int share = min(1 + child.visits // VISITS_PER_EXTRA_SIMULATION, <int64_t>wanted)
+        child.pending = share
+        self.leaves.frames[ply].move = child.move
+        self.position.make(child.move)
+        if not child.visits:
+            self.leaves.fetch_entries()
+        share = self.simulate(child, ply + 1, node.minimax, share, total)
+        self.position.unmake()
+        child.pending = 0
+        if child.proof != NO_SCORE:
+            self.prove(node)
+        return share
+
+    cdef inline bint repeats(self, int ply) noexcept nogil:
+        cdef int nearest = 0
+        return self.position.top.history >= 2 and self.position.repetitions(&nearest) and nearest < ply
+
+    cdef float evaluate(self, Node* node, int ply, float expected) noexcept nogil:
+        """Far from the parent's value a bound is as good as a score, and much cheaper."""
+        cdef int centre = self.to_score(expected), width = self.leaves.tuning.leaf_window
+        cdef int score = self.leaves.quiesce(centre - width, centre + width, ply, self.leaves.tuning.quiescence_plies)
+        if self.leaves.aborted:
+            return 0
+        if is_proven(score) or score == 0 and self.position.outcome() != UNDECIDED:
+            set_proof(node, self.sign() * nearer(score, ply))
+        elif node.proof == NO_SCORE:
+            node.minimax = self.sign() * SUREST_ESTIMATE * tanhf(score / (2.0 * self.leaves.tuning.win_scale))
+        return node.minimax
+
+    cdef bint expand(self, Node* node) noexcept nogil:
+        """Whether the node has children now."""
+        cdef Candidates candidates
+        if first_child(self.nodes, node) != NULL:
+            return True
+        list_candidates(&candidates, self.position)
+        if not candidates.count:
+            set_proof(node, self.sign() * final_score(self.position.top, self.position.outcome_without_moves(), 0))
+            return False
+        weigh_candidates(&candidates, &self.policy, self.position)
+        return self.adopt(node, &candidates, min(candidates.count, ELDEST + 1), candidates.count > ELDEST + 1)
+
+    cdef bint widen(self, Node* stub) noexcept nogil:
+        """The eldest are struck out by name, since another seed may have ranked them."""
+        cdef Candidates candidates
+        cdef int i
+        list_candidates(&candidates, self.position)
+        weigh_candidates(&candidates, &self.policy, self.position)
+        for i in range(ELDEST):
+            strike_out(&candidates, (stub - ELDEST)[i].move)
+        return self.adopt(stub, &candidates, candidates.count - ELDEST, False)
+
+    cdef bint adopt(self, Node* parent, Candidates* candidates, int size, bint ends_in_stub) noexcept nogil:
+        """If two threads do this at once, the first one's family stands."""
+        cdef uint32_t family = self.tree.allocate(parent, size)
+        cdef Node* children = &self.nodes[family + 1]
+        cdef Candidate child
+        cdef int i
+        if not family:
+            return False
+        for i in range(size):
+            child = take_likeliest(candidates, &self.policy)
+            children[i] = Node(0, child.move, NO_FAMILY, 0, 0, child.prior, NO_SCORE, 0, i == size - 1)
+        if ends_in_stub:
+            children[size - 1].move = NO_MOVE
+        if not swap_family_if(&parent.family, NO_FAMILY, family):
+            family_at(self.nodes, family).abandoned = True
+        return True
+
+    cdef Node* select(self, const Node* node) noexcept nogil:
+        """Children are first tried in order, so the first untried one stands for all that follow it."""
+        cdef Node* child = first_child(self.nodes, node)
+        cdef Node* best = child
+        cdef float sign = self.sign(), best_urgency = -INFINITE, urgency
+        cdef float curiosity = self.leaves.tuning.exploration * sqrtf(node.visits + 1) / (100 * CERTAIN)
+        while child != NULL:
+            if child.proof != NO_SCORE:
+                urgency = sign * child.minimax * INFINITE / 2
+            elif child.visits:
+                urgency = sign * worth(child) + curiosity * child.prior / (child.visits + 1)
+            else:
+                urgency = sign * node.mean - UNTRIED_HANDICAP + curiosity * child.prior
+            if child.pending:
+                urgency -= PENDING_HANDICAP * child.pending / (child.visits + child.pending)
+            if urgency > best_urgency:
+                best, best_urgency = child, urgency
+            if not (child.visits or child.pending or child.proof != NO_SCORE):
+                break
+            child = next_sibling(self.nodes, child)
+        return best
+
+    cdef void back_up_minimax(self, Node* node) noexcept nogil:
+        cdef Node* child = first_child(self.nodes, node)
+        cdef float sign = self.sign(), best = -1
+        while child != NULL and (child.visits or child.pending):
+            if child.visits:
+                best = max(best, sign * child.minimax)
+            child = next_sibling(self.nodes, child)
+        if best > -1 and node.proof == NO_SCORE:
+            node.minimax = sign * best
+
+    cdef void prove(self, Node* node) noexcept nogil:
+        """One winning child proves a node, and so do all its children together."""
+        cdef Node* child = first_child(self.nodes, node)
+        cdef int sign = self.sign(), best = -INFINITE
+        cdef bint all_proven = True
+        while child != NULL:
+            if child.proof == NO_SCORE:
+                all_proven = False
+            else:
+                best = max(best, sign * child.proof)
+            child = next_sibling(self.nodes, child)
+        if all_proven or best >= WIN:
+            set_proof(node, sign * nearer(best, -1))
+
+
+cdef inline void set_proof(Node* node, int score) noexcept nogil:
+    node.minimax = (score > 0) - (score < 0)
+    node.proof = score
+
+
+cdef inline float worth(const Node* node) noexcept nogil:
+    return node.mean + MINIMAX_WEIGHT * (node.minimax - node.mean)
+
+
+cdef double merit(const Node* node, int sign) noexcept:
+    """For choosing the move to play: proven wins, then a value that few visits make less sure, then proven losses."""
+    if node.proof != NO_SCORE:
+        return sign * node.proof
+    if not node.visits:
+        return -10 + node.prior / 65536.0
+    return sign * worth(node) - 0.5 / sqrtf(node.visits)

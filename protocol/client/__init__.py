@@ -1,0 +1,1 @@
+"""The manager's side of UGI and UCI: other engines as processes."""

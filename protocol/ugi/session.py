@@ -1,0 +1,211 @@
+"""UGI and UCI, which are one protocol with two sets of words. All here runs on the reader's thread."""
+
+import os
+from collections.abc import Callable
+
+from tilefish.engine.board import Board
+from tilefish.engine.errors import InputError, quoted, suggestion
+from tilefish.engine.games import DEFAULT_GAMES, UCI_VARIANTS
+from tilefish.engine.version import VERSION
+from tilefish.protocol.agenda import Agenda, Task, cause_of
+from tilefish.protocol.options import EMPTY, GAME_OPTIONS, OPTIONS, Option, find_option
+from tilefish.protocol.pipes import STDOUT, one_line
+from tilefish.protocol.settings import Settings
+from tilefish.protocol.ugi import go
+from tilefish.protocol.ugi.positions import Positions
+from tilefish.protocol.ugi.tasks import NO_MOVE, BenchTask, PerftTask, SearchTask, SetupTask
+
+RESULTS = {"1-0": "p1win", "0-1": "p2win", "1/2-1/2": "draw", "*": "none"}
+QUERIES = ("p1turn", "gameover", "result", "moves", "fen")
+OWN_COMMANDS = ("xboard", "d", "eval", "bench", "help")  # in neither UGI nor UCI
+HELP = """\
+ugi | uci | xboard             choose the dialect; the first two list the options
+isready                        answers readyok
+setoption name N value V       as in: setoption name Game value NAME
+uginewgame | ucinewgame        forget what earlier searches learnt
+position startpos | fen FEN | setups WHITE BLACK, then perhaps: moves MOVE ...
+go [depth N] [nodes N] [movetime MS] [mate N] [infinite] [ponder] [searchmoves MOVE ...]
+   [p1time MS] [p2time MS] [p1inc MS] [p2inc MS] [movestogo N]
+go setup [p1|p2] [movetime MS] choose a setup
+go perft N                     count the sequences of N plies
+stop | ponderhit | quit
+query p1turn | gameover | result | moves | fen
+d | eval | bench | help        the board, its evaluation, the fixed benchmark, this text"""
+
+
+def error_line(cause: str) -> str:
+    return f"info string error: {one_line(cause)}"
+
+
+class UgiSession:
+    def __init__(self, game_name: str | None) -> None:
+        self.agenda = Agenda(error_line)
+        self.settings = Settings(self.agenda, game_name or DEFAULT_GAMES["ugi"])
+        self.greeted = False
+        self.game_chosen = game_name is not None
+        self._known_positions: Positions | None = None
+        self._lent_board: Board | None = None
+        self._commands: dict[str, Callable[[str], None]] = {
+            "ugi": lambda _: self._greet("ugi"),
+            "uci": lambda _: self._greet("uci"),
+            "xboard": lambda _: self.complain("xboard must be the first greeting"),
+            "isready": self._isready,
+            "setoption": self._setoption,
+            "uginewgame": lambda _: self.settings.forget(),
+            "ucinewgame": lambda _: self.settings.forget(),
+            "position": self._position,
+            "go": self._go,
+            "stop": lambda _: self.agenda.stop(),
+            "ponderhit": lambda _: self.agenda.ponderhit(),
+            "quit": lambda _: None,  # the reader's to act on
+            "query": self._query,
+            "d": self._draw,
+            "eval": self._evaluate,
+            "bench": lambda _: self.agenda.add(BenchTask()),
+            "help": lambda _: self.agenda.say(HELP),
+            # GUIs may send these two to any engine.
+            "debug": lambda _: None,
+            "register": lambda _: None,
+        }
+
+    def skip_unknown_words(self, line: str) -> str:
+        """The line from its command on. UCI asks that a command behind unknown words be obeyed."""
+        first = "".join(line.split(maxsplit=1)[:1])
+        if not first or first.lower() in self._commands:
+            return line
+        self.complain(f"unknown command {quoted(first)}{suggestion(first, self._commands)}")
+        words, standard = line.split(), self._commands.keys() - OWN_COMMANDS
+        return next((" ".join(words[place:]) for place, word in enumerate(words) if word in standard), "")
+
+    def handle(self, command: str, arguments: str) -> None:
+        try:
+            self._commands[command.lower()](arguments)
+        except Exception as error:
+            self.agenda.say(error_line(cause_of(error)))
+
+    def complain(self, cause: str) -> None:
+        self.agenda.say_promptly(error_line(cause))
+
+    def finish(self, quit: bool) -> None:
+        self.agenda.stop(lambda task: not task.outlasts_quit if quit else task.endless)
+        self.agenda.close()
+
+    @property
+    def _positions(self) -> Positions:
+        """Made when first needed, so that only the game that is played builds its tables."""
+        if self._known_positions is None:
+            self._known_positions = Positions(self.settings.game, self._warn)
+        return self._known_positions
+
+    def _warn(self, message: str) -> None:
+        self.agenda.say(f"info string warning: {one_line(message)}")
+
+    def _greet(self, dialect: str) -> None:
+        if not (self.greeted or self.game_chosen) and self.settings.game_name != DEFAULT_GAMES[dialect]:
+            self.settings.set_game(DEFAULT_GAMES[dialect])
+            self._known_positions = None
+        self.greeted = True
+        identity = [f"id name Tilefish {VERSION}", "id author the Tilefish developers"]
+        self.agenda.say("\n".join([*identity, *map(self._declare, OPTIONS), f"{dialect}ok"]))
+
+    def _declare(self, option: Option) -> str:
+        default = str(option.default).lower() or EMPTY
+        if option in GAME_OPTIONS:
+            name = self.settings.game_name
+            default = name if name in option.choices else UCI_VARIANTS[name]
+        bounds = f" min {option.least} max {option.most}" if option.kind == "spin" else ""
+        choices = "".join(f" var {choice}" for choice in option.choices)
+        return f"option name {option.name} type {option.kind} default {default}{bounds}{choices}"
+
+    def _isready(self, _: str) -> None:
+        try:
+            # Being ready includes the game's tables, which would otherwise be built on the first move's clock.
+            self._positions  # noqa: B018
+            self.settings.prepare()
+        finally:
+            self.agenda.say_promptly("readyok")
+
+    def _setoption(self, arguments: str) -> None:
+        words = arguments.lower().split(maxsplit=8)
+        if len(words) < 2 or words[0] != "name":
+            raise InputError("setoption takes 'name NAME value VALUE'")
+        end = words.index("value") if "value" in words else len(words)
+        option = find_option(" ".join(arguments.split(maxsplit=8)[1:end]))
+        # A file's name keeps its own blanks.
+        value = option.parse("".join(arguments.split(maxsplit=end + 1)[end + 1 :]).strip())
+        if option in GAME_OPTIONS:
+            self.settings.set_game(str(value))
+            self.game_chosen = True
+            self._known_positions = None
+        else:
+            self.settings.set(option.name, value)
+            if self._known_positions and self._known_positions.game is not self.settings.game:
+                self._known_positions = None
+
+    def _position(self, arguments: str) -> None:
+        positions = self._positions
+        positions.set(arguments.split(), board_in_use=positions.board is self._lent_board and not self.agenda.idle)
+
+    def _lend_board(self) -> Board:
+        self._lent_board = self._positions.board
+        return self._lent_board
+
+    def _go(self, arguments: str) -> None:
+        try:
+            task = self._task_for(arguments.lower().split())
+        except Exception as error:
+            self.agenda.say(f"{error_line(cause_of(error))}\n{NO_MOVE}")
+            return
+        if task is None:
+            self.agenda.say(NO_MOVE)
+        else:
+            self.settings.prepare()
+            self.agenda.add(task)
+
+    def _task_for(self, words: list[str]) -> Task | None:
+        settings = self.settings
+        if words[:1] == ["setup"]:
+            return SetupTask(settings.searcher, settings.game, *go.parse_setup(words[1:]))
+        if self._positions.refused:
+            return None
+        board = self._lend_board()
+        if words[:1] == ["perft"]:
+            return PerftTask(board, go.parse_perft(words[1:]), int(settings.values["Threads"]))
+        request = go.parse_search(words, board, self._warn)
+        return SearchTask(settings.searcher, board, request, bool(settings.values["Ponder"]))
+
+    def _query(self, arguments: str) -> None:
+        try:
+            answer = self._answer(arguments.strip())
+        except Exception as error:
+            self.complain(cause_of(error))
+            answer = "error"
+        self.agenda.say_promptly(f"response {answer}".rstrip())
+
+    def _answer(self, query: str) -> str:
+        board, refused = self._positions.board, self._positions.refused
+        match query.lower():
+            case "p1turn":
+                return "true" if board.turn == "w" else "false"
+            case "gameover":
+                return "true" if refused or board.result() != "*" else "false"
+            case "result":
+                return "none" if refused else RESULTS[board.result()]
+            case "moves":
+                return " ".join(board.legal_moves)
+            case "fen":
+                return board.fen()
+        raise InputError(f"unknown query {quoted(query)} (the queries are {', '.join(QUERIES)})")
+
+    def _draw(self, _: str) -> None:
+        from tilefish.engine.view import draw_text
+
+        board = self._positions.board
+        picture = draw_text(board, os.isatty(STDOUT) and not os.environ.get("NO_COLOR"))
+        lines = [*picture.splitlines(), "", f"Fen: {board.fen()}", f"Key: {board.position.key:016X}"]
+        self.agenda.say("\n".join(line.rstrip() for line in lines))
+
+    def _evaluate(self, _: str) -> None:
+        board = self._lend_board()
+        self.settings.prepare()
+        self.agenda.do(lambda: f"info string eval cp {self.settings.searcher.evaluate(board)}")

@@ -1,0 +1,152 @@
+"""The long work of UGI and UCI, and the lines that answer it."""
+
+import threading
+
+from tilefish.engine.board import Board
+from tilefish.engine.game import Game
+from tilefish.engine.perft.counting import Perft, Stopped
+from tilefish.engine.search.limits import Job, Limits
+from tilefish.engine.search.results import SearchResult
+from tilefish.engine.search.searcher import Searcher
+from tilefish.protocol.agenda import Task
+from tilefish.protocol.pipes import write
+from tilefish.protocol.ugi.go import SearchRequest
+
+NO_MOVE = "bestmove 0000"
+
+# Each line wakes the manager, which may share our core. A search this short reports only its end.
+BRIEF_MOVETIME_MS = 20
+BRIEF_CLOCK_MS = 1000
+
+
+class SearchTask(Task):
+    """Its clock starts when it is made."""
+
+    interruptible = True
+    answer_on_failure = NO_MOVE
+
+    def __init__(self, searcher: Searcher, board: Board, request: SearchRequest, name_ponder_move: bool) -> None:
+        super().__init__(self._search)
+        self._job = Job(request.limits, request.ponder)
+        self._searcher = searcher
+        self._board = board
+        self._request = request
+        self._name_ponder_move = name_ponder_move
+        self.endless = request.infinite or request.ponder
+        self._released = threading.Event() if self.endless else None
+
+    def stop(self) -> None:
+        super().stop()
+        self._job.stop()
+        if self._released:
+            self._released.set()
+
+    def ponderhit(self) -> None:
+        self._job.ponderhit()
+        if self._released and not self._request.infinite:
+            self.endless = not self._request.limits.bounded
+            self._released.set()
+
+    def _search(self) -> str:
+        brief = _is_brief(self._request.limits) and not self._released
+        try:
+            result = self._searcher.run(self._board, self._job, _report, brief)
+            if self._released and not self._released.is_set():
+                _report(result)
+        finally:
+            if self._released:
+                self._released.wait()
+        return f"{info_lines(result)}\n{self._bestmove(result.pv)}"
+
+    def _bestmove(self, pv: list[str]) -> str:
+        if not pv:
+            return NO_MOVE
+        if self._name_ponder_move and len(pv) > 1 and passes_the_turn(self._board, pv[0]):
+            return f"bestmove {pv[0]} ponder {pv[1]}"
+        return f"bestmove {pv[0]}"
+
+
+def passes_the_turn(board: Board, move: str) -> bool:
+    """Whether the other player is to move after a legal move. Other threads may be reading the board."""
+    position = board.position.clone()
+    name = board.game.read_move(move.lower())
+    return name is not None and position.play(name) and position.side != board.position.side
+
+
+def _is_brief(limits: Limits) -> bool:
+    if limits.movetime is not None:
+        return limits.movetime <= BRIEF_MOVETIME_MS
+    return limits.clock is not None and limits.clock <= BRIEF_CLOCK_MS
+
+
+def _report(result: SearchResult) -> None:
+    write(info_lines(result))
+
+
+def info_lines(result: SearchResult) -> str:
+    speed = int(result.nodes / max(result.seconds, 1e-6))
+    effort = f"nodes {result.nodes} nps {speed} hashfull {result.hashfull} time {int(result.seconds * 1000)}"
+    return "\n".join(
+        f"info depth {result.depth} seldepth {result.seldepth} multipv {rank} score {line.score}"
+        + (f" {line.bound}bound {effort}" if line.bound else f" {effort}")
+        + (f" pv {' '.join(line.pv)}" if line.pv else "")
+        for rank, line in enumerate(result.lines, 1)
+    )
+
+
+class SetupTask(Task):
+    interruptible = True
+    answer_on_failure = "bestsetup -"
+
+    def __init__(self, searcher: Searcher, game: Game, side: int, limits: Limits) -> None:
+        from tilefish.engine.search.setups import choose_setup
+
+        self._job = Job(limits)
+        super().__init__(lambda: f"bestsetup {choose_setup(searcher, game, side, self._job) or '-'}")
+
+    def stop(self) -> None:
+        super().stop()
+        self._job.stop()
+
+
+class PerftTask(Task):
+    interruptible = True
+    outlasts_quit = True
+
+    def __init__(self, board: Board, depth: int, threads: int) -> None:
+        super().__init__(lambda: self._count(board, depth))
+        self._perft = Perft(threads)
+
+    def stop(self) -> None:
+        super().stop()
+        self._perft.stop()
+
+    def _count(self, board: Board, depth: int) -> str | None:
+        try:
+            counts = self._perft.divide(board, depth)
+        except Stopped:
+            return None
+        total = sum(counts.values()) if depth else 1
+        return "".join(f"{move}: {count}\n" for move, count in counts.items()) + f"\nNodes searched: {total}"
+
+
+class BenchTask(Task):
+    """`stop` ends it after the row that is under way, with no total."""
+
+    interruptible = True
+    outlasts_quit = True
+
+    def __init__(self) -> None:
+        super().__init__(self._run)
+
+    def _run(self) -> str | None:
+        from tilefish.engine.search.benchmark import run_benchmark
+
+        nodes, seconds = 0, 0.0
+        for row in run_benchmark():
+            write(f"info string {row.game} {row.algorithm} nodes {row.nodes} time {int(row.seconds * 1000)}")
+            nodes += row.nodes
+            seconds += row.seconds
+            if not self.interruptible:
+                return None
+        return f"{nodes} nodes {int(nodes / seconds)} nps"
