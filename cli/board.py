@@ -13,7 +13,7 @@ from tilefish.engine.board import Board
 from tilefish.engine.core.threads import interruptibly
 from tilefish.engine.errors import InputError, quoted, suggestion
 from tilefish.engine.notation import PLAYERS
-from tilefish.engine.search.limits import Job, Limits
+from tilefish.engine.search.limits import Limits, SearchRequest
 from tilefish.engine.search.searcher import Searcher
 from tilefish.engine.view import draw_text, primer_of, view_of
 from tilefish.engine.view.text import render
@@ -120,8 +120,8 @@ class TerminalGame:
 
     def _think(self, level: int, milliseconds: int) -> str:
         self._searcher.skill = level
-        job = Job(Limits(movetime=milliseconds))
-        move = interruptibly(lambda: self._searcher.run(self.board, job), job.stop).best_move
+        request = SearchRequest(Limits(movetime=milliseconds))
+        move = interruptibly(lambda: self._searcher.run(self.board, request), request.stop).best_move
         assert move
         return move
 

@@ -58,7 +58,7 @@ class Board:
         for message in mended:
             warn(message)
         self.position = root.clone()
-        self.played: list[int] = []  # the moves' names
+        self.played: list[int] = []  # the moves' codes
         self._text_of = _move_writer(self.game)
 
     @classmethod
@@ -74,7 +74,7 @@ class Board:
     @property
     def legal_moves(self) -> list[str]:
         """Empty once the game is won, but not after a draw by rule."""
-        return list(map(self._text_of, self.position.move_names()))
+        return list(map(self._text_of, self.position.move_codes()))
 
     @property
     def moves(self) -> list[str]:
@@ -95,16 +95,16 @@ class Board:
 
     def parse_move(self, move: str) -> str:
         """The canonical text of a legal move."""
-        name = self._name_of(move)
-        if name not in self.position.move_names():
+        code = self._code_of(move)
+        if code not in self.position.move_codes():
             raise self._illegal(move)
-        return self._text_of(name)
+        return self._text_of(code)
 
     def push(self, move: str) -> None:
-        name = self._name_of(move)
-        if not self.position.play(name):
+        code = self._code_of(move)
+        if not self.position.play(code):
             raise self._illegal(move)
-        self.played.append(name)
+        self.played.append(code)
 
     def pop(self) -> str:
         """Takes the last move back and returns it."""
@@ -134,7 +134,7 @@ class Board:
     def after_null_move(self) -> Board:
         """A new board on which the player to move has passed, as analysis GUIs ask for."""
         position = self.position.clone()
-        if position.move_names():
+        if position.move_codes():
             position.play_null()
         if position.side != self.position.side:
             with suppress(FenError):  # the player is in check
@@ -157,16 +157,16 @@ class Board:
     def __repr__(self) -> str:
         return f"Board({self.game.name!r}, {self.fen()!r})"
 
-    def _name_of(self, move: str) -> int:
+    def _code_of(self, move: str) -> int:
         if not isinstance(move, str):
             raise wrong_type("move", move, "a str")
-        name = self.game.read_move(move.strip().lower()) if move.isascii() else None
-        if name is None:
+        code = self.game.read_move(move.strip().lower()) if move.isascii() else None
+        if code is None:
             raise MalformedMoveError(f"{quoted(move)} is not a move in {self.game.name}'s notation")
-        return name
+        return code
 
     def _illegal(self, move: str) -> IllegalMoveError:
-        reason = f"in {self.fen()}" if self.position.move_names() else "after the end of the game"
+        reason = f"in {self.fen()}" if self.position.move_codes() else "after the end of the game"
         return IllegalMoveError(f"illegal move {quoted(move)} {reason}")
 
 

@@ -57,10 +57,10 @@ class Game(ABC):
 
     @abstractmethod
     def read_move(self, text: str) -> int | None:
-        """The name (see position.pxd) of a move written in lower case, or None if it is malformed."""
+        """The code (see position.pxd) of a move written in lower case, or None if it is malformed."""
 
     @abstractmethod
-    def write_move(self, name: int) -> str: ...
+    def write_move(self, code: int) -> str: ...
 
     def write_record_move(self, board: Board, move: str) -> str:
         """A legal move as PGN has it."""

@@ -47,8 +47,8 @@ def varied_opening(game: Game, rng: Random) -> Board:
         draw = rng.choice(choices)
         board = Board(game, game.join_setups(draw(), draw()))
     for _ in range(rng.randint(2, MOST_OPENING_PLIES)):
-        if names := board.position.move_names():
-            board.push(game.write_move(rng.choice(names)))
+        if codes := board.position.move_codes():
+            board.push(game.write_move(rng.choice(codes)))
     return board
 
 
@@ -61,14 +61,14 @@ def _play(board: Board, search: QuickSearch, nodes: int, rng: Random) -> Played:
     played = Played(board.fen(), [], [], [], "*")
     search.clear()
     while position.result() == "*" and len(played.moves) < MOST_PLIES:
-        score, name = search.best(position, nodes)
+        score, code = search.best(position, nodes)
         decided = is_decided(share_of_point(score, game.tuning.win_scale))
         if not decided and rng.random() < EXPLORING:
             played.explored.append(len(played.moves))
-            name = rng.choice(position.move_names())
-        played.moves.append(game.write_move(name))
+            code = rng.choice(position.move_codes())
+        played.moves.append(game.write_move(code))
         played.scores.append(score)
-        position.play(name)
+        position.play(code)
         if decided:
             break
     return played._replace(result=position.result())

@@ -12,7 +12,7 @@ from tilefish.engine.board import Board
 from tilefish.engine.core.threads import interruptibly
 from tilefish.engine.errors import RunError
 from tilefish.engine.game import Game
-from tilefish.engine.search.limits import Job, Limits
+from tilefish.engine.search.limits import Limits, SearchRequest
 from tilefish.engine.search.searcher import Searcher
 
 USUAL_PLIES = 4
@@ -52,9 +52,9 @@ def play_at_random(board: Board, plies: int, rng: Random) -> None:
     """Plays random moves, but none that ends the game."""
     for _ in range(plies):
         # Sorted, so that a change in the order of generation does not change the openings.
-        names = sorted(board.position.move_names())
-        while names:
-            board.push(board.game.write_move(names.pop(rng.randrange(len(names)))))
+        codes = sorted(board.position.move_codes())
+        while codes:
+            board.push(board.game.write_move(codes.pop(rng.randrange(len(codes)))))
             if board.result() == "*":
                 break
             board.pop()
@@ -126,7 +126,7 @@ class _Judge:
 
     def _imbalance(self, board: Board, nodes: int) -> float:
         self._searcher.clear()
-        job = Job(Limits(nodes=nodes))
-        search = partial(self._searcher.run, board, job)
-        score = (search() if nodes <= FOR_MATCHES.nodes else interruptibly(search, job.stop)).score
+        request = SearchRequest(Limits(nodes=nodes))
+        search = partial(self._searcher.run, board, request)
+        score = (search() if nodes <= FOR_MATCHES.nodes else interruptibly(search, request.stop)).score
         return math.inf if score.cp is None else abs(score.cp)

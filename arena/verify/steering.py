@@ -72,7 +72,7 @@ def follow_up(board: Board, rng: Random) -> Iterator[None]:
 
 def _turn_keepers(board: Board) -> list[str]:
     position, mover, keepers = board.position, board.position.side, []
-    for name in position.move_names():
+    for name in position.move_codes():
         position.play(name)
         if position.side == mover:
             keepers.append(board.game.write_move(name))

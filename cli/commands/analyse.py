@@ -7,7 +7,7 @@ from tilefish.cli.output import print_json, wants_colour
 from tilefish.engine.board import Board
 from tilefish.engine.core.threads import MAX_THREADS, interruptibly
 from tilefish.engine.game import Game
-from tilefish.engine.search.limits import Job, Limits
+from tilefish.engine.search.limits import Limits, SearchRequest
 from tilefish.engine.search.results import Line, SearchResult
 from tilefish.engine.search.searcher import (
     ALGORITHMS,
@@ -79,8 +79,8 @@ def command(
             return
         click.echo(HEADING)
     limits = Limits(depth=depth, nodes=nodes, movetime=movetime)
-    job = Job(limits if limits.bounded else Limits(movetime=DEFAULT_MOVETIME_MS))
-    result = interruptibly(lambda: searcher.run(board, job, None if as_json else _print_iteration), job.stop)
+    request = SearchRequest(limits if limits.bounded else Limits(movetime=DEFAULT_MOVETIME_MS))
+    result = interruptibly(lambda: searcher.run(board, request, None if as_json else _print_iteration), request.stop)
     if as_json:
         print_json(_as_json(board, result))
         return

@@ -13,7 +13,7 @@ from tilefish.cli.output import wants_colour
 from tilefish.engine.core.threads import interruptibly
 from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
-from tilefish.engine.search.limits import Job, Limits
+from tilefish.engine.search.limits import Limits, SearchRequest
 from tilefish.engine.search.searcher import Searcher
 from tilefish.engine.search.setups import choose_setup
 from tilefish.protocol.options import MAX_SEED
@@ -91,7 +91,7 @@ def _appending(path: str | None) -> AbstractContextManager[TextIO | None]:
 
 
 def _against(searcher: Searcher, game: Game, own: str, side: int) -> tuple[str, str]:
-    own, job = game.check_setup(own), Job(Limits(movetime=SETUP_MS))
-    other = interruptibly(lambda: choose_setup(searcher, game, 1 - side, job), job.stop)
+    own, request = game.check_setup(own), SearchRequest(Limits(movetime=SETUP_MS))
+    other = interruptibly(lambda: choose_setup(searcher, game, 1 - side, request), request.stop)
     assert other
     return (other, own) if side else (own, other)

@@ -8,7 +8,7 @@ from tilefish.cli.values import whole
 from tilefish.engine.core.threads import interruptibly
 from tilefish.engine.errors import InputError, SetupError
 from tilefish.engine.game import Game
-from tilefish.engine.search.limits import Job, Limits
+from tilefish.engine.search.limits import Limits, SearchRequest
 from tilefish.engine.search.searcher import Searcher
 from tilefish.engine.search.setups import choose_setup
 from tilefish.protocol.options import MAX_SEED
@@ -51,8 +51,8 @@ def command(
 def _propose(game: Game, side: int, seed: int | None, movetime: int | None) -> str:
     searcher = Searcher()
     searcher.seed = random.randint(0, MAX_SEED) if seed is None else seed
-    job = Job(Limits(movetime=movetime))
-    setup = interruptibly(lambda: choose_setup(searcher, game, side, job), job.stop)
+    request = SearchRequest(Limits(movetime=movetime))
+    setup = interruptibly(lambda: choose_setup(searcher, game, side, request), request.stop)
     if setup is None:
         raise SetupError(f"{game.name} has no setups")
     return setup

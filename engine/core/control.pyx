@@ -5,6 +5,8 @@ from libc.stdint cimport INT64_MAX
 
 
 cdef class Control:
+    """Any thread may call its methods. While it is pondering, the time limit does not apply."""
+
     def __cinit__(self, bint pondering=False):
         self.made = self.clock_start = now()
         self.ponder_flag = pondering
@@ -20,21 +22,26 @@ cdef class Control:
         return load_flag(&self.stop_flag)
 
     def stop(self):
+        """Asks the work to end soon."""
         store_flag(&self.stop_flag, True)
 
     def ponderhit(self):
+        """Ends the pondering, and starts the clock."""
         if self.ponder_flag:
             self.clock_start = now()
             store_flag(&self.ponder_flag, False)
 
     @property
     def stopped(self):
+        """Whether it was told to stop, or a limit is reached."""
         return self.charge(0)
 
     @property
     def elapsed(self):
+        """Seconds since it was made."""
         return now() - self.made
 
     @property
     def clock_used(self):
+        """Seconds that count against the time limit."""
         return 0.0 if self.ponder_flag else now() - self.clock_start

@@ -4,14 +4,15 @@ from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 
 from tilefish.engine.core.bits cimport scramble
 
-# Bits 0-17 are the move's name: its text alone decides them, and they are never all zero.
+# Bits 0-17 are the move's code: its text alone decides them, and they are never all zero.
 # Bits 0-11 double as its index in the history tables. Bits 18 and 19 are flags, and the rest stay clear.
 ctypedef uint32_t Move
 
 cdef enum:
     NO_MOVE = 0
     HISTORY_SLOTS = 1 << 12
-    NAME_MASK = (1 << 18) - 1
+    CODE_MASK = (1 << 18) - 1
+    NAME_MASK = CODE_MASK  # games outside this tree may know it by this name
     MINOR = 1 << 18  # seldom best: ordered late and reduced
     NOISY = 1 << 19  # listed by `list_noisy`
 

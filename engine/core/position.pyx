@@ -5,6 +5,8 @@ from libc.string cimport memcpy
 
 
 cdef class Position:
+    """The base of every game's compiled rules. position.pxd has the contract."""
+
     def __dealloc__(self):
         free(self.stack)
 
@@ -166,43 +168,51 @@ cdef class Position:
 
     @property
     def side(self):
+        """The player to move: 0 for White, 1 for Black."""
         return self.top.side
 
     @property
     def key(self):
+        """The Zobrist key."""
         return self.top.key
 
-    def move_names(self):
+    def move_codes(self):
+        """The legal moves."""
         cdef Move moves[MAX_MOVES]
         cdef int i
-        return [moves[i] & NAME_MASK for i in range(self.list_moves(moves))]
+        return [moves[i] & CODE_MASK for i in range(self.list_moves(moves))]
 
-    def play(self, Move name):
-        """Makes the legal move of this name. False if there is none."""
+    def play(self, Move code):
+        """Makes the legal move of this code. False if there is none."""
         cdef Move moves[MAX_MOVES]
         cdef int i
         self.reserve(4)
         for i in range(self.list_moves(moves)):
-            if moves[i] & NAME_MASK == name:
+            if moves[i] & CODE_MASK == code:
                 self.make(moves[i])
                 return True
         return False
 
     def play_null(self):
+        """Passes the turn. The caller checks that the position which this makes is legal."""
         self.reserve(4)
         self.make_null()
 
     def take_back(self):
+        """Undoes the last move. Raises IndexError if there is none."""
         if <char*>self.top == self.stack:
             raise IndexError("there is no move to take back")
         self.unmake()
 
     def result(self):
+        """"1-0", "0-1", "1/2-1/2" or "*", the draw rules included."""
         return ("1-0", "0-1", "1/2-1/2", "*")[self.outcome()]
 
     def times_repeated(self):
+        """How often this position stood before."""
         cdef int nearest
         return self.repetitions(&nearest)
 
     def static_score(self):
+        """The mover's hand-written evaluation."""
         return self.evaluate()

@@ -2,9 +2,9 @@
 
 from libc.stdint cimport uint64_t
 
-from tilefish.engine.core.position cimport MAX_MOVES, NAME_MASK, NOISY, Move, Position
+from tilefish.engine.core.position cimport CODE_MASK, MAX_MOVES, NOISY, Move, Position
 
-NAME_BITS = NAME_MASK
+CODE_BITS = CODE_MASK
 NOISY_FLAG = NOISY
 
 
@@ -19,36 +19,47 @@ cdef class Probe:
         position.reserve(4)
 
     def computed_key(self, uint64_t salt=0):
+        """The key, worked out from scratch."""
         return self.position.compute_key(salt)
 
     def margin(self):
+        """How clearly the winner won."""
         return self.position.top.margin
 
     def exchange(self, Move move):
+        """The move's static exchange evaluation."""
         return self.position.exchange(move)
 
     def noisy(self):
+        """What `list_noisy` lists."""
         return self.listed(self.position.list_noisy(self.moves))
 
     def quiet(self):
+        """What `list_quiet` lists."""
         return self.listed(self.position.list_quiet(self.moves))
 
     def defences(self):
+        """What `list_defences` lists."""
         return self.listed(self.position.list_defences(self.moves))
 
     def distinct(self):
+        """What `list_distinct` lists."""
         return self.listed(self.position.list_distinct(self.moves))
 
     def is_legal(self, Move move):
+        """Whether a move that was listed anywhere can be played here."""
         return self.position.is_legal(move)
 
     def threat(self):
+        """"calm", "forced" or "wins next"."""
         return ("calm", "forced", "wins next")[<int>self.position.threat()]
 
     def may_pass(self):
+        """Whether the search may try a null move here."""
         return self.position.may_pass()
 
     def make_null(self):
+        """Makes the null move."""
         self.position.make_null()
 
     cdef list listed(self, int count):

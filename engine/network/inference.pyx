@@ -74,6 +74,7 @@ cdef class Evaluator:
             memcpy(self.sums[side], network.biases, network.hidden * sizeof(int16_t))
 
     def score(self, Position position not None):
+        """The mover's evaluation."""
         return self.evaluate(position)
 
     cdef int evaluate(self, Position position) noexcept nogil:

@@ -64,7 +64,7 @@ class Perft:
             raise InputError(f"at depth {depth} one branch's count does not fit in 64 bits") from None
         if self._control.stopped:
             raise Stopped
-        return {board.game.write_move(name): count for name, count in counts.items()}
+        return {board.game.write_move(code): count for code, count in counts.items()}
 
     def _divide(self, root: Position, depth: int, progress: Progress | None) -> dict[int, int]:
         paths = self._split(root, depth)
@@ -94,22 +94,22 @@ class Perft:
         work()
         for helper in helpers:
             helper.result()
-        counts = dict.fromkeys(root.move_names(), 0)
-        for name, count in counted:
-            counts[name] += count
+        counts = dict.fromkeys(root.move_codes(), 0)
+        for code, count in counted:
+            counts[code] += count
         return counts
 
     def _split(self, root: Position, depth: int) -> list[Path]:
         """All sequences of moves of one length, at least one ply."""
-        paths: list[Path] = [(name,) for name in root.move_names()]
+        paths: list[Path] = [(code,) for code in root.move_codes()]
         while 0 < len(paths) * MOST_PARTS < self._wanted_tasks and depth - len(paths[0]) > SMALLEST_TASK_DEPTH:
-            paths = [(*path, name) for path in paths for name in _after(root, path, root.move_names)]
+            paths = [(*path, code) for path in paths for code in _after(root, path, root.move_codes)]
         return paths
 
 
 def _after(position: Position, path: Path, ask: Callable[[], T]) -> T:
-    for name in path:
-        position.play(name)
+    for code in path:
+        position.play(code)
     answer = ask()
     for _ in path:
         position.take_back()

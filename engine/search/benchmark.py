@@ -13,6 +13,8 @@ OPENING_PLIES = (0, 6, 12, 18)
 
 
 class BenchmarkRow(NamedTuple):
+    """One search's work on all of one game's positions."""
+
     game: str
     algorithm: str
     nodes: int
@@ -33,6 +35,7 @@ def benchmark_boards(game: str) -> list[Board]:
 
 
 def run_benchmark(games: Iterable[str] = GAMES) -> Iterator[BenchmarkRow]:
+    """Each row as it is finished."""
     for game in games:
         boards = benchmark_boards(game)
         for algorithm, depth in DEPTHS.items():

@@ -1,4 +1,4 @@
-"""One request to search: its limits, its clock and its stop flag."""
+"""A search's limits, and the request that adds a clock and a stop flag to them."""
 
 from typing import NamedTuple
 
@@ -19,10 +19,11 @@ class Limits(NamedTuple):
 
     @property
     def bounded(self) -> bool:
+        """Whether the search ends by itself."""
         return any(limit is not None for limit in (self.depth, self.nodes, self.movetime, self.mate, self.clock))
 
 
-class Job:
+class SearchRequest:
     """Its time runs from its making, or from `ponderhit`. Any thread may call its methods, before or during the work.
 
     The search returns once it has nothing left to do, even while pondering; the caller holds the answer back.
@@ -33,7 +34,9 @@ class Job:
         self.control = Control(ponder)
 
     def stop(self) -> None:
+        """Ends the search soon, with the best move so far."""
         self.control.stop()
 
     def ponderhit(self) -> None:
+        """The expected move was played: the clock starts now."""
         self.control.ponderhit()

@@ -19,10 +19,10 @@ def describe_lines(game: Game, position: Position, lines: list[RawLine]) -> list
 
 def ends_in_mate(position: Position, line: RawLine) -> bool:
     """Whether a line with a proven score ends the game when and as the score says."""
-    if len(line.names) != plies_to_end(line.score):
+    if len(line.pv) != plies_to_end(line.score):
         return False
     end = position.clone()
-    return all(map(end.play, line.names)) and end.result() == WINS[position.side ^ (line.score < 0)]
+    return all(map(end.play, line.pv)) and end.result() == WINS[position.side ^ (line.score < 0)]
 
 
 def _mate_distances(lines: list[RawLine]) -> list[int]:
@@ -34,7 +34,7 @@ def _mate_distances(lines: list[RawLine]) -> list[int]:
 
 
 def _describe(game: Game, position: Position, line: RawLine, plies: int) -> Line:
-    pv = list(map(game.write_move, line.names))
+    pv = list(map(game.write_move, line.pv))
     if not plies:
         return (LowerBound if line.failed_high else Line)(Score(cp=line.score), pv)
     moves = plies if game.mate_counts_both_players else (plies + 1) // 2

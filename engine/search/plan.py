@@ -8,27 +8,33 @@ from tilefish.engine.core.position import Position
 
 
 class RawLine(NamedTuple):
+    """A line as the searches have it."""
+
     score: int  # as in scores.pxd
-    names: list[int]
+    pv: list[int]  # the moves' codes
     failed_high: bool = False  # the search ended before it knew how much higher the score is
 
 
-class Findings(NamedTuple):
+class RawResult(NamedTuple):
+    """What a search has found so far, best line first."""
+
     lines: list[RawLine]
     depth: int
     seldepth: int
     hashfull: int
 
 
-class Task(NamedTuple):
+class SearchPlan(NamedTuple):
+    """A request and the settings, worked out for one position."""
+
     position: Position  # only to be cloned
-    names: set[int]  # the root's moves to choose from
+    root_moves: set[int]  # the codes of those to choose from
     control: Control
     depth: int | None = None
     mate_plies: int | None = None  # a win within so many plies ends the search
-    usual_seconds: float | None = None  # under a clock: what an ordinary move may take
+    soft_limit: float | None = None  # under a clock: what an ordinary move may take
     multipv: int = 1
     threads: int = 1
     seed: int = 0
     past: tuple[str, list[int]] | None = None  # the game's first FEN and its moves, if earlier work may be reused
-    report: Callable[[Findings], None] | None = None
+    report: Callable[[RawResult], None] | None = None

@@ -13,6 +13,7 @@ class Score(NamedTuple):
         return f"cp {self.cp}" if self.mate is None else f"mate {self.mate}"
 
     def as_json(self) -> dict[str, int | None]:
+        """`{"cp": N}` or `{"mate": N}`."""
         return {"cp": self.cp} if self.mate is None else {"mate": self.mate}
 
 
@@ -55,12 +56,15 @@ class SearchResult(NamedTuple):
 
     @property
     def best_move(self) -> str | None:
+        """The move to play, or None if there is no legal one."""
         return self.pv[0] if self.pv else None
 
     @property
     def score(self) -> Score:
+        """The best line's score."""
         return self.lines[0].score
 
     @property
     def pv(self) -> list[str]:
+        """The best line's moves."""
         return self.lines[0].pv

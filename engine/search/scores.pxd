@@ -25,12 +25,13 @@ cdef inline int mate_distance(int score) noexcept nogil:
     return MARGIN_STEP - 1 - (abs(score) - WIN) % MARGIN_STEP
 
 
-cdef inline int final_score(const Header* head, int outcome, int ply) noexcept nogil:
+cdef inline int outcome_score(const Header* head, int outcome, int ply) noexcept nogil:
+    """The mover's score for a game that has ended so, this far from the root."""
     if outcome == DRAWN:
         return 0
     return win_in(ply, head.margin) if outcome == head.side else -win_in(ply, head.margin)
 
 
-cdef inline int nearer(int score, int plies) noexcept nogil:
+cdef inline int shift_mate(int score, int plies) noexcept nogil:
     """The score as it looks from so many plies further on."""
     return score + plies if score >= WIN else score - plies if score <= -WIN else score

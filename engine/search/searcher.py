@@ -1,9 +1,6 @@
 """The one way in to both searches: settings, memory and evaluation, and results in the game's own words."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from tilefish.engine.arguments import check_number, check_type, check_whole
 from tilefish.engine.board import Board
@@ -11,22 +8,20 @@ from tilefish.engine.core.memory import Block
 from tilefish.engine.core.threads import MAX_THREADS, interruptibly
 from tilefish.engine.errors import InputError, check_range, quoted
 from tilefish.engine.files import StrPath
+from tilefish.engine.game import Game
 from tilefish.engine.network.inference import Evaluator, Network
 from tilefish.engine.network.tfnet import EvalFile
 from tilefish.engine.search import skill as skills
-from tilefish.engine.search.alphabeta.deepening import Deepening
+from tilefish.engine.search.alphabeta.deepening import IterativeDeepening
 from tilefish.engine.search.alphabeta.pvs import AlphaBeta
-from tilefish.engine.search.limits import Job, Limits
+from tilefish.engine.search.limits import Limits, SearchRequest
 from tilefish.engine.search.lines import describe_lines
 from tilefish.engine.search.mcts.driver import Mcts
-from tilefish.engine.search.plan import Findings, Task
+from tilefish.engine.search.plan import RawResult, SearchPlan
 from tilefish.engine.search.results import Line, Score, SearchResult
 from tilefish.engine.search.time_management import allow_time
 
-if TYPE_CHECKING:
-    from tilefish.engine.game import Game
-
-_ALGORITHMS: dict[str, type[Deepening | Mcts]] = {"alphabeta": Deepening, "mcts": Mcts}
+_ALGORITHMS: dict[str, type[IterativeDeepening | Mcts]] = {"alphabeta": IterativeDeepening, "mcts": Mcts}
 ALGORITHMS = tuple(_ALGORITHMS)
 DEFAULT_HASH_MB = 16
 DEFAULT_MOVETIME_MS = 1000
@@ -46,12 +41,13 @@ class Searcher:
         self.skill = skills.FULL_SKILL
         self.move_overhead = 10
         self._eval_file = EvalFile(None)
-        self._engine: Deepening | Mcts | None = None
+        self._engine: IterativeDeepening | Mcts | None = None
         self._engine_for: tuple[str, str] | None = None
         self._last_game: tuple[str, list[int]] = ("", [])
         self.set_hash(hash_mb)
 
     def set_hash(self, megabytes: int) -> None:
+        """Replaces the table or the tree with an empty one of this size."""
         self._block = Block(check_range("hash", megabytes, 1, MAX_HASH_MB))
         self._engine = None
 
@@ -61,52 +57,57 @@ class Searcher:
         self._engine = None
 
     def check_network(self, game: Game) -> None:
+        """Raises InputError if the loaded network is for other rules."""
         self._eval_file.check(game)
 
     def clear(self) -> None:
+        """Forgets what earlier searches learnt."""
         if self._engine:
             self._engine.clear()
 
     def evaluate(self, board: Board) -> int:
-        return Evaluator(self.network_for(board.game)).score(board.position) if board.position.move_names() else 0
+        """The mover's static score, or 0 if there is no move."""
+        return Evaluator(self.network_for(board.game)).score(board.position) if board.position.move_codes() else 0
 
     def run(
-        self, board: Board, job: Job, report: Callable[[SearchResult], None] | None = None, brief: bool = False
+        self,
+        board: Board,
+        request: SearchRequest,
+        report: Callable[[SearchResult], None] | None = None,
+        brief: bool = False,
     ) -> SearchResult:
         """Blocks until the search ends. `report` hears of each step but the last, which is returned.
 
         With `brief` it hears only of the step before the last, and only if the last one's score is a bound.
         """
-        if not board.position.move_names():
+        if not board.position.move_codes():
             score = Score(cp=0) if board.result() == "1/2-1/2" else Score(mate=0)
-            return SearchResult([Line(score, [])], 0, 0, 0, job.control.elapsed, 0)
+            return SearchResult([Line(score, [])], 0, 0, 0, request.control.elapsed, 0)
 
-        def describe(findings: Findings) -> SearchResult:
-            lines = describe_lines(board.game, board.position, findings.lines)
-            control = job.control
-            return SearchResult(
-                lines, findings.depth, findings.seldepth, control.nodes, control.elapsed, findings.hashfull
-            )
+        def describe(found: RawResult) -> SearchResult:
+            lines = describe_lines(board.game, board.position, found.lines)
+            control = request.control
+            return SearchResult(lines, found.depth, found.seldepth, control.nodes, control.elapsed, found.hashfull)
 
-        held: list[Findings] = []
+        held: list[RawResult] = []
 
-        def hear(findings: Findings) -> None:
+        def hear(found: RawResult) -> None:
             if report and not brief:
-                report(describe(findings))
+                report(describe(found))
             else:
-                held[:] = [findings]
+                held[:] = [found]
 
         engine = self.prepare(board.game)
         # Draws that only one game's past allowed would hide wins in another.
-        if not self._continues_last_game(board) and engine.met_the_past:
+        if not self._continues_last_game(board) and engine.path_dependent:
             engine.clear()
         self._last_game = board.root_fen, board.played.copy()
-        result = describe(engine.run(self._plan(board, job)._replace(report=hear if report else None)))
+        result = describe(engine.run(self._plan(board, request)._replace(report=hear if report else None)))
         if report and held and result.lines[0].bound:
             report(describe(held[-1]))
         return result
 
-    def prepare(self, game: Game) -> Deepening | Mcts:
+    def prepare(self, game: Game) -> IterativeDeepening | Mcts:
         """Does now what the game's first search would otherwise spend its time on."""
         if not self._engine or self._engine_for != (self.algorithm, game.fingerprint):
             network = self.network_for(game)
@@ -118,31 +119,32 @@ class Searcher:
         start, played = self._last_game
         return start == board.root_fen and board.played[: len(played)] == played
 
-    def _plan(self, board: Board, job: Job) -> Task:
-        limits, game = job.limits, board.game
+    def _plan(self, board: Board, request: SearchRequest) -> SearchPlan:
+        limits, game = request.limits, board.game
         allowance = allow_time(limits, self.move_overhead, game.usual_plies)
-        job.control.time_limit = allowance.most
+        request.control.time_limit = allowance.hard
         node_limits = (limits.nodes, skills.node_limit(self.skill), MOST_NODES)
-        job.control.node_limit = max(min(limit for limit in node_limits if limit is not None), 1)
+        request.control.node_limit = max(min(limit for limit in node_limits if limit is not None), 1)
 
-        legal = board.position.move_names()
-        names = [name for name in legal if game.write_move(name) in limits.root_moves] if limits.root_moves else legal
-        names = skills.noticed_moves(names or legal, self.skill, self.seed ^ board.position.key)
+        legal = board.position.move_codes()
+        codes = [code for code in legal if game.write_move(code) in limits.root_moves] if limits.root_moves else legal
+        codes = skills.noticed_moves(codes or legal, self.skill, self.seed ^ board.position.key)
         mate = limits.mate
-        return Task(
+        return SearchPlan(
             board.position,
-            set(names),
-            job.control,
+            set(codes),
+            request.control,
             depth=limits.depth,
             mate_plies=mate if mate is None or game.mate_counts_both_players else 2 * mate - 1,
-            usual_seconds=allowance.usual,
+            soft_limit=allowance.soft,
             multipv=self.multipv,
             threads=self.threads,
             seed=self.seed % MOST_NODES,
-            past=self._last_game if len(names) == len(legal) and self.multipv == 1 else None,
+            past=self._last_game if len(codes) == len(legal) and self.multipv == 1 else None,
         )
 
     def network_for(self, game: Game) -> Network | None:
+        """The network with which this search would play the game."""
         return self._eval_file.network_for(game, self.algorithm)
 
 
@@ -176,8 +178,8 @@ def search(
     searcher.multipv = check_range("multipv", check_whole("multipv", multipv), 1, MAX_MULTIPV)
     searcher.skill = check_range("skill", check_number("skill", skill), 0, skills.FULL_SKILL)
     searcher.seed = check_whole("seed", seed)
-    job = Job(limits if limits.bounded else Limits(movetime=DEFAULT_MOVETIME_MS))
-    return interruptibly(lambda: searcher.run(board, job), job.stop)
+    request = SearchRequest(limits if limits.bounded else Limits(movetime=DEFAULT_MOVETIME_MS))
+    return interruptibly(lambda: searcher.run(board, request), request.stop)
 
 
 def _reachable(name: str, limit: float) -> float:

@@ -1,4 +1,4 @@
-"""Chooses a setup without sight of the other player's, by breeding candidates against a range of opposing ones."""
+"""Chooses a setup without sight of the other player's, by evolving candidates against a range of opposing ones."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from statistics import fmean
 
 from tilefish.engine.game import Game
 from tilefish.engine.search.alphabeta.quick import QuickSearch, for_side, share_of_point
-from tilefish.engine.search.limits import Job
+from tilefish.engine.search.limits import SearchRequest
 from tilefish.engine.search.searcher import Searcher
 
 CANDIDATES = 8
@@ -24,22 +24,25 @@ HANDICAP = 0.005  # in the share of the point; most variations are for the worse
 
 @dataclass
 class Candidate:
+    """A setup of the population, and its fitness."""
+
     setup: str
-    merit: float = 0  # its mean lead over the other candidates
+    fitness: float = 0  # its mean lead over the other candidates
     opponents: int = 0
 
     def add(self, lead: float) -> None:
+        """Counts its lead against one more opponent."""
         self.opponents += 1
-        self.merit += (lead - self.merit) / (self.opponents + INHERITED)
+        self.fitness += (lead - self.fitness) / (self.opponents + INHERITED)
 
 
-def choose_setup(searcher: Searcher, game: Game, side: int, job: Job) -> str | None:
+def choose_setup(searcher: Searcher, game: Game, side: int, request: SearchRequest) -> str | None:
     """After each round, variations of the better half replace the worse. The seed draws them all."""
     if not game.default_setups:
         return None
     trials: Iterable[int] = range(ROUNDS * OPPONENTS_PER_ROUND)
-    if job.limits.movetime is not None:
-        job.control.time_limit, trials = job.limits.movetime / 1000, count()
+    if request.limits.movetime is not None:
+        request.control.time_limit, trials = request.limits.movetime / 1000, count()
     rng = Random(f"{searcher.seed} {side}")
     sensible, repertoire = game.sensible_setups(rng), game.repertoire()
 
@@ -51,21 +54,23 @@ def choose_setup(searcher: Searcher, game: Game, side: int, job: Job) -> str | N
     candidates = [Candidate(strong_setup()) for _ in range(CANDIDATES)]
     for trial in trials:
         if trial and trial % OPPONENTS_PER_ROUND == 0:
-            candidates = _bred(game, candidates, rng)
+            candidates = _next_generation(game, candidates, rng)
         opponent = opponents[trial % len(opponents)]()
-        shares = [prospects(judge, game, side, each.setup, opponent) for each in candidates if not job.control.stopped]
+        shares = [
+            prospects(judge, game, side, each.setup, opponent) for each in candidates if not request.control.stopped
+        ]
         if len(shares) < len(candidates):
             break
         mean = fmean(shares)
         for candidate, share in zip(candidates, shares, strict=True):
             candidate.add(share - mean)
-    return rng.choices(candidates, [exp(each.merit / game.setup_mixing) for each in candidates])[0].setup
+    return rng.choices(candidates, [exp(each.fitness / game.setup_mixing) for each in candidates])[0].setup
 
 
-def _bred(game: Game, candidates: list[Candidate], rng: Random) -> list[Candidate]:
-    parents = sorted(candidates, key=lambda candidate: -candidate.merit)[: CANDIDATES // 2]
-    children = [Candidate(game.vary_setup(parent.setup, rng), parent.merit - HANDICAP) for parent in parents]
-    return [Candidate(parent.setup, parent.merit) for parent in parents] + children
+def _next_generation(game: Game, candidates: list[Candidate], rng: Random) -> list[Candidate]:
+    parents = sorted(candidates, key=lambda candidate: -candidate.fitness)[: CANDIDATES // 2]
+    children = [Candidate(game.vary_setup(parent.setup, rng), parent.fitness - HANDICAP) for parent in parents]
+    return [Candidate(parent.setup, parent.fitness) for parent in parents] + children
 
 
 def prospects(judge: QuickSearch, game: Game, side: int, setup: str, opponent: str) -> float:

@@ -8,14 +8,16 @@ OVERLOOKED_AT_LEVEL_0 = 0.85
 
 
 def node_limit(level: int) -> int | None:
+    """The nodes that a move may take at this level."""
     return None if level >= FULL_SKILL else round(NODES_AT_LEVEL_0 * GROWTH_PER_LEVEL**level)
 
 
-def noticed_moves(names: list[int], level: int, seed: int) -> list[int]:
+def noticed_moves(codes: list[int], level: int, seed: int) -> list[int]:
+    """The moves that a player of this level considers: always at least one."""
     if level >= FIRST_ATTENTIVE_LEVEL:
-        return names
+        return codes
     from random import Random
 
     overlooked = OVERLOOKED_AT_LEVEL_0 * (1 - level / FIRST_ATTENTIVE_LEVEL) ** 2
     rng = Random(seed)
-    return [name for name in names if rng.random() >= overlooked] or [rng.choice(names)]
+    return [code for code in codes if rng.random() >= overlooked] or [rng.choice(codes)]

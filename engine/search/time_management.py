@@ -10,13 +10,14 @@ MOST_TIMES_USUAL = 4
 
 
 class Allowance(NamedTuple):
-    """In seconds."""
+    """Seconds. No iteration starts much after the soft limit, and the search stops at the hard one."""
 
-    usual: float | None
-    most: float
+    soft: float | None
+    hard: float
 
 
 def allow_time(limits: Limits, overhead_ms: int, usual_plies: int) -> Allowance:
+    """A move's share of the clock, within any `movetime`. Only a clock gives a soft limit."""
     most = inf if limits.movetime is None else max(limits.movetime - ANSWERING_MS, 0)
     if limits.clock is None:
         return Allowance(None, most / 1000)

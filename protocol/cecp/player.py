@@ -144,7 +144,7 @@ class Player:
         self._report_move(thought, result)
         table.play_ours(result.pv[0])
         if table.board.turn == self.side and table.board.result() == "*":
-            self._turn_ms += 1000 * thought.job.control.elapsed
+            self._turn_ms += 1000 * thought.request.control.elapsed
             self._think_of_move()
             return
         # An engine may answer our move before our result arrives. A person would be asked about the offer.

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from tilefish.engine.board import Board
-from tilefish.engine.search.limits import Job, Limits
+from tilefish.engine.search.limits import Limits, SearchRequest
 from tilefish.engine.search.results import Line, Score, SearchResult
 from tilefish.engine.search.searcher import Searcher
 from tilefish.protocol.agenda import Task
@@ -29,13 +29,13 @@ class Thought(Task):
         done: Listener,
         failed: Callable[["Thought"], None],
     ) -> None:
-        self.job = Job(limits)
+        self.request = SearchRequest(limits)
         self.endless = not limits.bounded
         copy = board.copy()
 
         def think() -> None:
             try:
-                done(self, searcher.run(copy, self.job, lambda result: report(self, result)))
+                done(self, searcher.run(copy, self.request, lambda result: report(self, result)))
             except Exception:
                 failed(self)
                 raise
@@ -44,7 +44,7 @@ class Thought(Task):
 
     def stop(self) -> None:
         super().stop()
-        self.job.stop()
+        self.request.stop()
 
 
 def thinking_lines(result: SearchResult) -> list[str]:

@@ -22,13 +22,13 @@ LARGEST_COUNT = 10**15
 LARGEST_PLIES = 10**6
 
 
-class SearchRequest(NamedTuple):
+class GoCommand(NamedTuple):
     limits: Limits
     infinite: bool
     ponder: bool
 
 
-def parse_search(words: list[str], board: Board, warn: Warn) -> SearchRequest:
+def parse_search(words: list[str], board: Board, warn: Warn) -> GoCommand:
     numbers: dict[str, int] = {}
     flags = set()
     root_moves: list[str] = []
@@ -45,7 +45,7 @@ def parse_search(words: list[str], board: Board, warn: Warn) -> SearchRequest:
             raise InputError(f"go does not take {quoted(word)}{suggestion(word, [*KEYWORDS, 'perft', 'setup'])}")
     limits = _limits(numbers, board.position.side, tuple(dict.fromkeys(root_moves)))
     ponder = "ponder" in flags
-    return SearchRequest(limits, "infinite" in flags or not (limits.bounded or ponder), ponder)
+    return GoCommand(limits, "infinite" in flags or not (limits.bounded or ponder), ponder)
 
 
 def _limits(numbers: dict[str, int], side: int, root_moves: tuple[str, ...]) -> Limits:

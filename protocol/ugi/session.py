@@ -171,8 +171,8 @@ class UgiSession:
         board = self._lend_board()
         if words[:1] == ["perft"]:
             return PerftTask(board, go.parse_perft(words[1:]), int(settings.values["Threads"]))
-        request = go.parse_search(words, board, self._warn)
-        return SearchTask(settings.searcher, board, request, bool(settings.values["Ponder"]))
+        command = go.parse_search(words, board, self._warn)
+        return SearchTask(settings.searcher, board, command, bool(settings.values["Ponder"]))
 
     def _query(self, arguments: str) -> None:
         try:

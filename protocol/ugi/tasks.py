@@ -5,12 +5,12 @@ import threading
 from tilefish.engine.board import Board
 from tilefish.engine.game import Game
 from tilefish.engine.perft.counting import Perft, Stopped
-from tilefish.engine.search.limits import Job, Limits
+from tilefish.engine.search.limits import Limits, SearchRequest
 from tilefish.engine.search.results import SearchResult
 from tilefish.engine.search.searcher import Searcher
 from tilefish.protocol.agenda import Task
 from tilefish.protocol.pipes import write
-from tilefish.protocol.ugi.go import SearchRequest
+from tilefish.protocol.ugi.go import GoCommand
 
 NO_MOVE = "bestmove 0000"
 
@@ -25,32 +25,32 @@ class SearchTask(Task):
     interruptible = True
     answer_on_failure = NO_MOVE
 
-    def __init__(self, searcher: Searcher, board: Board, request: SearchRequest, name_ponder_move: bool) -> None:
+    def __init__(self, searcher: Searcher, board: Board, command: GoCommand, name_ponder_move: bool) -> None:
         super().__init__(self._search)
-        self._job = Job(request.limits, request.ponder)
+        self._request = SearchRequest(command.limits, command.ponder)
         self._searcher = searcher
         self._board = board
-        self._request = request
+        self._command = command
         self._name_ponder_move = name_ponder_move
-        self.endless = request.infinite or request.ponder
+        self.endless = command.infinite or command.ponder
         self._released = threading.Event() if self.endless else None
 
     def stop(self) -> None:
         super().stop()
-        self._job.stop()
+        self._request.stop()
         if self._released:
             self._released.set()
 
     def ponderhit(self) -> None:
-        self._job.ponderhit()
-        if self._released and not self._request.infinite:
-            self.endless = not self._request.limits.bounded
+        self._request.ponderhit()
+        if self._released and not self._command.infinite:
+            self.endless = not self._command.limits.bounded
             self._released.set()
 
     def _search(self) -> str:
-        brief = _is_brief(self._request.limits) and not self._released
+        brief = _is_brief(self._command.limits) and not self._released
         try:
-            result = self._searcher.run(self._board, self._job, _report, brief)
+            result = self._searcher.run(self._board, self._request, _report, brief)
             if self._released and not self._released.is_set():
                 _report(result)
         finally:
@@ -69,8 +69,8 @@ class SearchTask(Task):
 def passes_the_turn(board: Board, move: str) -> bool:
     """Whether the other player is to move after a legal move. Other threads may be reading the board."""
     position = board.position.clone()
-    name = board.game.read_move(move.lower())
-    return name is not None and position.play(name) and position.side != board.position.side
+    code = board.game.read_move(move.lower())
+    return code is not None and position.play(code) and position.side != board.position.side
 
 
 def _is_brief(limits: Limits) -> bool:
@@ -101,12 +101,12 @@ class SetupTask(Task):
     def __init__(self, searcher: Searcher, game: Game, side: int, limits: Limits) -> None:
         from tilefish.engine.search.setups import choose_setup
 
-        self._job = Job(limits)
-        super().__init__(lambda: f"bestsetup {choose_setup(searcher, game, side, self._job) or '-'}")
+        self._request = SearchRequest(limits)
+        super().__init__(lambda: f"bestsetup {choose_setup(searcher, game, side, self._request) or '-'}")
 
     def stop(self) -> None:
         super().stop()
-        self._job.stop()
+        self._request.stop()
 
 
 class PerftTask(Task):

@@ -2,7 +2,7 @@
 
 from tilefish.engine import Board, FenError
 from tilefish.engine.perft.counting import Perft
-from tilefish.engine.search.limits import Job, Limits
+from tilefish.engine.search.limits import Limits, SearchRequest
 from tilefish.engine.search.searcher import ALGORITHMS, Searcher
 from tilefish.engine.view import draw_text
 from tilefish.engine.view.xboard import mapping_for
@@ -26,7 +26,7 @@ def put_to_trial(board, rng):
     assert Perft().divide(board, 2) == Perft(plain=True).divide(board, 2), board
     for algorithm, searcher in SEARCHERS.items():
         searcher.algorithm, searcher.multipv = algorithm, rng.choice([1, 1, 2, MAX_MOVES])
-        found = searcher.run(board, Job(Limits(nodes=200)))
+        found = searcher.run(board, SearchRequest(Limits(nodes=200)))
         assert found.best_move in (moves or [None]), (board, algorithm)
         board.copy().extend(found.pv)
     while True:

@@ -47,14 +47,14 @@ class ChessFamily(Game):
     def read_move(self, text: str) -> int | None:
         return notation.parse_move(text)
 
-    def write_move(self, name: int) -> str:
-        return notation.format_move(name)
+    def write_move(self, code: int) -> str:
+        return notation.format_move(code)
 
     def ending(self, board: Board) -> str:
         position = position_of(board)
         if win := notation.extra_win(position.layout(), 1 - position.side):
             return win
-        if not position.move_names():
+        if not position.move_codes():
             return "checkmate" if position.in_check() else "stalemate"
         return "insufficient material" if position.is_dead() else super().ending(board)
 

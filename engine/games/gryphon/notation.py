@@ -137,8 +137,8 @@ def parse_move(text: str) -> int | None:
     return origin | target << 6 | promotion << 12
 
 
-def format_move(name: int) -> str:
-    return SQUARE_NAMES[name & 63] + SQUARE_NAMES[name >> 6 & 63] + PROMOTION_LETTERS[name >> 12]
+def format_move(code: int) -> str:
+    return SQUARE_NAMES[code & 63] + SQUARE_NAMES[code >> 6 & 63] + PROMOTION_LETTERS[code >> 12]
 
 
 def _parse_checks(field: str) -> tuple[int, int]:

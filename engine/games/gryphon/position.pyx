@@ -37,6 +37,8 @@ cdef int list_quiet_from(const Rules* rules, const State* state, Bitboard origin
 
 
 cdef class GryphonPosition(Position):
+    """A position of Gryphon Chess or of chess."""
+
     cdef Rulebook rulebook  # keeps `rules` alive
     cdef const Rules* rules
     cdef Armies armies      # as the last evaluation found them, for the network
@@ -70,6 +72,7 @@ cdef class GryphonPosition(Position):
         state.head.key = self.compute_key(0)
 
     def layout(self):
+        """All that its FEN says."""
         cdef const State* state = self.state()
         return Layout(
             {square: self.letter_on(square) for square in range(64) if state.board[square]},
@@ -83,9 +86,11 @@ cdef class GryphonPosition(Position):
         )
 
     def letter_on(self, int square):
+        """The piece's letter, or nothing for an empty square."""
         return self.rulebook.letters[self.state().board[square & 63]].strip()
 
     def in_check(self):
+        """Whether the player to move is in check."""
         return self.state().checkers != 0
 
     def attacks_king(self):
@@ -95,6 +100,7 @@ cdef class GryphonPosition(Position):
         return is_attacked(self.rules, state, state.king[side ^ 1], state.sides[side], occupancy(state))
 
     def is_dead(self):
+        """Whether it is drawn by insufficient material."""
         return self.top.dead != 0
 
     cdef inline State* state(self) noexcept nogil:

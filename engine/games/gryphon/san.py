@@ -20,17 +20,17 @@ MOVE = r"([KQRBNP])?([a-h])?([1-8])?[-x:]?([a-h][1-8])(?:[=/(]?([QRBNqrbn])\)?)?
 
 def write_san(position: GryphonPosition, move: str) -> str:
     """The move must be legal."""
-    name = parse_move(move)
-    assert name is not None
+    code = parse_move(move)
+    assert code is not None
     after = position.clone()
-    after.play(name)
-    return _describe(position, move) + ("" if not after.in_check() else "+" if after.move_names() else "#")
+    after.play(code)
+    return _describe(position, move) + ("" if not after.in_check() else "+" if after.move_codes() else "#")
 
 
 def read_san(position: GryphonPosition, text: str) -> str | None:
     """The one legal move that fits, or None if none does. Long algebraic and coordinate moves are read too."""
     plain = text.translate(FIGURINES).strip().rstrip(MARKS).removesuffix("e.p.").removesuffix("ep").rstrip(MARKS)
-    moves = list(map(format_move, position.move_names()))
+    moves = list(map(format_move, position.move_codes()))
     castling = plain.upper().replace("0", "O").replace("-", "")
     if castling in ("OO", "OOO"):
         return next((move for move in moves if _castling(position, move) == "-".join(castling)), None)
@@ -65,7 +65,7 @@ def _describe(position: GryphonPosition, move: str) -> str:
         return castling
     if letter == "P":
         return (f"{origin[0]}x" if origin[0] != target[0] else "") + target + (move[4:] and f"={move[4:].upper()}")
-    others = (format_move(name) for name in position.move_names() if name >> 6 == SQUARES[target])
+    others = (format_move(code) for code in position.move_codes() if code >> 6 == SQUARES[target])
     rivals = [other[:2] for other in others if other != move and _mover(position, other) == letter]
     hint = next(part for part in ("", *origin, origin) if not any(part in rival for rival in rivals))
     return letter + hint + ("x" if position.letter_on(SQUARES[target]) else "") + target

@@ -2,9 +2,7 @@
 
 from libc.stdint cimport int64_t
 
-from tilefish.engine.core.bits cimport (
-    Bitboard, Lanes, bit, has, pop_lowest, popcount, popcount_lanes, spread, unite,
-)
+from tilefish.engine.core.bits cimport Bitboard, Lanes, bit, has, pop_lowest, popcount, popcount_lanes, spread, unite
 from tilefish.engine.games.iro.reach cimport Squad, muster, reach_of_all, reach_of_four
 from tilefish.engine.games.iro.state cimport MOST_ON_BOARD, PIECES, Course, State, goal_of
 

@@ -1,9 +1,7 @@
 # Listing and making Iro's moves. All but `make_move` need a surveyed state.
 
 from tilefish.engine.core.bits cimport Bitboard, Lanes, bit, has, lane, pop_lowest, popcount
-from tilefish.engine.core.position cimport (
-    MINOR, NAME_MASK, NOISY, Move, fact_key, pass_turn, reset_clock,
-)
+from tilefish.engine.core.position cimport CODE_MASK, MINOR, NOISY, Move, fact_key, pass_turn, reset_clock
 from tilefish.engine.games.iro.reach cimport Squad, clear_squad, enlist, reach_of_four
 from tilefish.engine.games.iro.state cimport (
     Course, Pieces, State, goal_of, incoming_kind, is_swap, origin_of, piece_fact, reach_from, reserve_square,
@@ -54,7 +52,7 @@ cdef inline bint is_listed(const State* state, const Course* course, Move move) 
         return has(own, target) and has(state.pieces.reserve[side], incoming_kind(move))
     if not has(own, origin) or not has(reach_from(state, side, origin) & ~own, target):
         return False
-    return has(noisy_targets(state, course, origin), target) == (move != move & NAME_MASK)
+    return has(noisy_targets(state, course, origin), target) == (move != move & CODE_MASK)
 
 
 cdef inline Bitboard stopping_squares(const State* state, const Course* course) noexcept nogil:

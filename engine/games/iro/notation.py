@@ -63,8 +63,8 @@ def parse_move(text: str) -> int | None:
     return None if origin is None or target is None else origin << 6 | target
 
 
-def format_move(name: int) -> str:
-    return _ORIGIN_NAMES[name >> 6] + SQUARE_NAMES[name & 63]
+def format_move(code: int) -> str:
+    return _ORIGIN_NAMES[code >> 6] + SQUARE_NAMES[code & 63]
 
 
 def squares_of(layout: Layout, side: int) -> list[int]:

@@ -3,11 +3,9 @@
 from libc.stdint cimport uint64_t
 
 from tilefish.engine.core.bits cimport Bitboard, Lanes, bit, has, lane, pop_lowest, popcount
-from tilefish.engine.core.position cimport (
-    BLACK_FACT, CALM, FORCED, WINS_NEXT, Move, Position, Threat, fact_key,
-)
+from tilefish.engine.core.position cimport BLACK_FACT, CALM, FORCED, WINS_NEXT, Move, Position, Threat, fact_key
 from tilefish.engine.games.iro.counting cimport number_of_moves, number_of_replies
-from tilefish.engine.games.iro.evaluation cimport score_position, exchange_gain, piece_worth, rate_move
+from tilefish.engine.games.iro.evaluation cimport exchange_gain, piece_worth, rate_move, score_position
 from tilefish.engine.games.iro.features cimport BOARD_PLANES, FACT_PLANES, write_side
 from tilefish.engine.games.iro.moves cimport (
     can_take_last_piece, deploy, has_won, is_listed, list_steps, list_swaps, make_move, stopping_squares,
@@ -69,6 +67,8 @@ cdef class Colouring:
 
 
 cdef class IroPosition(Position):
+    """A position of Iro, with its colouring."""
+
     cdef Colouring colouring
     cdef const Course* course
 
@@ -89,6 +89,7 @@ cdef class IroPosition(Position):
             state.head.winner = state.head.side ^ 1
 
     def layout(self):
+        """All that its FEN says."""
         cdef State* state = self.state()
         cdef Bitboard waiting = state.pieces.occupied[0] | state.pieces.occupied[1]
         cdef int square

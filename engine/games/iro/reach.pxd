@@ -2,9 +2,7 @@
 
 from libc.string cimport memset
 
-from tilefish.engine.core.bits cimport (
-    Bitboard, Lanes, bit, load_lanes, pop_lowest, spread, store_lanes,
-)
+from tilefish.engine.core.bits cimport Bitboard, Lanes, bit, load_lanes, pop_lowest, spread, store_lanes
 from tilefish.engine.games.iro.state cimport MOST_ON_BOARD, Course, Pieces, State
 
 # One side's pieces, laid out for `reach_of_four`. A place whose `ring` is empty reaches nothing.

@@ -3,8 +3,8 @@
 from libc.stdint cimport int64_t
 
 from tilefish.engine.core.bits cimport (
-    Bitboard, Lanes, any_lane, count_lanes, has, load_lanes, pop_lowest, popcount, popcount_lanes, spread,
-    store_lanes, sum_lanes,
+    Bitboard, Lanes, any_lane, count_lanes, has, load_lanes, pop_lowest, popcount, popcount_lanes, spread, store_lanes,
+    sum_lanes,
 )
 from tilefish.engine.core.position cimport Move
 from tilefish.engine.games.linkit.moves cimport idle_cells, list_cells

@@ -63,10 +63,10 @@ def parse_move(text: str) -> int | None:
     return low_bits | x // 16 << 12 | y // 16 << 15
 
 
-def format_move(name: int) -> str:
-    sign = SIGNS[name >> 10 & 3]
-    x, y = name & 15 | name >> 8 & 0x70, name >> 4 & 15 | name >> 11 & 0x70
-    return f"{'' if sign == TAKE else DIRECTIONS[name >> 8 & 3]}{sign}{x},{y}"
+def format_move(code: int) -> str:
+    sign = SIGNS[code >> 10 & 3]
+    x, y = code & 15 | code >> 8 & 0x70, code >> 4 & 15 | code >> 11 & 0x70
+    return f"{'' if sign == TAKE else DIRECTIONS[code >> 8 & 3]}{sign}{x},{y}"
 
 
 def _parse_tiles(field: str, corner_field: str) -> Tiles:

@@ -7,8 +7,8 @@ from tilefish.engine.core.bits cimport Bitboard, bit, has, lane, lowest, pop_low
 from tilefish.engine.core.position cimport BLACK, BLACK_FACT, WHITE, Move, fact_key
 from tilefish.engine.games.linkit.patterns cimport turning
 from tilefish.engine.games.linkit.state cimport (
-    ALL_TILES, EAST, MARGIN, NORTH, OWED_FACT, PLACE, TAKE, TURN, State, Table, action_of, choice_fact,
-    direction_of, filled_row, is_set, step_x, step_y, tile_at, tile_fact, x_of, y_of,
+    ALL_TILES, EAST, MARGIN, NORTH, OWED_FACT, PLACE, TAKE, TURN, State, Table, action_of, choice_fact, direction_of,
+    filled_row, is_set, step_x, step_y, tile_at, tile_fact, x_of, y_of,
 )
 
 

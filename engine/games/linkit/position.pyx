@@ -15,9 +15,7 @@ from tilefish.engine.games.linkit.moves cimport (
 from tilefish.engine.games.linkit.playing cimport (
     claimed_row, end_turn, judge_end, make_move, pending_key, place_tile, unmake_move,
 )
-from tilefish.engine.games.linkit.state cimport (
-    ALL_TILES, CENTRE, PLACE, State, Table, filled_row, tile_at, tile_fact,
-)
+from tilefish.engine.games.linkit.state cimport ALL_TILES, CENTRE, PLACE, State, Table, filled_row, tile_at, tile_fact
 from tilefish.engine.games.linkit.tally cimport Tally, take_tallies
 
 from tilefish.engine.games.linkit.constructs import DIRECTIONS
@@ -28,6 +26,8 @@ cdef enum:
 
 
 cdef class LinkItPosition(Position):
+    """A position of LinkIt!, with the table of its tiles."""
+
     cdef Table table
     cdef Weights weights
     cdef Tally tallies[2]
@@ -56,6 +56,7 @@ cdef class LinkItPosition(Position):
         judge_end(state)
 
     def layout(self):
+        """All that its FEN says."""
         cdef State* state = self.state()
         cdef int tile
         tiles, choices = {}, []

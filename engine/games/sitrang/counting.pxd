@@ -7,9 +7,7 @@ from tilefish.engine.core.position cimport NOISY, UNDECIDED
 from tilefish.engine.core.sliders cimport sliders
 from tilefish.engine.games.sitrang.geometry cimport geometry
 from tilefish.engine.games.sitrang.moves cimport free_units, make_move
-from tilefish.engine.games.sitrang.state cimport (
-    DRAGON, Ground, Range, State, Units, prey_of, range_at, sight_of,
-)
+from tilefish.engine.games.sitrang.state cimport DRAGON, Ground, Range, State, Units, prey_of, range_at, sight_of
 
 # The first of the two plies. Arrays are by square.
 cdef struct FirstPly:

@@ -5,9 +5,7 @@ from tilefish.engine.core.position cimport NOISY, Move
 from tilefish.engine.core.sliders cimport sliders
 from tilefish.engine.games.sitrang.geometry cimport geometry
 from tilefish.engine.games.sitrang.moves cimport victims_of
-from tilefish.engine.games.sitrang.state cimport (
-    DRAGON, KING, Ground, State, Weights, origin_of, shoots, target_of,
-)
+from tilefish.engine.games.sitrang.state cimport DRAGON, KING, Ground, State, Weights, origin_of, shoots, target_of
 
 cdef enum:
     RUINED_FORTRESS = 40

@@ -54,8 +54,8 @@ def parse_move(text: str) -> int | None:
     return None if origin is None or target is None else origin << 6 | target
 
 
-def format_move(name: int) -> str:
-    return "pass" if name == PASS else SQUARE_NAMES[name >> 6] + SQUARE_NAMES[name & 63]
+def format_move(code: int) -> str:
+    return "pass" if code == PASS else SQUARE_NAMES[code >> 6] + SQUARE_NAMES[code & 63]
 
 
 def check_mountains_are_clear(terrain: dict[int, str], units: dict[int, str], error: type[InputError]) -> None:

@@ -3,11 +3,9 @@
 from libc.stdint cimport int64_t, uint64_t
 
 from tilefish.engine.core.bits cimport Bitboard, bit, has, pop_lowest
-from tilefish.engine.core.position cimport (
-    BLACK_FACT, CALM, FORCED, NOISY, WINS_NEXT, Move, Position, Threat, fact_key,
-)
-from tilefish.engine.games.sitrang.counting cimport number_of_replies, count_without_pass
-from tilefish.engine.games.sitrang.evaluation cimport score_position, exchange_gain, king_of, rate_move
+from tilefish.engine.core.position cimport BLACK_FACT, CALM, FORCED, NOISY, WINS_NEXT, Move, Position, Threat, fact_key
+from tilefish.engine.games.sitrang.counting cimport count_without_pass, number_of_replies
+from tilefish.engine.games.sitrang.evaluation cimport exchange_gain, king_of, rate_move, score_position
 from tilefish.engine.games.sitrang.features cimport FACT_PLANES, write_side
 from tilefish.engine.games.sitrang.moves cimport (
     can_take_king, free_units, list_moves_of, make_move, saving_squares, survey, targets_of, toggle_unit, victims_of,
@@ -31,6 +29,8 @@ cdef list squares_in(Bitboard bits):
 
 
 cdef class SitrangPosition(Position):
+    """A position of Sitrang, with its terrain."""
+
     cdef Terrain terrain
     cdef const Ground* ground
 
@@ -54,6 +54,7 @@ cdef class SitrangPosition(Position):
             state.head.winner = state.head.side ^ 1
 
     def layout(self):
+        """All that its FEN says."""
         cdef State* state = self.state()
         cdef int side, square
         terrain = self.terrain.tiles | dict.fromkeys(squares_in(self.ground.walls & ~state.units.fortresses), "r")

@@ -10,17 +10,17 @@ from tilefish.engine.search.scores cimport MAX_ESTIMATE
 cdef enum:
     EVALUATION_SLOTS = 1 << 14  # few enough to stay in a core's own cache
 
-cdef struct Evaluations:
+cdef struct EvalCache:
     uint64_t slots[EVALUATION_SLOTS]  # a key, with the score in place of its lowest 16 bits
 
 
-cdef inline void fetch_evaluation_early(const Evaluations* known, uint64_t key) noexcept nogil:
-    prefetch(&known.slots[key % EVALUATION_SLOTS])
+cdef inline void prefetch_evaluation(const EvalCache* cache, uint64_t key) noexcept nogil:
+    prefetch(&cache.slots[key % EVALUATION_SLOTS])
 
 
-cdef inline int evaluation_of(Evaluations* known, Evaluator evaluator, Position position) noexcept nogil:
+cdef inline int cached_evaluation(EvalCache* cache, Evaluator evaluator, Position position) noexcept nogil:
     cdef uint64_t key = position.top.key
-    cdef uint64_t* slot = &known.slots[key % EVALUATION_SLOTS]
+    cdef uint64_t* slot = &cache.slots[key % EVALUATION_SLOTS]
     cdef int score
     if (slot[0] ^ key) >> 16 == 0:
         return <int16_t>slot[0]

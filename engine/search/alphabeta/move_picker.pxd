@@ -1,39 +1,25 @@
-# Which move to try next. Moves are listed in stages, since most nodes need only the first few.
+# Staged move generation: the TT move, good noisy moves, killers, quiet moves by history, and bad noisy moves.
+# Most nodes need only the first few.
 
-from libc.stdint cimport int16_t
-from libc.stdlib cimport abs
-
-from tilefish.engine.core.position cimport (
-    DRAW_CLOCK, HISTORY_SLOTS, MAX_MOVES, NO_MOVE, NOISY, Move, Position,
-)
+from tilefish.engine.core.position cimport DRAW_CLOCK, MAX_MOVES, NO_MOVE, NOISY, Move, Position
+from tilefish.engine.search.alphabeta.history cimport HistoryTables, history_of
 
 cdef enum:
-    MAX_HISTORY = 8192
-    FOLLOW_UP_SLOTS = 1 << 16
     NOISY_FIRST = 1 << 18
 
-cdef struct History:
-    int16_t plain[2][HISTORY_SLOTS]
-    int16_t follow_up[2][FOLLOW_UP_SLOTS]  # after the last ply, and after the one before; by a hash of both moves
-
-# The history of one node's moves.
-cdef struct Habits:
-    int16_t* plain
-    int16_t* follow_up[2]
-    Move context[2]
-
 cdef enum Stage:
-    HINT, LIST_NOISY, GOOD_NOISY, FIRST_KILLER, SECOND_KILLER, LIST_QUIET, QUIET, BAD_NOISY, LIST_DEFENCES, DEFENCES
+    TT_MOVE, LIST_NOISY, GOOD_NOISY, FIRST_KILLER, SECOND_KILLER, LIST_QUIET, QUIET, BAD_NOISY,
+    LIST_DEFENCES, DEFENCES
 
-cdef struct Picker:
+cdef struct MovePicker:
     Stage stage
     bint forced
     bint skip_quiet
-    Move hint
+    Move tt_move
     Move killers[2]
-    Habits habits
+    HistoryTables history
     int rating_weight
-    int gain  # the last good noisy move's exchange
+    int gain  # the last good noisy move's static exchange evaluation (SEE)
     int next
     int end
     int bad_noisy  # so many losing moves wait at the front of the list
@@ -42,47 +28,20 @@ cdef struct Picker:
     int scores[MAX_MOVES]  # each with its move's place in the low bits, so that finding the best is a plain maximum
 
 
-cdef inline Habits habits_at(History* history, int side, Move last, Move before_last) noexcept nogil:
-    cdef Habits habits
-    habits.plain = history.plain[side]
-    habits.follow_up[0] = history.follow_up[0]
-    habits.follow_up[1] = history.follow_up[1]
-    habits.context[0] = (2 * last + side) * 0x9E3779B1U >> 16
-    habits.context[1] = (2 * before_last + side) * 0x9E3779B1U >> 16
-    return habits
-
-
-cdef inline int history_of(const Habits* habits, Move move) noexcept nogil:
-    cdef Move slot = move % HISTORY_SLOTS
-    cdef int follow_ups = habits.follow_up[0][slot ^ habits.context[0]] + habits.follow_up[1][slot ^ habits.context[1]]
-    return habits.plain[slot] + follow_ups
-
-
-cdef inline void nudge(int16_t* entry, int bonus) noexcept nogil:
-    entry[0] += bonus - entry[0] * abs(bonus) // MAX_HISTORY
-
-
-cdef inline void reward(const Habits* habits, Move move, int bonus) noexcept nogil:
-    cdef Move slot = move % HISTORY_SLOTS
-    nudge(&habits.plain[slot], bonus)
-    nudge(&habits.follow_up[0][slot ^ habits.context[0]], bonus)
-    nudge(&habits.follow_up[1][slot ^ habits.context[1]], bonus)
-
-
 cdef inline int list_forced(Position position, Move* moves) noexcept nogil:
     # On the clock's last ply, a move that ignores the threat draws.
     return position.list_defences(moves) if position.top.clock < DRAW_CLOCK - 1 else position.list_moves(moves)
 
 
-cdef inline void start_picking(Picker* picker, Move hint, bint forced, bint skip_quiet) noexcept nogil:
-    picker.stage = HINT
-    picker.hint = hint
+cdef inline void start_picking(MovePicker* picker, Move tt_move, bint forced, bint skip_quiet) noexcept nogil:
+    picker.stage = TT_MOVE
+    picker.tt_move = tt_move
     picker.forced = forced
     picker.skip_quiet = skip_quiet
     picker.next = picker.end = picker.bad_noisy = picker.next_bad = 0
 
 
-cdef inline void score_listed(Picker* picker, Position position, int count) noexcept nogil:
+cdef inline void score_listed(MovePicker* picker, Position position, int count) noexcept nogil:
     cdef int i, score
     picker.next = picker.end
     picker.end += count
@@ -95,11 +54,11 @@ cdef inline void score_listed(Picker* picker, Position position, int count) noex
         if picker.moves[i] & NOISY:
             score += NOISY_FIRST
         else:
-            score = score * picker.rating_weight + history_of(&picker.habits, picker.moves[i])
+            score = score * picker.rating_weight + history_of(&picker.history, picker.moves[i])
         picker.scores[i] = score * MAX_MOVES + i
 
 
-cdef inline Move take_best(Picker* picker) noexcept nogil:
+cdef inline Move take_best(MovePicker* picker) noexcept nogil:
     cdef int best = picker.scores[picker.next], i
     for i in range(picker.next + 1, picker.end):
         best = max(best, picker.scores[i])
@@ -111,13 +70,13 @@ cdef inline Move take_best(Picker* picker) noexcept nogil:
     return move
 
 
-cdef inline Move pick(Picker* picker, Position position) noexcept nogil:
-    """The next move, or NO_MOVE."""
+cdef inline Move next_move(MovePicker* picker, Position position) noexcept nogil:
+    """NO_MOVE when there are no more."""
     cdef Move move
-    if picker.stage == HINT:
+    if picker.stage == TT_MOVE:
         picker.stage = LIST_DEFENCES if picker.forced else LIST_NOISY
-        if picker.hint and position.is_legal(picker.hint):
-            return picker.hint
+        if picker.tt_move and position.is_legal(picker.tt_move):
+            return picker.tt_move
 
     if picker.stage == LIST_DEFENCES:
         picker.stage = DEFENCES
@@ -125,7 +84,7 @@ cdef inline Move pick(Picker* picker, Position position) noexcept nogil:
     if picker.stage == DEFENCES:
         while picker.next < picker.end:
             move = take_best(picker)
-            if move != picker.hint:
+            if move != picker.tt_move:
                 return move
         return NO_MOVE
 
@@ -135,7 +94,7 @@ cdef inline Move pick(Picker* picker, Position position) noexcept nogil:
     if picker.stage == GOOD_NOISY:
         while picker.next < picker.end:
             move = take_best(picker)
-            if move == picker.hint:
+            if move == picker.tt_move:
                 continue
             picker.gain = position.exchange(move)
             if picker.gain >= 0:
@@ -148,14 +107,14 @@ cdef inline Move pick(Picker* picker, Position position) noexcept nogil:
         while picker.stage < LIST_QUIET:
             move = picker.killers[picker.stage - FIRST_KILLER]
             picker.stage = <Stage>(picker.stage + 1)
-            if move and move != picker.hint and position.is_legal(move):
+            if move and move != picker.tt_move and position.is_legal(move):
                 return move
         if picker.stage == LIST_QUIET:
             picker.stage = QUIET
             score_listed(picker, position, position.list_distinct(&picker.moves[picker.end]))
         while picker.next < picker.end:
             move = take_best(picker)
-            if move != picker.hint and move != picker.killers[0] and move != picker.killers[1]:
+            if move != picker.tt_move and move != picker.killers[0] and move != picker.killers[1]:
                 return move
 
     picker.stage = BAD_NOISY

@@ -1,12 +1,12 @@
 from tilefish.engine.core.control import Control
 from tilefish.engine.core.position import Position
 from tilefish.engine.network.inference import Evaluator
-from tilefish.engine.search.alphabeta.transposition import Table
+from tilefish.engine.search.alphabeta.transposition import TranspositionTable
 from tilefish.engine.search.tuning import Tuning
 
 class AlphaBeta:
     full_width: bool
-    met_the_past: bool
+    path_dependent: bool
     node_budget: int
     nodes: int
     seldepth: int
@@ -14,4 +14,4 @@ class AlphaBeta:
     def __init__(self, tuning: Tuning, evaluator: Evaluator) -> None: ...
     def clear(self) -> None: ...
     def static_score(self) -> int: ...
-    def begin(self, position: Position, table: Table, control: Control, counts_nodes: bool) -> None: ...
+    def begin(self, position: Position, table: TranspositionTable, control: Control, counts_nodes: bool) -> None: ...

@@ -9,24 +9,27 @@ from tilefish.engine.network.inference import Evaluator, Network
 from tilefish.engine.search.alphabeta.deepening import MAX_DEPTH
 from tilefish.engine.search.alphabeta.pvs import AlphaBeta
 from tilefish.engine.search.alphabeta.root import PROVEN, Root
-from tilefish.engine.search.alphabeta.transposition import Table
+from tilefish.engine.search.alphabeta.transposition import TranspositionTable
 from tilefish.engine.search.tuning import Tuning
 
 MOST_OVERRUN = 8  # times the nodes
 
 
 class QuickSearch:
+    """One thread with a small table of its own."""
+
     def __init__(self, tuning: Tuning, network: Network | None) -> None:
         self._thread = AlphaBeta(tuning, Evaluator(network))
-        self._table = Table(Block(1))
+        self._table = TranspositionTable(Block(1))
         self._control = Control()
 
     def clear(self) -> None:
+        """Forgets what earlier searches learnt."""
         self._thread.clear()
         self._table.clear()
 
     def best(self, position: Position, nodes: int, exactly: bool = False) -> tuple[int, int]:
-        """The mover's score, and the best move's name. Unless `exactly`, the last iteration may overrun."""
+        """The mover's score, and the best move's code. Unless `exactly`, the last iteration may overrun."""
         thread = self._thread
         self._table.begin_search()
         thread.begin(position, self._table, self._control, False)

@@ -4,9 +4,9 @@ from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.string cimport memmove
 
 from tilefish.engine.core.bits cimport scramble
-from tilefish.engine.core.position cimport MAX_MOVES, NAME_MASK, NOISY, Move, Position
+from tilefish.engine.core.position cimport CODE_MASK, MAX_MOVES, NOISY, Move, Position
 from tilefish.engine.search.alphabeta.pvs cimport AlphaBeta, Frame
-from tilefish.engine.search.alphabeta.transposition cimport look_up
+from tilefish.engine.search.alphabeta.transposition cimport probe
 from tilefish.engine.search.scores cimport INFINITE, WIN, is_proven, mate_distance
 
 cdef enum:
@@ -16,35 +16,37 @@ PROVEN = WIN
 
 
 def plies_to_end(int score):
-    """For a proven score."""
+    """The distance of a proven score."""
     return mate_distance(score)
 
 
 cdef class Root:
+    """The root's moves, kept best first from one iteration to the next."""
+
     cdef AlphaBeta search
     cdef Move moves[MAX_MOVES]
     cdef int count
     cdef Frame best
     cdef int best_score
     cdef int64_t best_nodes
-    cdef readonly bint failed_high       # the last line's score is only a lower bound
-    cdef readonly double effort_on_best  # the best move's share of the last line's nodes
+    cdef readonly bint failed_high         # the last line's score is only a lower bound
+    cdef readonly double best_move_effort  # the best move's share of the last line's nodes
 
-    def __cinit__(self, AlphaBeta search not None, set names, uint64_t seed):
-        """Only the named moves are searched, or all for None. The seed orders those that look alike."""
+    def __cinit__(self, AlphaBeta search not None, set codes, uint64_t seed):
+        """Only the moves with these codes are searched, or all for None. The seed orders those that look alike."""
         cdef Move moves[MAX_MOVES]
         cdef int ratings[MAX_MOVES]
         cdef int64_t ranks[MAX_MOVES]
         cdef Position position = search.position
-        cdef Move hint = look_up(&search.entries, position.top.key).move
+        cdef Move tt_move = probe(&search.tt, position.top.key).move
         cdef int count = position.list_moves(moves), i, place
         cdef int64_t rank
         position.rate_moves(moves, count, ratings)
         self.search = search
         for i in range(count):
-            if names is not None and moves[i] & NAME_MASK not in names:
+            if codes is not None and moves[i] & CODE_MASK not in codes:
                 continue
-            rank = 2 if moves[i] == hint else moves[i] & NOISY != 0 and position.exchange(moves[i]) >= 0
+            rank = 2 if moves[i] == tt_move else moves[i] & NOISY != 0 and position.exchange(moves[i]) >= 0
             rank = ((rank << 24) + ratings[i]) * (<int64_t>1 << 32) + <uint32_t>scramble(scramble(seed) ^ moves[i])
             place = self.count
             while place and ranks[place - 1] < rank:
@@ -57,7 +59,8 @@ cdef class Root:
         return self.count
 
     def first_move(self):
-        return self.moves[0] & NAME_MASK
+        """The code of the best move so far."""
+        return self.moves[0] & CODE_MASK
 
     def find_line(self, int depth, int skipped, int guess):
         """The best score and line without the `skipped` best moves. None if stopped before any move proved itself."""
@@ -65,26 +68,28 @@ cdef class Root:
         self.best.pv_length = 0
         self.search.root_depth = depth
         with nogil:
-            self.aspire(depth, skipped, guess)
+            self.aspiration_search(depth, skipped, guess)
             self.search.poll()
         if not self.best.pv_length:
             return None
-        return self.best_score, [self.best.pv[i] & NAME_MASK for i in range(self.best.pv_length)]
+        return self.best_score, [self.best.pv[i] & CODE_MASK for i in range(self.best.pv_length)]
 
-    cdef void aspire(self, int depth, int skipped, int guess) noexcept nogil:
-        cdef int width = self.search.tuning.aspiration if depth >= FIRST_ASPIRATION_DEPTH else 2 * INFINITE
-        cdef int alpha = max(guess - width, -INFINITE), beta = min(guess + width, <int>INFINITE), score
+    cdef void aspiration_search(self, int depth, int skipped, int guess) noexcept nogil:
+        """Searches in a window round the guess, and widens the side on which it fails."""
+        cdef int delta = self.search.tuning.aspiration if depth >= FIRST_ASPIRATION_DEPTH else 2 * INFINITE
+        cdef int alpha = max(guess - delta, -INFINITE), beta = min(guess + delta, <int>INFINITE), score
         while True:
             score = self.search_moves(alpha, beta, depth, skipped)
             if self.search.aborted or alpha < score < beta:
                 return
-            width *= 2
+            delta *= 2
             if score <= alpha:
-                alpha = -INFINITE if is_proven(score - width) else score - width
+                alpha = -INFINITE if is_proven(score - delta) else score - delta
             else:
-                beta = INFINITE if is_proven(score + width) else score + width
+                beta = INFINITE if is_proven(score + delta) else score + delta
 
     cdef int search_moves(self, int alpha, int beta, int depth, int skipped) noexcept nogil:
+        """PVS with late move reductions, and no pruning."""
         cdef int64_t start = self.search.nodes, before
         cdef int best = -INFINITE, score, reduction, i
         cdef Move move
@@ -101,15 +106,15 @@ cdef class Root:
             best = max(best, score)
             if score > alpha:
                 alpha = score
-                self.promote(i, skipped, score)
+                self.move_to_front(i, skipped, score)
                 self.best_nodes = self.search.nodes - before
                 self.failed_high = score >= beta
                 if self.failed_high:
                     break
-        self.effort_on_best = self.best_nodes / <double>(self.search.nodes - start)
+        self.best_move_effort = self.best_nodes / <double>(self.search.nodes - start)
         return best
 
-    cdef void promote(self, int index, int place, int score) noexcept nogil:
+    cdef void move_to_front(self, int index, int place, int score) noexcept nogil:
         cdef Move move = self.moves[index]
         cdef Frame* child = &self.search.frames[1]
         memmove(&self.moves[place + 1], &self.moves[place], (index - place) * sizeof(Move))

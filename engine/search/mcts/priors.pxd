@@ -55,7 +55,7 @@ cdef inline int noisy_rating(int exchange) noexcept nogil:
     return 100 + min(exchange, 600) // 2 if exchange >= 0 else -50
 
 
-cdef inline void weigh_candidates(Candidates* candidates, const Policy* policy, Position position) noexcept nogil:
+cdef inline void compute_priors(Candidates* candidates, const Policy* policy, Position position) noexcept nogil:
     cdef int* ranks = candidates.ranks
     cdef int count = candidates.count, top = INT32_MIN, rating, i
     cdef float total = 0

@@ -4,13 +4,15 @@ cimport cython
 from libc.math cimport logf, sqrtf, tanhf
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
-from tilefish.engine.core.position cimport MAX_PLY, NAME_MASK, NO_MOVE, UNDECIDED, Position
+from tilefish.engine.core.position cimport CODE_MASK, MAX_PLY, NO_MOVE, UNDECIDED, Position
 from tilefish.engine.search.alphabeta.pvs cimport AlphaBeta
 from tilefish.engine.search.mcts.priors cimport (
-    CERTAIN, Candidate, Candidates, Policy, list_candidates, set_policy, strike_out, take_likeliest, weigh_candidates,
+    CERTAIN, Candidate, Candidates, Policy, compute_priors, list_candidates, set_policy, strike_out, take_likeliest,
 )
-from tilefish.engine.search.mcts.tree cimport ELDEST, NO_FAMILY, ROOT, Node, Tree, family_at, first_child, next_sibling
-from tilefish.engine.search.scores cimport INFINITE, NO_SCORE, WIN, final_score, is_proven, nearer
+from tilefish.engine.search.mcts.tree cimport (
+    FIRST_CHILDREN, NO_FAMILY, ROOT, Node, Tree, family_at, first_child, next_sibling,
+)
+from tilefish.engine.search.scores cimport INFINITE, NO_SCORE, WIN, is_proven, outcome_score, shift_mate
 
 cdef extern from "intrinsics.h" nogil:
     bint swap_family_if "tf_swap_if"(uint32_t* target, uint32_t expected, uint32_t value)
@@ -20,14 +22,16 @@ cdef enum:
     BATCH = 128             # the most simulations between two looks at the clock
     VISITS_PER_EXTRA_SIMULATION = 6
 
-cdef float MINIMAX_WEIGHT = 0.6      # a mean alone hides a single refutation among many bad replies
-cdef float UNTRIED_HANDICAP = 0.05
-cdef float PENDING_HANDICAP = 0.3    # sends other threads elsewhere
+cdef float MINIMAX_WEIGHT = 0.6  # a mean alone hides a single refutation among many bad replies
+cdef float FPU_REDUCTION = 0.05
+cdef float VIRTUAL_LOSS = 0.3  # sends other threads elsewhere
 cdef float SUREST_ESTIMATE = 0.99
 
 
 @cython.final
 cdef class Simulator:
+    """Runs simulations from the position of `leaves`, the alpha-beta that evaluates for it."""
+
     cdef AlphaBeta leaves
     cdef Position position
     cdef Tree tree
@@ -41,22 +45,22 @@ cdef class Simulator:
         self.nodes = tree.nodes
         set_policy(&self.policy, seed, leaves.tuning.prior_scale)
 
-    def plant(self, set names not None):
-        """Gives a root without children the named moves."""
+    def expand_root(self, set codes not None):
+        """Gives a root without children the moves with these codes."""
         cdef Node* root = &self.nodes[<int>ROOT]
         cdef Candidates candidates
         cdef int i
         if root.family:
-            self.prove(root)
+            self.back_up_proof(root)
             return
         candidates.count = 0
         for i in range(self.position.list_moves(candidates.moves)):
             candidates.moves[candidates.count] = candidates.moves[i]
-            candidates.count += candidates.moves[i] & NAME_MASK in names
-        weigh_candidates(&candidates, &self.policy, self.position)
-        self.adopt(root, &candidates, candidates.count, False)
+            candidates.count += candidates.moves[i] & CODE_MASK in codes
+        compute_priors(&candidates, &self.policy, self.position)
+        self.add_children(root, &candidates, candidates.count, False)
 
-    def try_first(self, int count):
+    def visit_likeliest(self, int count):
         """Gives each of the root's likeliest moves a simulation if it has had none, so that so many have a score."""
         cdef Node* root = &self.nodes[<int>ROOT]
         cdef Node* child = first_child(self.nodes, root)
@@ -81,6 +85,7 @@ cdef class Simulator:
 
     @property
     def solved(self):
+        """Whether the root is proven."""
         return self.nodes[<int>ROOT].proof != NO_SCORE
 
     def lines(self, int wanted):
@@ -89,41 +94,9 @@ cdef class Simulator:
         cdef int64_t index
         ranked = []
         while child != NULL and child.move != NO_MOVE:
-            ranked.append((-merit(child, self.sign()), child - self.nodes))
+            ranked.append((-play_rank(child, self.sign()), child - self.nodes))
             child = next_sibling(self.nodes, child)
         return [self.line_from(&self.nodes[index]) for _, index in sorted(ranked)[:wanted]]
-
-    cdef tuple line_from(self, Node* node):
-        score = self.to_score(worth(node)) if node.visits else None
-        if node.proof != NO_SCORE:
-            score = self.sign() * nearer(node.proof, -1)
-        names = []
-        while node != NULL:
-            names.append(node.move & NAME_MASK)
-            self.position.make(node.move)
-            node = self.best_child(node)
-        for _ in names:
-            self.position.unmake()
-        return score, names
-
-    cdef Node* best_child(self, const Node* node) noexcept:
-        cdef Node* best = NULL
-        cdef Node* child = first_child(self.nodes, node)
-        while child != NULL:
-            if child.visits and (best == NULL or merit(child, self.sign()) > merit(best, self.sign())):
-                best = child
-            child = next_sibling(self.nodes, child)
-        return best
-
-    cdef inline bint can_go_on(self) noexcept nogil:
-        return not (self.tree.full or self.leaves.aborted) and self.nodes[<int>ROOT].proof == NO_SCORE
-
-    cdef inline int sign(self) noexcept nogil:
-        return 1 - 2 * self.position.top.side
-
-    cdef inline int to_score(self, float value) noexcept nogil:
-        value = max(min(self.sign() * value, SUREST_ESTIMATE), -SUREST_ESTIMATE)
-        return <int>(self.leaves.tuning.win_scale * logf((1 + value) / (1 - value)))
 
     cdef int simulate(self, Node* node, int ply, float expected, int wanted, float* total) noexcept nogil:
         """Runs up to `wanted` simulations, adds their values to `total`, and returns how many.
@@ -133,18 +106,24 @@ cdef class Simulator:
         cdef float values = 0
         cdef int done = 1
         if node.proof != NO_SCORE:
+            # Step 1. MCTS-Solver: a proven node needs no search.
             values = node.minimax
         elif ply and (not node.visits or ply >= DEEPEST or self.repeats(ply) or not self.expand(node)):
+            # Step 2. Expansion, or else evaluation by a quiescence search, in place of a playout.
             values = self.evaluate(node, ply, expected)
         else:
+            # Step 3. Selection by PUCT, and the same steps for that child.
             done = 0
             while True:
                 done += self.descend(node, self.select(node), ply, wanted - done, &values)
                 if done == wanted or node.proof != NO_SCORE or not self.can_go_on():
                     break
+
+            # Step 4. Implicit minimax backup.
             self.back_up_minimax(node)
+
+        # Step 5. Backpropagation. Threads may lose one another's updates, which costs some samples and no more.
         if not self.leaves.aborted:
-            # Threads may lose one another's updates here, which costs some samples and no more.
             node.mean += (values - done * node.mean) / (node.visits + done)
             node.visits += done
         total[0] += values
@@ -153,7 +132,7 @@ cdef class Simulator:
     cdef int descend(self, Node* node, Node* child, int ply, int wanted, float* total) noexcept nogil:
         """A child that is well known gets several simulations at once, so that threads seldom meet near the root."""
         if child.move == NO_MOVE:
-            if not self.widen(child):
+            if not self.expand_rest(child):
                 return 0
             child = first_child(self.nodes, child)
         cdef int share = min(1 + child.visits // VISITS_PER_EXTRA_SIMULATION, <int64_t>wanted)
@@ -161,29 +140,35 @@ cdef class Simulator:
         self.leaves.frames[ply].move = child.move
         self.position.make(child.move)
         if not child.visits:
-            self.leaves.fetch_entries()
+            self.leaves.prefetch()
         share = self.simulate(child, ply + 1, node.minimax, share, total)
         self.position.unmake()
         child.pending = 0
         if child.proof != NO_SCORE:
-            self.prove(node)
+            self.back_up_proof(node)
         return share
 
-    cdef inline bint repeats(self, int ply) noexcept nogil:
-        cdef int nearest = 0
-        return self.position.top.history >= 2 and self.position.repetitions(&nearest) and nearest < ply
-
-    cdef float evaluate(self, Node* node, int ply, float expected) noexcept nogil:
-        """Far from the parent's value a bound is as good as a score, and much cheaper."""
-        cdef int centre = self.to_score(expected), width = self.leaves.tuning.leaf_window
-        cdef int score = self.leaves.quiesce(centre - width, centre + width, ply, self.leaves.tuning.quiescence_plies)
-        if self.leaves.aborted:
-            return 0
-        if is_proven(score) or score == 0 and self.position.outcome() != UNDECIDED:
-            set_proof(node, self.sign() * nearer(score, ply))
-        elif node.proof == NO_SCORE:
-            node.minimax = self.sign() * SUREST_ESTIMATE * tanhf(score / (2.0 * self.leaves.tuning.win_scale))
-        return node.minimax
+    cdef Node* select(self, const Node* node) noexcept nogil:
+        """PUCT, with first-play urgency (FPU) and virtual loss. The first untried child stands for all after it."""
+        cdef Node* child = first_child(self.nodes, node)
+        cdef Node* best = child
+        cdef float sign = self.sign(), best_puct = -INFINITE, puct
+        cdef float exploration = self.leaves.tuning.exploration * sqrtf(node.visits + 1) / (100 * CERTAIN)
+        while child != NULL:
+            if child.proof != NO_SCORE:
+                puct = sign * child.minimax * INFINITE / 2
+            elif child.visits:
+                puct = sign * q_value(child) + exploration * child.prior / (child.visits + 1)
+            else:
+                puct = sign * node.mean - FPU_REDUCTION + exploration * child.prior
+            if child.pending:
+                puct -= VIRTUAL_LOSS * child.pending / (child.visits + child.pending)
+            if puct > best_puct:
+                best, best_puct = child, puct
+            if not (child.visits or child.pending or child.proof != NO_SCORE):
+                break
+            child = next_sibling(self.nodes, child)
+        return best
 
     cdef bint expand(self, Node* node) noexcept nogil:
         """Whether the node has children now."""
@@ -192,22 +177,23 @@ cdef class Simulator:
             return True
         list_candidates(&candidates, self.position)
         if not candidates.count:
-            set_proof(node, self.sign() * final_score(self.position.top, self.position.outcome_without_moves(), 0))
+            set_proof(node, self.sign() * outcome_score(self.position.top, self.position.outcome_without_moves(), 0))
             return False
-        weigh_candidates(&candidates, &self.policy, self.position)
-        return self.adopt(node, &candidates, min(candidates.count, ELDEST + 1), candidates.count > ELDEST + 1)
+        compute_priors(&candidates, &self.policy, self.position)
+        cdef int size = min(candidates.count, FIRST_CHILDREN + 1)
+        return self.add_children(node, &candidates, size, candidates.count > size)
 
-    cdef bint widen(self, Node* stub) noexcept nogil:
-        """The eldest are struck out by name, since another seed may have ranked them."""
+    cdef bint expand_rest(self, Node* stub) noexcept nogil:
+        """Progressive widening. The first children are struck out by code, since another seed may have ranked them."""
         cdef Candidates candidates
         cdef int i
         list_candidates(&candidates, self.position)
-        weigh_candidates(&candidates, &self.policy, self.position)
-        for i in range(ELDEST):
-            strike_out(&candidates, (stub - ELDEST)[i].move)
-        return self.adopt(stub, &candidates, candidates.count - ELDEST, False)
+        compute_priors(&candidates, &self.policy, self.position)
+        for i in range(FIRST_CHILDREN):
+            strike_out(&candidates, (stub - FIRST_CHILDREN)[i].move)
+        return self.add_children(stub, &candidates, candidates.count - FIRST_CHILDREN, False)
 
-    cdef bint adopt(self, Node* parent, Candidates* candidates, int size, bint ends_in_stub) noexcept nogil:
+    cdef bint add_children(self, Node* parent, Candidates* candidates, int size, bint ends_in_stub) noexcept nogil:
         """If two threads do this at once, the first one's family stands."""
         cdef uint32_t family = self.tree.allocate(parent, size)
         cdef Node* children = &self.nodes[family + 1]
@@ -224,27 +210,17 @@ cdef class Simulator:
             family_at(self.nodes, family).abandoned = True
         return True
 
-    cdef Node* select(self, const Node* node) noexcept nogil:
-        """Children are first tried in order, so the first untried one stands for all that follow it."""
-        cdef Node* child = first_child(self.nodes, node)
-        cdef Node* best = child
-        cdef float sign = self.sign(), best_urgency = -INFINITE, urgency
-        cdef float curiosity = self.leaves.tuning.exploration * sqrtf(node.visits + 1) / (100 * CERTAIN)
-        while child != NULL:
-            if child.proof != NO_SCORE:
-                urgency = sign * child.minimax * INFINITE / 2
-            elif child.visits:
-                urgency = sign * worth(child) + curiosity * child.prior / (child.visits + 1)
-            else:
-                urgency = sign * node.mean - UNTRIED_HANDICAP + curiosity * child.prior
-            if child.pending:
-                urgency -= PENDING_HANDICAP * child.pending / (child.visits + child.pending)
-            if urgency > best_urgency:
-                best, best_urgency = child, urgency
-            if not (child.visits or child.pending or child.proof != NO_SCORE):
-                break
-            child = next_sibling(self.nodes, child)
-        return best
+    cdef float evaluate(self, Node* node, int ply, float expected) noexcept nogil:
+        """Far from the parent's value a bound is as good as a score, and much cheaper."""
+        cdef int centre = self.to_score(expected), width = self.leaves.tuning.leaf_window
+        cdef int score = self.leaves.quiesce(centre - width, centre + width, ply, self.leaves.tuning.quiescence_plies)
+        if self.leaves.aborted:
+            return 0
+        if is_proven(score) or score == 0 and self.position.outcome() != UNDECIDED:
+            set_proof(node, self.sign() * shift_mate(score, ply))
+        elif node.proof == NO_SCORE:
+            node.minimax = self.sign() * SUREST_ESTIMATE * tanhf(score / (2.0 * self.leaves.tuning.win_scale))
+        return node.minimax
 
     cdef void back_up_minimax(self, Node* node) noexcept nogil:
         cdef Node* child = first_child(self.nodes, node)
@@ -256,8 +232,8 @@ cdef class Simulator:
         if best > -1 and node.proof == NO_SCORE:
             node.minimax = sign * best
 
-    cdef void prove(self, Node* node) noexcept nogil:
-        """One winning child proves a node, and so do all its children together."""
+    cdef void back_up_proof(self, Node* node) noexcept nogil:
+        """MCTS-Solver: one winning child proves a node, and so do all its children together."""
         cdef Node* child = first_child(self.nodes, node)
         cdef int sign = self.sign(), best = -INFINITE
         cdef bint all_proven = True
@@ -268,7 +244,43 @@ cdef class Simulator:
                 best = max(best, sign * child.proof)
             child = next_sibling(self.nodes, child)
         if all_proven or best >= WIN:
-            set_proof(node, sign * nearer(best, -1))
+            set_proof(node, sign * shift_mate(best, -1))
+
+    cdef tuple line_from(self, Node* node):
+        score = self.to_score(q_value(node)) if node.visits else None
+        if node.proof != NO_SCORE:
+            score = self.sign() * shift_mate(node.proof, -1)
+        codes = []
+        while node != NULL:
+            codes.append(node.move & CODE_MASK)
+            self.position.make(node.move)
+            node = self.best_child(node)
+        for _ in codes:
+            self.position.unmake()
+        return score, codes
+
+    cdef Node* best_child(self, const Node* node) noexcept:
+        cdef Node* best = NULL
+        cdef Node* child = first_child(self.nodes, node)
+        while child != NULL:
+            if child.visits and (best == NULL or play_rank(child, self.sign()) > play_rank(best, self.sign())):
+                best = child
+            child = next_sibling(self.nodes, child)
+        return best
+
+    cdef inline bint can_go_on(self) noexcept nogil:
+        return not (self.tree.full or self.leaves.aborted) and self.nodes[<int>ROOT].proof == NO_SCORE
+
+    cdef inline int sign(self) noexcept nogil:
+        return 1 - 2 * self.position.top.side
+
+    cdef inline int to_score(self, float value) noexcept nogil:
+        value = max(min(self.sign() * value, SUREST_ESTIMATE), -SUREST_ESTIMATE)
+        return <int>(self.leaves.tuning.win_scale * logf((1 + value) / (1 - value)))
+
+    cdef inline bint repeats(self, int ply) noexcept nogil:
+        cdef int nearest = 0
+        return self.position.top.history >= 2 and self.position.repetitions(&nearest) and nearest < ply
 
 
 cdef inline void set_proof(Node* node, int score) noexcept nogil:
@@ -276,14 +288,14 @@ cdef inline void set_proof(Node* node, int score) noexcept nogil:
     node.proof = score
 
 
-cdef inline float worth(const Node* node) noexcept nogil:
+cdef inline float q_value(const Node* node) noexcept nogil:
     return node.mean + MINIMAX_WEIGHT * (node.minimax - node.mean)
 
 
-cdef double merit(const Node* node, int sign) noexcept:
-    """For choosing the move to play: proven wins, then a value that few visits make less sure, then proven losses."""
+cdef double play_rank(const Node* node, int sign) noexcept:
+    """For choosing the move to play: proven wins, then the lower confidence bound (LCB), then proven losses."""
     if node.proof != NO_SCORE:
         return sign * node.proof
     if not node.visits:
         return -10 + node.prior / 65536.0
-    return sign * worth(node) - 0.5 / sqrtf(node.visits)
+    return sign * q_value(node) - 0.5 / sqrtf(node.visits)

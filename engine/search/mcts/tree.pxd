@@ -10,7 +10,7 @@ cdef enum:
     ROOT = 0
     NO_FAMILY = 0
     FIRST_FAMILY = 2  # at the start of a cache line
-    ELDEST = 6  # the children that a node gets at first; most nodes never try more
+    FIRST_CHILDREN = 6  # the children that a node gets at first; most nodes never try more
 
 # Values run from -1 to 1 and, like proofs, are White's, since the player to move need not alternate.
 cdef struct Node:
@@ -25,7 +25,8 @@ cdef struct Node:
     uint16_t is_last  # of its family
 
 # A family is this header, in a node's place, and then the children by falling prior. It lies after its parent.
-# After the ELDEST may come a stub with no move. It looks like the next child until it gets the others as its family.
+# After the FIRST_CHILDREN may come a stub with no move. It looks like the next child until it gets the others
+# as its family.
 cdef struct Family:
     uint32_t parent
     int size

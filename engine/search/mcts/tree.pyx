@@ -4,7 +4,7 @@ from libc.stdint cimport UINT32_MAX
 from libc.string cimport memmove, memset
 
 from tilefish.engine.core.bits cimport highest
-from tilefish.engine.core.position cimport NAME_MASK
+from tilefish.engine.core.position cimport CODE_MASK
 from tilefish.engine.search.scores cimport NO_SCORE
 
 cdef extern from "intrinsics.h" nogil:
@@ -22,16 +22,17 @@ cdef class Tree:
         self.clear()
 
     def clear(self):
+        """Leaves a root without children."""
         self.nodes[<int>ROOT] = Node(0, 0, NO_FAMILY, 0, 0, 0, NO_SCORE, 0, True)
         self.used = FIRST_FAMILY
         self.full = False
 
-    def advance(self, Move name):
-        """Makes a child the root, and says whether the tree had it. The rest waits for `make_room`."""
+    def advance(self, Move code):
+        """Makes a child the root, and says whether the tree had it. The rest waits for `collect_garbage`."""
         cdef Node* root = &self.nodes[<int>ROOT]
         cdef Node* child = first_child(self.nodes, root)
         while child != NULL:
-            if child.move & NAME_MASK == name and child.family:
+            if child.move & CODE_MASK == code and child.family:
                 family_at(self.nodes, root.family).abandoned = True
                 family_at(self.nodes, child.family).parent = ROOT
                 root[0] = child[0]
@@ -41,13 +42,14 @@ cdef class Tree:
             child = next_sibling(self.nodes, child)
         return False
 
-    def make_room(self):
+    def collect_garbage(self):
+        """Frees half of the pool."""
         with nogil:
             self.compact(self.visits_to_keep())
         self.full = False
 
-    def fullness(self):
-        """Thousandths."""
+    def hashfull(self):
+        """The thousandths of the pool that are in use."""
         return 1000 * self.used // self.capacity
 
     cdef uint32_t allocate(self, Node* parent, int size) noexcept nogil:
@@ -73,7 +75,7 @@ cdef class Tree:
         if family.parent == ROOT:
             return <int64_t>1 << 61
         if self.nodes[family.parent].move == NO_MOVE:
-            return self.visits_through(family_at(self.nodes, family.parent - ELDEST - 1))
+            return self.visits_through(family_at(self.nodes, family.parent - FIRST_CHILDREN - 1))
         return self.nodes[family.parent].visits
 
     cdef int64_t visits_to_keep(self) noexcept nogil:

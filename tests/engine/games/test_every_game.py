@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from random_play import boards, forces_win, has_won, play_on, random_board, random_start, suite_fens
 
 from tilefish.engine import GAMES, Board, search
-from tilefish.engine.core.probe import NAME_BITS, NOISY_FLAG, Probe
+from tilefish.engine.core.probe import CODE_BITS, NOISY_FLAG, Probe
 from tilefish.engine.games import find_game
 from tilefish.engine.network.sampling import features_of
 from tilefish.engine.perft.counting import Perft
@@ -138,7 +138,7 @@ def test_threats_and_defences_are_true(name):
         if threat == "wins next":
             assert forces_win(board, mover, 1), board.fen()
         if threat == "forced":
-            defences = {board.game.write_move(move & NAME_BITS) for move in probe.defences()}
+            defences = {board.game.write_move(move & CODE_BITS) for move in probe.defences()}
             assert defences
             assert defences <= set(board.legal_moves)
             for move in set(board.legal_moves) - defences:

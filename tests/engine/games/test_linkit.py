@@ -5,7 +5,7 @@ from linkit_samples import OPPOSITE, cascade
 
 from tilefish.engine import Board, FenError, search
 from tilefish.engine.core.position import Position
-from tilefish.engine.core.probe import NAME_BITS, Probe
+from tilefish.engine.core.probe import CODE_BITS, Probe
 from tilefish.engine.games.linkit.constructs import STEPS, takeits, turnits
 from tilefish.engine.games.linkit.notation import PLACE, TAKE, TURN, Layout, format_fen, parse_cell, parse_fen
 from tilefish.engine.network.sampling import features_of
@@ -87,7 +87,7 @@ def best_lead(board, moves_of):
 def searched_moves(position):
     probe = Probe(position)
     return [
-        move & NAME_BITS
+        move & CODE_BITS
         for move in (probe.defences() if probe.threat() == "forced" else probe.noisy() + probe.distinct())
     ]
 
@@ -99,7 +99,7 @@ def test_the_moves_that_the_searches_leave_out_at_the_end_change_no_outcome(seed
         board.push(rng.choice(search(board, depth=1, multipv=8, hash_mb=1).lines).pv[0])
     leads = []
     for names, moves_of in (
-        (board.position.move_names(), Position.move_names),
+        (board.position.move_codes(), Position.move_codes),
         (searched_moves(board.position), searched_moves),
     ):
         leads.append({})

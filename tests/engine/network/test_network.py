@@ -19,7 +19,7 @@ from tilefish.engine.network.tfnet import (
     mismatch,
     shipped_network,
 )
-from tilefish.engine.search.limits import Job, Limits
+from tilefish.engine.search.limits import Limits, SearchRequest
 from tilefish.engine.search.searcher import ALGORITHMS, Searcher
 
 
@@ -130,7 +130,7 @@ def test_a_well_sealed_file_of_nonsense_is_refused_or_can_be_searched_with(name,
         with suppress(InputError):
             searcher.load_network(path)
             searcher.check_network(game)
-            assert searcher.run(board, Job(Limits(nodes=200))).best_move in board.legal_moves
+            assert searcher.run(board, SearchRequest(Limits(nodes=200))).best_move in board.legal_moves
             searched += 1
     assert 0 < searched < 12 * soak
 
@@ -149,7 +149,7 @@ def test_every_search_but_linkit_s_alpha_beta_plays_with_the_shipped_network(nam
         searcher = Searcher(1)
         searcher.algorithm = algorithm
         searcher.load_network(eval_file)
-        return searcher.run(Board(name), Job(Limits(nodes=2000))).lines
+        return searcher.run(Board(name), SearchRequest(Limits(nodes=2000))).lines
 
     network, hand_written = lines(find_game(name).data_file(f"{name}.tfnet")), lines("none")
     assert network != hand_written

@@ -12,8 +12,8 @@ from tilefish.engine.core.probe import Probe
 from tilefish.engine.games import find_game
 from tilefish.engine.network.inference import Evaluator
 from tilefish.engine.search.alphabeta.pvs import AlphaBeta
-from tilefish.engine.search.alphabeta.transposition import Table
-from tilefish.engine.search.limits import Job, Limits
+from tilefish.engine.search.alphabeta.transposition import TranspositionTable
+from tilefish.engine.search.limits import Limits, SearchRequest
 from tilefish.engine.search.mcts.simulation import Simulator
 from tilefish.engine.search.mcts.tree import Tree
 from tilefish.engine.search.searcher import ALGORITHMS, Searcher
@@ -37,18 +37,18 @@ def outline(result):
 @pytest.mark.parametrize("name", GAMES)
 def test_a_cleared_searcher_repeats_a_new_one(name, algorithm):
     board, searcher = random_board(name, 3, 6), searcher_for(algorithm)
-    first = searcher.run(board, Job(Limits(nodes=2000)))
-    searcher.run(Board(name), Job(Limits(nodes=2000)))
+    first = searcher.run(board, SearchRequest(Limits(nodes=2000)))
+    searcher.run(Board(name), SearchRequest(Limits(nodes=2000)))
     searcher.clear()
-    assert outline(searcher.run(board, Job(Limits(nodes=2000)))) == outline(first)
+    assert outline(searcher.run(board, SearchRequest(Limits(nodes=2000)))) == outline(first)
 
 
 @every_algorithm
 def test_one_searcher_serves_one_game_after_another(algorithm):
     searcher = searcher_for(algorithm)
     for name in GAMES:
-        reused = searcher.run(Board(name), Job(Limits(nodes=1000)))
-        assert outline(reused) == outline(searcher_for(algorithm).run(Board(name), Job(Limits(nodes=1000))))
+        reused = searcher.run(Board(name), SearchRequest(Limits(nodes=1000)))
+        assert outline(reused) == outline(searcher_for(algorithm).run(Board(name), SearchRequest(Limits(nodes=1000))))
 
 
 @every_algorithm
@@ -61,7 +61,7 @@ def test_the_node_limit_is_exact(algorithm, nodes):
 @pytest.mark.parametrize("limits", [Limits(depth=0), Limits(movetime=0), Limits(clock=-5), Limits(nodes=0)])
 def test_the_tightest_limits_still_give_a_move(algorithm, limits):
     board = Board("iro")
-    assert searcher_for(algorithm).run(board, Job(limits)).best_move in board.legal_moves
+    assert searcher_for(algorithm).run(board, SearchRequest(limits)).best_move in board.legal_moves
 
 
 @every_algorithm
@@ -76,7 +76,7 @@ def test_multipv_gives_distinct_moves_from_best_to_worst(algorithm):
 
 @every_algorithm
 def test_only_the_root_moves_given_are_searched(algorithm):
-    found = searcher_for(algorithm).run(Board("chess"), Job(Limits(nodes=500, root_moves=("a2a3", "h2h3"))))
+    found = searcher_for(algorithm).run(Board("chess"), SearchRequest(Limits(nodes=500, root_moves=("a2a3", "h2h3"))))
     assert found.best_move in ("a2a3", "h2h3")
 
 
@@ -116,7 +116,7 @@ def secures(board, side, margin):
     if board.result() != "*":
         return (2 * Probe(board.position).margin() + 1) * (1 if has_won(board, side) else -1) >= margin
     choosing = board.turn == side
-    for name in board.position.move_names():
+    for name in board.position.move_codes():
         board.position.play(name)
         secured = secures(board, side, margin)
         board.position.take_back()
@@ -142,10 +142,10 @@ def test_a_solved_linkit_game_is_played_for_the_widest_margin(algorithm):
 
 def test_mcts_keeps_its_tree_from_move_to_move():
     board, searcher = Board("sitrang"), searcher_for("mcts", 16)
-    board.extend(searcher.run(board, Job(Limits(nodes=20_000))).pv[:2])
-    assert len(searcher.run(board, Job(Limits(nodes=1))).pv) > 1
+    board.extend(searcher.run(board, SearchRequest(Limits(nodes=20_000))).pv[:2])
+    assert len(searcher.run(board, SearchRequest(Limits(nodes=1))).pv) > 1
     searcher.clear()
-    assert len(searcher.run(board, Job(Limits(nodes=1))).pv) == 1
+    assert len(searcher.run(board, SearchRequest(Limits(nodes=1))).pv) == 1
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -154,9 +154,9 @@ def test_mcts_adds_each_remaining_move_once_though_the_seed_has_changed(seed):
     leaves = AlphaBeta(board.game.tuning._replace(exploration=10_000), Evaluator(None))
 
     def first_moves(seed, simulations):
-        leaves.begin(board.position.clone(), Table(Block(1)), control, False)
+        leaves.begin(board.position.clone(), TranspositionTable(Block(1)), control, False)
         simulator = Simulator(leaves, tree, seed)
-        simulator.plant(set(board.position.move_names()))
+        simulator.expand_root(set(board.position.move_codes()))
         simulator.run(control.nodes + simulations)
         return [names[0] for _, names in simulator.lines(512)]
 
@@ -164,7 +164,7 @@ def test_mcts_adds_each_remaining_move_once_though_the_seed_has_changed(seed):
     assert tree.advance(best)
     board.push(board.game.write_move(best))
     assert len(first_moves(seed, 0)) < len(board.legal_moves)
-    assert sorted(first_moves(seed + 100, 1000)) == sorted(board.position.move_names())
+    assert sorted(first_moves(seed + 100, 1000)) == sorted(board.position.move_codes())
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -189,7 +189,7 @@ def test_no_move_is_allowed_the_whole_clock(clock, increment, moves_to_go):
 def test_a_clock_that_lives_on_its_increment_keeps_a_reserve():
     clock = 1000
     for _ in range(500):
-        clock += 10 - 1000 * allow_time(Limits(clock=clock, increment=10), 10, 80).usual
+        clock += 10 - 1000 * allow_time(Limits(clock=clock, increment=10), 10, 80).soft
     assert 200 < clock < 400
 
 
@@ -197,7 +197,7 @@ def test_a_clock_that_lives_on_its_increment_keeps_a_reserve():
 def test_chosen_setups_vary_with_the_seed_and_do_not_lose_at_once(name):
     game, searcher, setups = find_game(name), Searcher(1), []
     for searcher.seed in (1, 2, 3, 4, 5, 1):
-        setups.append([choose_setup(searcher, game, side, Job(Limits())) for side in (0, 1)])
+        setups.append([choose_setup(searcher, game, side, SearchRequest(Limits())) for side in (0, 1)])
     assert setups[0] == setups[-1]
     assert max(Counter(chain(*setups[:-1])).values()) <= 5
     for white, black in setups[:3]:
@@ -224,7 +224,7 @@ def test_the_repertoire_is_legal_and_varied(name):
 
 def test_a_setup_is_chosen_even_with_no_time():
     game = find_game("sitrang")
-    assert game.check_setup(choose_setup(Searcher(1), game, 1, Job(Limits(movetime=0))))
+    assert game.check_setup(choose_setup(Searcher(1), game, 1, SearchRequest(Limits(movetime=0))))
 
 
 @pytest.mark.parametrize("setting", [{"algorithm": "minimax"}, {"threads": 0}, {"hash_mb": 1 << 19}, {"skill": 21}])

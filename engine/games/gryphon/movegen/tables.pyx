@@ -12,6 +12,8 @@ PHASES = {"N": 1, "B": 1, "R": 2, "Q": 4}
 
 
 cdef class Rulebook:
+    """Owns the tables that all positions of one game share."""
+
     def __cinit__(self, kinds, dict levels, dict weights, uint64_t identity, bint extra_wins):
         """`kinds` describes the piece of each code, from White's pawn on."""
         cdef int code

@@ -1,7 +1,7 @@
 import pytest
 
 from tilefish.engine import Board
-from tilefish.engine.core.probe import NAME_BITS, Probe
+from tilefish.engine.core.probe import CODE_BITS, Probe
 from tilefish.engine.games import find_game
 from tilefish.engine.games.gryphon.evaluation.weights import STANDARD_VALUES
 
@@ -10,7 +10,7 @@ PIECES = find_game("gryphon").roster.pieces
 
 
 def by_text(board, moves):
-    return {board.game.write_move(move & NAME_BITS): move for move in moves}
+    return {board.game.write_move(move & CODE_BITS): move for move in moves}
 
 
 @pytest.mark.parametrize(
