@@ -147,7 +147,10 @@ class Board:
         return counter.count(self, check_whole("depth", depth))
 
     def copy(self) -> Board:
-        return _replay(self.game, self.root_fen, self.moves)
+        """An independent board with the same history."""
+        twin = Board.__new__(Board)
+        vars(twin).update(vars(self), position=self.position.copy(), played=self.played.copy())
+        return twin
 
     __copy__ = copy
 

@@ -84,6 +84,7 @@ cdef class Position:
     cdef int list_moves(self, Move* moves) noexcept nogil
     cdef uint64_t count_two_plies_after(self, Move move) noexcept nogil
     cpdef Position clone(self)
+    cdef Position duplicate(self, size_t plies_back, size_t plies_ahead)
 
     # What a game must supply. The two lists are legal, disjoint and together complete.
     # Of the methods from here on, only `compute_key` and `unmake` are called once `top.winner` is set.
@@ -93,7 +94,7 @@ cdef class Position:
     cdef int evaluate(self) noexcept nogil  # for the mover, in hundredths of a pawn or the like
     cdef uint64_t compute_key(self, uint64_t salt) noexcept nogil  # from scratch; perft's table uses a second salt
 
-    # What a game supplies if it has more than its stack of states.
+    # What a game supplies if it has more than its stack of states. A twin gets all that `make` and `unmake` need.
     cdef int share_with(self, Position twin) except -1
     cdef void unmake(self) noexcept nogil
 

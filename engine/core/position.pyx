@@ -36,13 +36,20 @@ cdef class Position:
 
     cpdef Position clone(self):
         """A position for another thread: it knows the repetitions, has room for a search, and cannot go back."""
+        cdef Position twin = self.duplicate(min(self.top.history, DRAW_CLOCK), 2 * MAX_PLY)
+        twin.top.history = min(self.top.history, DRAW_CLOCK)
+        return twin
+
+    def copy(self):
+        """An independent position that can take back every move that this one can."""
+        return self.duplicate((<char*>self.top - self.stack) // self.state_size, 4)
+
+    cdef Position duplicate(self, size_t plies_back, size_t plies_ahead):
         cdef Position twin = type(self).__new__(type(self))
-        cdef size_t history = min(self.top.history, DRAW_CLOCK)
         twin.allocate(self.state_size)
-        twin.reserve(history + 2 * MAX_PLY)
-        memcpy(twin.stack, <char*>self.top - history * self.state_size, (history + 1) * self.state_size)
-        twin.top = <Header*>(twin.stack + history * self.state_size)
-        twin.top.history = history
+        twin.reserve(plies_back + plies_ahead)
+        memcpy(twin.stack, <char*>self.top - plies_back * self.state_size, (plies_back + 1) * self.state_size)
+        twin.top = <Header*>(twin.stack + plies_back * self.state_size)
         twin.max_margin = self.max_margin
         twin.board_planes = self.board_planes
         twin.fact_planes = self.fact_planes

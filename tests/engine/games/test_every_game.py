@@ -212,3 +212,18 @@ def test_every_suite_position_can_be_searched(name, algorithm):
         assert (found.best_move is None) == (not board.legal_moves)
         for line in found.lines:
             board.copy().extend(line.pv)
+
+
+def test_a_copy_goes_back_through_the_whole_game_and_leaves_its_original_alone(name):
+    board, rng = Board(name), Random(0)
+    fens = [board.fen()]
+    while board.result() == "*" and board.ply < 150:
+        board.push(rng.choice(board.legal_moves))
+        fens.append(board.fen())
+    copy = board.copy()
+    for fen in reversed(fens[:-1]):
+        copy.pop()
+        assert copy.fen() == fen
+    copy.push(copy.legal_moves[-1])
+    board.pop()
+    assert (board.fen(), board.ply) == (fens[-2], len(fens) - 2)
