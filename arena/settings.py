@@ -19,14 +19,13 @@ DEFAULT_MOVETIME = 100
 
 @dataclass(frozen=True)
 class Settings:
-    game: Game  # with its roster
+    game: Game
     players: tuple[Player, ...]
     games: int | None = None  # for each pairing; None until the SPRT decides
     limits: MoveLimits = field(default_factory=MoveLimits)  # under each player's own
     format: str = "round-robin"
     time_margin: int = 100  # milliseconds
     timeout: float = 30
-    roster: str | None = None  # the path that engines are given
     book: str | None = None
     book_plies: int = 16
     setup_mode: str = "default"

@@ -44,8 +44,8 @@ def refuse_given(why: str, *names: str) -> None:
             raise InputError(f"--{name.replace('_', '-')} {why}")
 
 
-def with_roster(game: Game, roster: str | None) -> Game:
-    return game if roster is None else game.with_roster(roster)
+def with_rules_file(game: Game, roster: str | None) -> Game:
+    return game if roster is None else game.with_rules_file(roster)
 
 
 def make_board(
@@ -55,7 +55,7 @@ def make_board(
     moves: str = "",
     roster: str | None = None,
 ) -> Board:
-    game = with_roster(game, roster)
+    game = with_rules_file(game, roster)
     if setups:
         if fen is not None:
             raise InputError("give --fen or --setups, not both")

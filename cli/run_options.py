@@ -136,10 +136,10 @@ def make_sprt(flags: Flags) -> Sprt | None:
 def play_settings(game: Game, players: Sequence[Player], flags: Flags) -> Settings:
     """From `play_options`, `--games` and `--random-plies`."""
     return Settings(
-        options.with_roster(game, flags["roster"]),
+        options.with_rules_file(game, flags["roster"]),
         tuple(players),
         limits=MoveLimits(*(flags[name] for name in MoveLimits._fields)),
-        **{name: flags[name] for name in ("games", "time_margin", "timeout", "seed", "roster", "random_plies")},
+        **{name: flags[name] for name in ("games", "time_margin", "timeout", "seed", "random_plies")},
     )
 
 

@@ -30,7 +30,7 @@ def _resolve(game: str | Game, roster: StrPath | None) -> Game:
         raise wrong_type("roster", roster, "a file's path")
     if not isinstance(game, Game):
         return find_game(check_type("game", game, str), roster)
-    return game if roster is None else game.with_roster(roster)
+    return game if roster is None else game.with_rules_file(roster)
 
 
 @lru_cache(maxsize=16)

@@ -31,6 +31,7 @@ class Game(ABC):
     name: str
     title: str
     summary: str
+    rules_file: str | None = None  # the path of the user's file that these rules came from, which engines are given
     default_setups: tuple[str, str] | None = None
     setup_mixing = 0.01  # a setup that expects so much less of the point is chosen e times less often
     protocol = "ugi"  # what other engines for this game speak, unless told
@@ -116,11 +117,12 @@ class Game(ABC):
         return self.join_setups(*checked)
 
     @property
-    def takes_roster(self) -> bool:
-        return type(self).with_roster is not Game.with_roster
+    def takes_rules_file(self) -> bool:
+        """Whether a user's file, such as a Gryphon roster, can replace some of the rules."""
+        return type(self).with_rules_file is not Game.with_rules_file
 
-    def with_roster(self, path: StrPath) -> Game:
-        """This game with the pieces of a user's file. The result must pickle."""
+    def with_rules_file(self, path: StrPath) -> Game:
+        """This game under the rules of a user's file, with `rules_file` set. The result must pickle."""
         raise InputError(f"{self.name} has no roster")
 
     def with_weights(self, weights: Any) -> Game:

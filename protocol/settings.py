@@ -24,12 +24,12 @@ class Settings:
         self.values = {option.name: option.default for option in OPTIONS}
         self.game_name = game_name
         self._agenda = agenda
-        self._games_with_roster: dict[str, Game] = {}
+        self._games_from_file: dict[str, Game] = {}
         self._changed = True
 
     @property
     def game(self) -> Game:
-        return self._games_with_roster.get(self.game_name) or find_game(self.game_name)
+        return self._games_from_file.get(self.game_name) or find_game(self.game_name)
 
     def set_game(self, name: str) -> None:
         if name != self.game_name:
@@ -39,7 +39,7 @@ class Settings:
     def set(self, name: str, value: Value) -> None:
         """Any option but the game. An error that only the worker can find is told in its turn."""
         if name == "Roster":
-            self._set_roster(str(value))
+            self._set_rules_file(str(value))
         elif name == "Hash":
             self._agenda.do(lambda: self.searcher.set_hash(int(value)))
         elif name == "EvalFile":
@@ -64,13 +64,13 @@ class Settings:
         self.searcher.prepare(game)
         self.searcher.check_network(game)
 
-    def _set_roster(self, path: str) -> None:
-        games = [game for game in map(find_game, GAMES) if game.takes_roster] if path else []
+    def _set_rules_file(self, path: str) -> None:
+        games = [game for game in map(find_game, GAMES) if game.takes_rules_file] if path else []
         if path and not games:
             raise InputError("no game takes a roster")
-        with_roster = {game.name: game.with_roster(path) for game in games}
-        if with_roster or self._games_with_roster:
-            self._games_with_roster = with_roster
+        from_file = {game.name: game.with_rules_file(path) for game in games}
+        if from_file or self._games_from_file:
+            self._games_from_file = from_file
             self._rules_changed()
 
     def _rules_changed(self) -> None:

@@ -26,7 +26,6 @@ Report = Callable[[str, int, int], None]  # the stage, and the parts of it done 
 
 class Plan(NamedTuple):
     game: Game
-    roster: str | None
     generations: int
     games: int  # of self-play, in each generation
     nodes: int
@@ -106,7 +105,6 @@ def _match(plan: Plan, network: str, rival: str | None, generation: int, report:
         tuple(Player(name, options=(("EvalFile", path),) if path else ()) for name, path in paths.items()),
         games=plan.match_games,
         limits=MoveLimits(nodes=plan.match_nodes),
-        roster=plan.roster,
         setup_mode="random",
         seed=plan.seed + generation,
     )

@@ -13,7 +13,6 @@ class House:
     games: dict[str, Game]
     engines: dict[str, Player]  # Tilefish itself comes first
     runs: list[str]
-    roster: str | None
     storage: Storage
     unplayed: dict[str, set[str]] = field(default_factory=dict)  # the games that an engine does not play
 

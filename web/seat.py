@@ -144,8 +144,7 @@ class Seat:
     def _seat(self, player: Player, game: Game) -> Client:
         if not (self._client and self._client.process.alive and self._occupant == (player, game)):
             self._vacate()
-            roster = self._house.roster if game.takes_roster else None
-            start_engine(player, game, roster, PATIENCE, on_launch=self._adopt)
+            start_engine(player, game, PATIENCE, on_launch=self._adopt)
             self._occupant = player, game
         assert self._client
         return self._client

@@ -32,7 +32,6 @@ class InterruptedStart(InputError):
 def start_engine(
     player: Player,
     game: Game,
-    roster: str | None,
     timeout: float,
     log: Log | None = None,
     on_launch: Callable[[Client], None] = lambda engine: None,
@@ -46,7 +45,7 @@ def start_engine(
     try:
         on_launch(engine)
         engine.greet(timeout)
-        set_up(engine, player, game, roster, timeout)
+        set_up(engine, player, game, timeout)
         if complaint := engine.synchronise(timeout):
             raise EngineError(f"refused its settings: {complaint}")
     except BaseException as error:
@@ -193,7 +192,7 @@ class Pool:
         settings, player = self.settings, self.settings.players[index]
         log = self._log_for(player.name) if self._log_for else None
         try:
-            return start_engine(player, settings.game, settings.roster, settings.timeout, log, enlist)
+            return start_engine(player, settings.game, settings.timeout, log, enlist)
         except BaseException:
             with self._lock:
                 self._running.difference_update(launched)

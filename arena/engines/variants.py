@@ -26,7 +26,7 @@ class CannotPlay(EngineError):
     """The engine works, but would not play this game."""
 
 
-def set_up(engine: Client, player: Player, game: Game, roster: str | None, timeout: float) -> None:
+def set_up(engine: Client, player: Player, game: Game, timeout: float) -> None:
     """For an engine that has greeted. The game comes first, unless another option may have to define it."""
     _refuse_chess960(player.options)
     options = player.options
@@ -35,8 +35,8 @@ def set_up(engine: Client, player: Player, game: Game, roster: str | None, timeo
     check_game(engine, player, game)
     if not player.sets(*GAME_OPTIONS):
         engine.choose_game(game.name)
-    if roster is not None and "roster" in engine.options and not player.sets("roster"):
-        engine.set_option("Roster", os.path.abspath(roster))
+    if game.rules_file is not None and "roster" in engine.options and not player.sets("roster"):
+        engine.set_option("Roster", os.path.abspath(game.rules_file))
     for name, value in options:
         engine.set_option(name, value)
 

@@ -22,7 +22,7 @@ def describe(settings: Settings) -> dict[str, Any]:
         "game": settings.game.name,
         "format": settings.format,
         "games": settings.games,
-        "roster": settings.roster is not None,
+        "roster": settings.game.rules_file is not None,
         "book": settings.book is not None,
         "book-plies": settings.book_plies,
         "setup-mode": settings.setup_mode,
@@ -92,7 +92,7 @@ def _change(before: Any, now: Any) -> str:
 def digests(settings: Settings) -> dict[str, str]:
     """A digest of each file that the games depend on, under the words that a message would use for it."""
     found = {}
-    for flag, path in (("book", settings.book), ("roster", settings.roster)):
+    for flag, path in (("book", settings.book), ("roster", settings.game.rules_file)):
         if path is not None and (digest := _digest(path)):
             found[f"the {flag}"] = digest
     for player in settings.players:

@@ -53,7 +53,7 @@ def command(
       tilefish book sitrang --count 500 --setup-mode random > sitrang.epd
       tilefish book sitrang --check sitrang.epd
     """
-    game = options.with_roster(game, roster)
+    game = options.with_rules_file(game, roster)
     if path is not None:
         options.refuse_given(
             "does not go with --check", "count", "setup_mode", "random_plies", "nodes", "max_score", "seed"

@@ -68,7 +68,7 @@ def command(
         raise InputError(
             "a suite has its own positions and depths: give no depth, --fen, --setups, --moves or --divide"
         )
-    game = options.with_roster(game, roster)
+    game = options.with_rules_file(game, roster)
     entries = builtin_suite(game) if suite == BUILT_IN else read_suite(suite, game, warn)
     if not _check(perft, game, entries, max_nodes, as_json):
         ctx.exit(FAILED)

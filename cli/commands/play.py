@@ -65,7 +65,7 @@ def command(
     if setup is not None:
         if fen or setups or side == "both":
             raise InputError("--setup is for one person against the engine, and goes with neither --fen nor --setups")
-        setups = _against(searcher, options.with_roster(game, roster), setup, SIDES[side][0])
+        setups = _against(searcher, options.with_rules_file(game, roster), setup, SIDES[side][0])
     board = options.make_board(game, fen, setups, moves, roster)
     if sys.stdin.isatty():
         with suppress(ImportError):

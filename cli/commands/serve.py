@@ -56,14 +56,15 @@ def command(
     for folder in runs:
         read_run(folder)
     games = {
-        game.name: options.with_roster(game, roster) if game.takes_roster else game for game in map(find_game, GAMES)
+        game.name: options.with_rules_file(game, roster) if game.takes_rules_file else game
+        for game in map(find_game, GAMES)
     }
     storage = Storage(data_dir or user_data_dir("tilefish"))
     unplayed = unplayed_games(players[1:], games)
     for name, names in unplayed.items():
         if len(names) == len(games):
             warn(f"engine {name!r} plays none of the games as it is set up, so it is not offered")
-    house = House(games, {player.name: player for player in players}, list(runs), roster, storage, unplayed)
+    house = House(games, {player.name: player for player in players}, list(runs), storage, unplayed)
     with _listen(port) as listener:
         address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
         click.echo(f"The board is at {address} (Ctrl-C ends it)")

@@ -38,7 +38,7 @@ def command(
       tilefish setup sitrang --seed 7
       tilefish setup gryphon --check TLBGKINR:G3L2T2
     """
-    game = options.with_roster(game, roster)
+    game = options.with_rules_file(game, roster)
     if token is not None and (seed, movetime) != (None, None):
         raise InputError(f"give {'--movetime' if seed is None else '--seed'} or --check, not both")
     setup = _propose(game, SIDES.index(side), seed, movetime) if token is None else game.check_setup(token)

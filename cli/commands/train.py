@@ -42,14 +42,14 @@ def command(
     Example:
       tilefish train gryphon --roster mine.toml --out mine
     """
-    game = options.with_roster(game, roster)
+    game = options.with_rules_file(game, roster)
     if sizes["hidden"] % HIDDEN_STEP:
         raise InputError(f"--hidden must be a multiple of {HIDDEN_STEP}, not {sizes['hidden']}")
     if find_spec("torch") is None:
         raise InputError("training needs PyTorch: install Tilefish with its `train` extra")
     EvalFile(start).check(game)
 
-    plan = Plan(game=game, roster=roster, cores=cores or options.usable_cores(), start=start, **sizes)
+    plan = Plan(game=game, cores=cores or options.usable_cores(), start=start, **sizes)
     generations = []
     with open_workshop(out or f"{game.name}-training", game.fingerprint) as workshop, _Stages() as stages:
         for generation in train(plan, workshop, stages.report):

@@ -56,14 +56,14 @@ def command(ctx: click.Context, /, game: Game, engine: str, protocol: bool, log:
       tilefish verify chess --engine cmd=stockfish
       tilefish verify iro --engine "cmd='python my_engine.py'" --protocol
     """
-    game = options.with_roster(game, flags["roster"])
+    game = options.with_rules_file(game, flags["roster"])
     (player,) = named_apart([parse_player(engine)])
     with ExitStack() as stack:
         traffic = None if log is None else stack.enter_context(closing(TrafficLog(log)))
 
         def start() -> Client:
             listener = traffic.for_process(player.name) if traffic else None
-            return start_engine(player, game, flags["roster"], flags["timeout"], listener)
+            return start_engine(player, game, flags["timeout"], listener)
 
         if protocol:
             options.refuse_given("does not go with --protocol", *RULES_FLAGS)
@@ -100,7 +100,7 @@ def _check_rules(game: Game, start: Callable[[], Client], flags: Flags) -> bool:
         board = options.make_board(game, flags["fen"], flags["setups"], flags["moves"])
         roots = [Opening(board.root_fen, tuple(board.moves))]
     is_own_choice = not has_position and flags["suite"] is None
-    is_built_in = is_own_choice and flags["roster"] is None  # the built-in suite and cases have the built-in pieces
+    is_built_in = is_own_choice and game.rules_file is None  # the built-in suite and cases have the built-in pieces
     if is_built_in:
         roots += [Opening(entry.fen) for entry in builtin_suite(game)]
     cases = read_cases(game)

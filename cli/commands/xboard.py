@@ -67,7 +67,7 @@ def command(
         mapping, side = _at_the_users_turn(mapping, side, level), "white"
     if mapping.board.turn != "w" and not mapping.native:
         raise InputError(f"in XBoard, {game.title} must start with White to move")
-    settings = _clock_settings(tc or (WATCHING_TC if watch else PLAYING_TC)) | _engine_settings(mapping, roster, level)
+    settings = _clock_settings(tc or (WATCHING_TC if watch else PLAYING_TC)) | _engine_settings(mapping, level)
     program = shutil.which("xboard", path=os.pathsep.join([*os.get_exec_path(), "/usr/games"]))
     if program is None:
         raise click.ClickException("XBoard is not installed; on Debian and Ubuntu: sudo apt install xboard")
@@ -101,7 +101,8 @@ def _clock_settings(tc: str) -> Settings:
     return {"searchTime": "", "timeControl": f"{minutes}:{seconds:02}", "timeIncrement": found[2] or "0"}
 
 
-def _engine_settings(mapping: Mapping, roster: str | None, level: int) -> Settings:
+def _engine_settings(mapping: Mapping, level: int) -> Settings:
+    roster = mapping.board.game.rules_file
     if roster and re.search("[\r\n]", os.path.abspath(roster)):
         raise InputError(f"XBoard cannot be given a path with a line break, as in {quoted(roster)}")
     python, *arguments = own_command()

@@ -30,9 +30,9 @@ def canonical_name(name: str) -> str:
     raise InputError(f"unknown game {quoted(name)} (the games are {', '.join(GAMES)}){suggestion(name, GAMES)}")
 
 
-def find_game(name: str, roster: StrPath | None = None) -> Game:
+def find_game(name: str, rules_file: StrPath | None = None) -> Game:
     game = _load(canonical_name(name))
-    return game if roster is None else game.with_roster(roster)
+    return game if rules_file is None else game.with_rules_file(rules_file)
 
 
 @cache

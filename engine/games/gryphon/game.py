@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
@@ -107,16 +108,17 @@ class Gryphon(ChessFamily):
     )
     weights = GRYPHON
 
-    def __init__(self, roster: Roster | None = None) -> None:
+    def __init__(self, roster: Roster | None = None, rules_file: str | None = None) -> None:
+        self.rules_file = rules_file
         self.roster = roster or _load_roster(self.data_file("roster.toml"), is_shipped=True)
         white, black = (self.roster.factions * 2)[:2]
         self.default_setups = setups.full_set(white).token, setups.full_set(black).token
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Gryphon, (self.roster,)
+        return Gryphon, (self.roster, self.rules_file)
 
-    def with_roster(self, path: StrPath) -> Gryphon:
-        return Gryphon(_load_roster(path))
+    def with_rules_file(self, path: StrPath) -> Gryphon:
+        return Gryphon(_load_roster(path), os.fsdecode(path))
 
     @property
     def fingerprint(self) -> str:

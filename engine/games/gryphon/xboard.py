@@ -98,4 +98,4 @@ def _paint(square: str) -> Paint:
 
 
 def mapping_for(board: Board) -> Mapping:
-    return GryphonMapping(board) if board.game.takes_roster else ChessMapping(board)
+    return GryphonMapping(board) if board.game.takes_rules_file else ChessMapping(board)
