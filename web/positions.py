@@ -1,7 +1,6 @@
 """Questions about games and positions. The page keeps the game, and sends it whole with each."""
 
 from dataclasses import replace
-from pathlib import Path
 from random import Random
 
 from markdown_it import MarkdownIt
@@ -9,13 +8,12 @@ from markdown_it import MarkdownIt
 from tilefish.arena.pgn.writer import numbered_moves
 from tilefish.engine.board import Board
 from tilefish.engine.game import Game
-from tilefish.engine.view import View, primer_of, view_of
+from tilefish.engine.view import View, drawing_of, view_of
 from tilefish.engine.view.rules_page import rules_page
-from tilefish.web.collection import rules_of_collection
+from tilefish.web.assets import artwork_files
 from tilefish.web.fields import Answer, Fields
 from tilefish.web.levels import EASY_LEVEL, TOP_LEVEL
 
-STATIC = Path(__file__).parent / "static"
 PICTURE_PLIES = 18
 
 
@@ -64,11 +62,11 @@ def _introduce(game: Game) -> Answer:
         "name": game.name,
         "title": game.title,
         "summary": game.summary,
-        "primer": primer_of(game),
+        "primer": list(drawing_of(game).primer),
         "fen": Board(game).fen(),
         "setups": game.default_setups,
-        "collects": rules_of_collection(game) is not None,
-        "files": sorted(path.name for path in (STATIC / "games" / game.name).glob("*")),
+        "collects": game.collection() is not None,
+        "files": artwork_files(game),
         "picture": _picture(game),
     }
 

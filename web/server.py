@@ -12,13 +12,13 @@ import uvicorn
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import FileResponse, Response
-from starlette.routing import Mount, Route, WebSocketRoute
-from starlette.staticfiles import StaticFiles
+from starlette.responses import Response
+from starlette.routing import Route, WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from tilefish.engine.errors import InputError, check_range
 from tilefish.web import collection, positions, records, setups
+from tilefish.web.assets import asset_routes
 from tilefish.web.fields import MAX_REQUEST_BYTES, Answer, Fields
 from tilefish.web.guard import Guard
 from tilefish.web.house import House
@@ -58,8 +58,7 @@ QUESTIONS: dict[str, Callable[[Fields], Answer]] = {
 def serve(house: House, listener: socket.socket) -> None:
     """Answers on a socket that is already listening, until a signal ends it."""
     routes = [
-        Route("/", lambda request: FileResponse(positions.STATIC / "index.html")),
-        Mount("/static", StaticFiles(directory=positions.STATIC)),
+        *asset_routes(house.games.values()),
         *(_route(name, partial(_ask, house, answer)) for name, answer in QUESTIONS.items()),
         _route("pgn/read", partial(_read_pgn, house)),
         WebSocketRoute("/api/engines", partial(_run_engines, house)),

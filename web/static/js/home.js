@@ -1,8 +1,8 @@
 // The first screen: a card for each game.
 
-import { loadArt } from "./artwork.js";
-import { Board } from "./board.js";
-import { html } from "./dom.js";
+import { loadArt } from "./shared/artwork.js";
+import { Board } from "./shared/board.js";
+import { html } from "./shared/dom.js";
 
 export async function homeScreen({ games }) {
   const cards = await Promise.all(

@@ -1,14 +1,14 @@
 // Chooses the screen: the address ends in #GAME for a game's table, and in nothing for the list of games.
 
-import { GONE, Refusal, ask } from "./api.js";
-import { loadArt } from "./artwork.js";
-import { closeDialog } from "./dialog.js";
-import { html, put, toast } from "./dom.js";
 import { homeScreen } from "./home.js";
-import { recall, remember } from "./memory.js";
-import { firstMatch } from "./new-game.js";
-import { SetupScreen, forgetDraft } from "./setup.js";
-import { Table } from "./table.js";
+import { firstMatch } from "./setups/new-game.js";
+import { SetupScreen, forgetDraft } from "./setups/setup.js";
+import { GONE, Refusal, ask } from "./shared/api.js";
+import { loadArt } from "./shared/artwork.js";
+import { closeDialog } from "./shared/dialog.js";
+import { html, put, toast } from "./shared/dom.js";
+import { recall, remember } from "./shared/memory.js";
+import { Table } from "./table/table.js";
 
 let screen = null;
 

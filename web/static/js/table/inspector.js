@@ -1,7 +1,7 @@
 // What the selected piece is and how it moves; while nothing is selected, how to play.
 
-import { PLAYERS, button, html, put, svg } from "./dom.js";
-import { drawPrimer, openRules } from "./rules.js";
+import { PLAYERS, button, html, put, svg } from "../shared/dom.js";
+import { drawPrimer, openRules } from "../shared/rules.js";
 
 const REACH = 4;
 

@@ -1,8 +1,8 @@
 // What the games' setup editors share.
 
-import { Board, markTargets } from "./board.js";
-import { html, put } from "./dom.js";
-import { listen } from "./gestures.js";
+import { Board, markTargets } from "../shared/board.js";
+import { html, put } from "../shared/dom.js";
+import { listen } from "../shared/gestures.js";
 
 export const cellName = (x, y) => `${"abcdefghijklmnopqrstuvwxyz"[x]}${y + 1}`;
 

@@ -1,4 +1,4 @@
-import { svg } from "../../js/dom.js";
+import { svg } from "../../js/shared/dom.js";
 
 const DEGREES = { N: 0, E: 90, S: 180, W: 270 };
 

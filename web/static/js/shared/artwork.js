@@ -1,10 +1,9 @@
-// A game's artwork and setup editor, from static/games/NAME/, or plain ones where it has none.
+// A game's artwork, or plain artwork where it has none. The server shows a game's web folder at static/games/NAME/.
 //
 // art.js may export drawPiece(piece) and drawGround(key), which return SVG nodes for a square of 100 by 100,
 // and `examples`: for each line of the primer, pieces to show before it.
 
 import { html, svg } from "./dom.js";
-import * as plainEditor from "./plain-editor.js";
 
 const plainArt = {
   drawPiece: (piece) => [
@@ -25,7 +24,7 @@ export function loadArt(game) {
 async function load(game) {
   const { drawPiece, drawGround, examples } = {
     ...plainArt,
-    ...(game.files.includes("art.js") && (await import(`../games/${game.name}/art.js`))),
+    ...(game.files.includes("art.js") && (await import(`../../games/${game.name}/art.js`))),
   };
   if (game.files.includes("style.css")) {
     const href = `static/games/${game.name}/style.css`;
@@ -41,9 +40,6 @@ async function load(game) {
     ground: (key) => square("ground", drawGround(key)),
   };
 }
-
-export const loadEditor = async (game) =>
-  game.files.includes("editor.js") ? import(`../games/${game.name}/editor.js`) : plainEditor;
 
 /** A function that gives a copy of a group of an SVG file, by its name, or null if the file has no such group. */
 export async function loadSprites(url) {

@@ -1,36 +1,9 @@
-// Positions and games on their way in and out: FEN, PGN and the folders of runs.
+// Games on their way in and out: PGN files and the folders of runs.
 
-import { ask, attempt } from "./api.js";
-import { closeDialog, openDialog, problemLine } from "./dialog.js";
-import { button, html, put } from "./dom.js";
-import { PERSON, nameOf, newMatch } from "./match.js";
-import { chosenPlayers } from "./new-game.js";
-
-export function openFen(room, fen) {
-  const box = html("textarea", { rows: 4, "aria-label": "FEN", spellcheck: "false", autofocus: true }, fen);
-  const problem = problemLine();
-  const copy = button("Copy", async () => {
-    box.select();
-    copy.textContent = await navigator.clipboard.writeText(box.value).then(
-      () => "Copied",
-      () => "Press Ctrl-C",
-    );
-  });
-  const play = () =>
-    attempt(problem, async () => {
-      const position = await ask("position", { game: room.game.name, fen: box.value });
-      room.start(newMatch({ fen: position.fen, players: chosenPlayers(room) }));
-    });
-  openDialog(
-    "Position",
-    "",
-    html("p", { class: "dim" }, "Copy this FEN, or paste another over it."),
-    box,
-    problem,
-    html("footer", {}, copy, button("Play from here", play, { class: "primary" })),
-  );
-  box.select();
-}
+import { ask, attempt } from "../shared/api.js";
+import { closeDialog, openDialog, problemLine } from "../shared/dialog.js";
+import { button, html, put } from "../shared/dom.js";
+import { PERSON, nameOf, newMatch } from "../shared/match.js";
 
 export async function savePgn({ here, match, outcome }) {
   const names = [0, 1].map((side) => nameOf(match, side));

@@ -1,10 +1,10 @@
 // The pieces that a player has won, and the choosing of the next.
 
-import { ask } from "./api.js";
-import { openDialog } from "./dialog.js";
-import { button, html, redraw } from "./dom.js";
-import { icon } from "./icons.js";
-import { loneSide } from "./match.js";
+import { ask } from "../shared/api.js";
+import { openDialog } from "../shared/dialog.js";
+import { button, html, redraw } from "../shared/dom.js";
+import { icon } from "../shared/icons.js";
+import { loneSide } from "../shared/match.js";
 import { openNewGame } from "./new-game.js";
 
 /** Counts a won game, once however often it is reported. Says whether a prize can now be chosen. */

@@ -1,8 +1,8 @@
 // The moves so far, the way through them, and a box to type the next one in.
 
-import { ask } from "./api.js";
-import { button, html, redraw } from "./dom.js";
-import { icon } from "./icons.js";
+import { ask } from "../shared/api.js";
+import { button, html, redraw } from "../shared/dom.js";
+import { icon } from "../shared/icons.js";
 
 export class MoveList {
   constructor(table) {

@@ -1,9 +1,9 @@
 // Setups kept by name in the user's data folder, and setups as text.
 
-import { ask, attempt } from "./api.js";
-import { closeDialog, openDialog, problemLine } from "./dialog.js";
-import { button, html, put } from "./dom.js";
-import { icon } from "./icons.js";
+import { ask, attempt } from "../shared/api.js";
+import { closeDialog, openDialog, problemLine } from "../shared/dialog.js";
+import { button, html, put } from "../shared/dom.js";
+import { icon } from "../shared/icons.js";
 
 /** `use(token)` hears a legal setup that the person picks. */
 export async function savedSetups({ name: game }, token, use) {

@@ -1,7 +1,7 @@
 // Iro's setup: the tiles in secret, then the pieces with the whole board in view.
 
-import { button, html, put, redraw, svg } from "../../js/dom.js";
-import { Workbench, cellName, exchange, readRanks, writeRanks } from "../../js/editing.js";
+import { Workbench, cellName, exchange, readRanks, writeRanks } from "../../js/setups/editing.js";
+import { button, html, put, redraw, svg } from "../../js/shared/dom.js";
 
 const HOME_RANKS = 4;
 const PIECE_RANKS = 2;

@@ -1,8 +1,8 @@
 // The board with a player on either side of it, and the making of a move there.
 
-import { Board, markTargets } from "./board.js";
-import { PLAYERS, findTarget, html, put, redraw, svg } from "./dom.js";
-import { listen } from "./gestures.js";
+import { Board, markTargets } from "../shared/board.js";
+import { PLAYERS, findTarget, html, put, redraw, svg } from "../shared/dom.js";
+import { listen } from "../shared/gestures.js";
 import { arrow, drawEffects, playEffects, trail } from "./overlay.js";
 import { Selection } from "./selection.js";
 

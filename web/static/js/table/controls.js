@@ -1,11 +1,12 @@
 // The buttons beside the board.
 
-import { openCollection } from "./collection.js";
-import { button, html, redraw } from "./dom.js";
-import { openFen, openLoad, savePgn } from "./files.js";
-import { icon } from "./icons.js";
-import { isEngine, undoPoint } from "./match.js";
-import { openNewGame } from "./new-game.js";
+import { openFen } from "../files/fen.js";
+import { openLoad, savePgn } from "../files/files.js";
+import { openCollection } from "../setups/collection.js";
+import { openNewGame } from "../setups/new-game.js";
+import { button, html, redraw } from "../shared/dom.js";
+import { icon } from "../shared/icons.js";
+import { isEngine, undoPoint } from "../shared/match.js";
 
 export class Controls {
   constructor(table) {

@@ -1,14 +1,14 @@
 // The screen where a game is played: it keeps the match, asks the server what it looks like, and lets engines move.
 
+import { reportWin } from "../setups/collection.js";
+import { Refusal, ask } from "../shared/api.js";
+import { PLAYERS, html } from "../shared/dom.js";
+import { askEngine, seatOf, stopEngines } from "../shared/engines.js";
+import { isEngine, loneSide, nameOf, noteOf, playMove, undoPoint, winnerOf } from "../shared/match.js";
+import { remember } from "../shared/memory.js";
 import { Analysis } from "./analysis.js";
-import { Refusal, ask } from "./api.js";
-import { reportWin } from "./collection.js";
 import { Controls } from "./controls.js";
-import { PLAYERS, html } from "./dom.js";
-import { askEngine, seatOf, stopEngines } from "./engines.js";
 import { Inspector } from "./inspector.js";
-import { isEngine, loneSide, nameOf, noteOf, playMove, undoPoint, winnerOf } from "./match.js";
-import { remember } from "./memory.js";
 import { MoveList } from "./move-list.js";
 import { Stage } from "./stage.js";
 import { Status } from "./status.js";

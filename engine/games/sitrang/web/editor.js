@@ -1,7 +1,7 @@
 // Sitrang's homeland: tiles are painted or exchanged, and units placed or moved.
 
-import { button, html, redraw } from "../../js/dom.js";
-import { Workbench, exchange, readRanks, writeRanks } from "../../js/editing.js";
+import { Workbench, exchange, readRanks, writeRanks } from "../../js/setups/editing.js";
+import { button, html, redraw } from "../../js/shared/dom.js";
 
 const SIZE = { files: 8, ranks: 8, open: 4 };
 

@@ -4,14 +4,17 @@
 // mount({ art, kit, side, token, other, owned, onChange }) returns { board, tools }, and calls onChange with each new token.
 // adopt(current, offered), if there is one, says what to take from a suggested or saved setup.
 
-import { ask, attempt } from "./api.js";
-import { loadEditor } from "./artwork.js";
-import { PLAYERS, button, html, put, toast } from "./dom.js";
-import { askEngine, seatOf, stopEngines } from "./engines.js";
-import { isEngine, newMatch } from "./match.js";
-import { remember } from "./memory.js";
-import { openRules } from "./rules.js";
+import { ask, attempt } from "../shared/api.js";
+import { PLAYERS, button, html, put, toast } from "../shared/dom.js";
+import { askEngine, seatOf, stopEngines } from "../shared/engines.js";
+import { isEngine, newMatch } from "../shared/match.js";
+import { remember } from "../shared/memory.js";
+import { openRules } from "../shared/rules.js";
+import * as plainEditor from "./plain-editor.js";
 import { savedSetups } from "./saved-setups.js";
+
+const loadEditor = async (game) =>
+  game.files.includes("editor.js") ? import(`../../games/${game.name}/editor.js`) : plainEditor;
 
 export const forgetDraft = (game) => remember(`setup.${game}`, null);
 

@@ -1,9 +1,9 @@
 // The evaluation bar and the engine's best lines. Scores are White's.
 
-import { button, html, put } from "./dom.js";
-import { askEngine, stopEngines } from "./engines.js";
-import { winnerOf } from "./match.js";
-import { recall, remember } from "./memory.js";
+import { button, html, put } from "../shared/dom.js";
+import { askEngine, stopEngines } from "../shared/engines.js";
+import { winnerOf } from "../shared/match.js";
+import { recall, remember } from "../shared/memory.js";
 
 const signed = (number, digits) => `${number < 0 ? "−" : "+"}${Math.abs(number).toFixed(digits)}`;
 const scoreText = ({ cp, mate }) => (mate === undefined ? signed(cp / 100, 2) : `#${signed(mate, 0)}`);

@@ -1,6 +1,6 @@
 // Each colour has a shape too, on squares and on pieces, for players who cannot tell the colours apart.
 
-import { svg } from "../../js/dom.js";
+import { svg } from "../../js/shared/dom.js";
 
 const SHAPES = {
   b: "M0-9.3a9.3 9.3 0 0 1 0 18.6a9.3 9.3 0 0 1 0-18.6z",

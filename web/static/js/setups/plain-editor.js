@@ -1,8 +1,8 @@
 // The editor of a game that has none of its own: the setup as text, beside the position that it would make.
 
-import { ask, attempt } from "./api.js";
-import { Board } from "./board.js";
-import { html } from "./dom.js";
+import { ask, attempt } from "../shared/api.js";
+import { Board } from "../shared/board.js";
+import { html } from "../shared/dom.js";
 
 function mount({ art, side, token, onChange }) {
   const board = new Board(art);

@@ -1,8 +1,8 @@
 // A Gryphon set: which pieces of the back rank give way to a faction's, and at what levels.
 
-import { button, html, redraw } from "../../js/dom.js";
-import { Workbench, cellName } from "../../js/editing.js";
-import { drawPortrait } from "../../js/inspector.js";
+import { Workbench, cellName } from "../../js/setups/editing.js";
+import { button, html, redraw } from "../../js/shared/dom.js";
+import { drawPortrait } from "../../js/table/inspector.js";
 
 function mount({ art, kit, side, token, owned, onChange }) {
   const [field, upgrades = ""] = token.split(":");

@@ -1,9 +1,9 @@
 // Whose turn it is and what they must do, or how the game ended.
 
-import { openCollection } from "./collection.js";
-import { PLAYERS, button, html, redraw } from "./dom.js";
-import { isEngine, loneSide, nameOf, winnerOf } from "./match.js";
-import { openNewGame } from "./new-game.js";
+import { openCollection } from "../setups/collection.js";
+import { openNewGame } from "../setups/new-game.js";
+import { PLAYERS, button, html, redraw } from "../shared/dom.js";
+import { isEngine, loneSide, nameOf, winnerOf } from "../shared/match.js";
 import { drawFact } from "./stage.js";
 
 export class Status {

@@ -1,5 +1,5 @@
-import { loadSprites } from "../../js/artwork.js";
-import { svg } from "../../js/dom.js";
+import { loadSprites } from "../../js/shared/artwork.js";
+import { svg } from "../../js/shared/dom.js";
 
 const sprite = await loadSprites(new URL("pieces.svg", import.meta.url));
 

@@ -1,9 +1,9 @@
 // Who plays, and from what position.
 
-import { closeDialog, openDialog } from "./dialog.js";
-import { PLAYERS, html, redraw } from "./dom.js";
-import { PERSON, newMatch } from "./match.js";
-import { recall, remember } from "./memory.js";
+import { closeDialog, openDialog } from "../shared/dialog.js";
+import { PLAYERS, html, redraw } from "../shared/dom.js";
+import { PERSON, newMatch } from "../shared/match.js";
+import { recall, remember } from "../shared/memory.js";
 
 const MODES = { white: "Play White", black: "Play Black", people: "Two people", engines: "Watch engines" };
 const ENGINE_SIDES = { white: [1], black: [0], people: [], engines: [0, 1] };
