@@ -41,7 +41,7 @@ def test_perft_on_one_thread(game, stage, request, peer, benchmark, size, figure
 
     def plainly(fen):
         began = perf_counter()
-        return Perft(plain=True).count(Board(game, fen), depth - 1), perf_counter() - began
+        return Perft(plain=True).count(Board(game, fen).position, depth - 1), perf_counter() - began
 
     fens = positions(game)[stage]
     with tilefish(game) as ours, theirs:

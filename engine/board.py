@@ -36,9 +36,9 @@ def _resolve(game: str | Game, roster: StrPath | None) -> Game:
 @lru_cache(maxsize=16)
 def _read_fen(game: Game, fen: str) -> tuple[Position, str, list[str]]:
     """Matches start from one position again and again, and a clone costs far less than reading it."""
-    mended: list[str] = []
-    position = game.read_fen(game.start_fen if fen.strip().lower() == "startpos" else fen, mended.append)
-    return position, game.write_fen(position), mended
+    corrections: list[str] = []
+    position = game.read_fen(game.start_fen if fen.strip().lower() == "startpos" else fen, corrections.append)
+    return position, game.write_fen(position), corrections
 
 
 @lru_cache(maxsize=16)
@@ -54,8 +54,9 @@ class Board:
         self, game: str | Game, fen: str | None = None, *, roster: StrPath | None = None, warn: Warn = _warn
     ) -> None:
         self.game = _resolve(game, roster)
-        root, self.root_fen, mended = _read_fen(self.game, "startpos" if fen is None else check_type("fen", fen, str))
-        for message in mended:
+        fen = "startpos" if fen is None else check_type("fen", fen, str)
+        root, self.root_fen, corrections = _read_fen(self.game, fen)
+        for message in corrections:
             warn(message)
         self.position = root.clone()
         self.played: list[int] = []  # the moves' codes
@@ -63,6 +64,7 @@ class Board:
 
     @classmethod
     def from_setups(cls, game: str | Game, white: str, black: str, *, roster: StrPath | None = None) -> Board:
+        """The start that two players' setups make. Raises SetupError, which names the player and the rule."""
         rules = _resolve(game, roster)
         return cls(rules, rules.fen_from_setups(check_type("white", white, str), check_type("black", black, str)))
 
@@ -87,6 +89,7 @@ class Board:
         return len(self.played)
 
     def fen(self) -> str:
+        """The position, in the game's canonical form."""
         return self.game.write_fen(self.position)
 
     def result(self) -> str:
@@ -101,6 +104,7 @@ class Board:
         return self._text_of(code)
 
     def push(self, move: str) -> None:
+        """Plays a move. Raises MalformedMoveError or IllegalMoveError, and then changes nothing."""
         code = self._code_of(move)
         if not self.position.play(code):
             raise self._illegal(move)
@@ -144,7 +148,7 @@ class Board:
     def perft(self, depth: int, *, threads: int = 1, hash_mb: int = 0) -> int:
         """The number of sequences of exactly `depth` legal plies."""
         counter = Perft(check_whole("threads", threads), check_whole("hash_mb", hash_mb))
-        return counter.count(self, check_whole("depth", depth))
+        return counter.count(self.position, check_whole("depth", depth))
 
     def copy(self) -> Board:
         """An independent board with the same history."""

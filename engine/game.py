@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from importlib import import_module
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from tilefish.engine.core.position import Position
 from tilefish.engine.errors import InputError, SetupError
@@ -21,7 +21,11 @@ if TYPE_CHECKING:
     from random import Random
 
     from tilefish.engine.board import Board
+    from tilefish.engine.symmetry import Symmetries
+    from tilefish.engine.view.model import Collection, Drawing
+    from tilefish.engine.view.xboard import Mapping
 
+T = TypeVar("T")
 Warn = Callable[[str], None]
 
 
@@ -51,17 +55,23 @@ class Game(ABC):
 
     @abstractmethod
     def read_fen(self, fen: str, warn: Warn) -> Position:
-        """Raises FenError. What is mended rather than refused goes to `warn`."""
+        """Raises FenError. What is corrected rather than refused goes to `warn`."""
 
     @abstractmethod
-    def write_fen(self, position: Any) -> str: ...
+    def write_fen(self, position: Any) -> str:
+        """The canonical FEN of a position that `read_fen` made, after any moves."""
 
     @abstractmethod
     def read_move(self, text: str) -> int | None:
         """The code (see position.pxd) of a move written in lower case, or None if it is malformed."""
 
     @abstractmethod
-    def write_move(self, code: int) -> str: ...
+    def write_move(self, code: int) -> str:
+        """The canonical text of a move's code."""
+
+    def by_move_text(self, by_code: dict[int, T]) -> dict[str, T]:
+        """The same values, with each move's text for its code."""
+        return {self.write_move(code): value for code, value in by_code.items()}
 
     def write_record_move(self, board: Board, move: str) -> str:
         """A legal move as PGN has it."""
@@ -100,7 +110,7 @@ class Game(ABC):
         return read_package_text(path).split() if os.path.exists(path) else []
 
     def vary_setup(self, token: str, rng: Random) -> str:
-        """A legal setup that differs little from this one; `go setup` breeds its candidates so."""
+        """A legal setup that differs little from this one; `go setup` evolves its candidates so."""
         return next(self.sensible_setups(rng))
 
     def balance_sides(self) -> dict[str, str]:
@@ -108,6 +118,7 @@ class Game(ABC):
         return {}
 
     def fen_from_setups(self, white: str, black: str) -> str:
+        """Checks both setups and joins them. A SetupError names the player."""
         checked = []
         for player, token in zip(PLAYERS, (white, black), strict=True):
             try:
@@ -126,6 +137,7 @@ class Game(ABC):
         raise InputError(f"{self.name} has no roster")
 
     def with_weights(self, weights: Any) -> Game:
+        """A copy whose hand-written evaluation uses these numbers."""
         from copy import copy
 
         twin = copy(self)
@@ -141,8 +153,26 @@ class Game(ABC):
         """The path of a file in the game's folder."""
         return os.path.join(os.path.dirname(sys.modules[type(self).__module__].__file__ or ""), name)
 
-    def part(self, name: str) -> ModuleType | None:
-        """An optional module of the game's folder, such as `view`, imported when it is first needed."""
+    # The optional parts. A game imports each within its method, so that an engine starts without them.
+
+    def drawing(self) -> Drawing | None:
+        """How people see the game. Without one they get a plain board, which is read off the FEN."""
+        return None
+
+    def xboard_mapping(self, board: Board) -> Mapping | None:
+        """The board in XBoard's terms, if XBoard can show the game."""
+        return None
+
+    def symmetries(self) -> Symmetries | None:
+        """The reflections and rotations that keep the rules; `verify` tries its cases under each."""
+        return None
+
+    def collection(self) -> Collection | None:
+        """What a person can win in the browser, to use in their setups."""
+        return None
+
+    def module_beside(self, name: str) -> ModuleType | None:
+        """A module of the game's folder, if it is there. A view.py and an xboard.py serve without being declared."""
         if not os.path.exists(self.data_file(f"{name}.py")):
             return None
         return import_module(f"{type(self).__module__.rpartition('.')[0]}.{name}")

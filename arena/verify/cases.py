@@ -41,15 +41,16 @@ def read_cases(game: Game, name: str | None = None) -> list[Case]:
 
 def images(game: Game, case: Case) -> list[Case]:
     """The case itself, then under each of the game's other symmetries. Only the claims' plies carry over."""
-    module = game.part("symmetry")
+    symmetries = game.symmetries()
     fen = Board(game, case.fen).root_fen
     found = [case._replace(fen=fen)]
-    for symmetry in module.SYMMETRIES[1:] if module else ():
-        assert module
-        if image := module.map_fen(fen, symmetry):
+    if not symmetries:
+        return found
+    for symmetry in symmetries.group[1:]:
+        if image := symmetries.map_fen(fen, symmetry):
             board, moves = Board(game, fen), []
             for move in case.moves:
-                moves.append(module.map_move(board, move, symmetry))
+                moves.append(symmetries.map_move(board, move, symmetry))
                 board.push(move)
             claims = tuple((ply, "") for ply, _ in case.claims)
             found.append(Case(case.rule, Board(game, image).root_fen, tuple(moves), claims))

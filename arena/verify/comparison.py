@@ -48,7 +48,7 @@ def compare_tree(subject: Subject, board: Board, depth: int) -> Difference | Non
     for left in range(depth, 1, -1):
         subject.show(board)
         branches, total = subject.divide(left)
-        ours = Perft().divide(board, left)
+        ours = board.game.by_move_text(Perft().divide(board.position, left))
         if not subject.divides:
             if total == sum(ours.values()):
                 return found

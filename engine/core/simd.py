@@ -28,6 +28,7 @@ class TwinFinder:
 
     @staticmethod
     def find_spec(name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+        """The chosen build of a compiled module; None leaves the module to Python's own finders."""
         if not (path and name.startswith("tilefish.engine.")):
             return None
         for suffix in SUFFIXES[BUILD]:

@@ -26,12 +26,14 @@ class Worker(threading.Thread, Generic[T]):
                 threading.stack_size(usual)
 
     def run(self) -> None:
+        """Keeps the value or the error for `result`."""
         try:
             self._value = self._work()
         except BaseException as error:
             self._error = error
 
     def result(self) -> T:
+        """Waits for the work, and returns its value or raises its error."""
         self.join()
         if self._error:
             raise self._error

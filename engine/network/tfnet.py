@@ -22,6 +22,8 @@ _SHAPE = struct.Struct("<96sHHHih")
 
 
 class Shape(NamedTuple):
+    """A network file's header."""
+
     fingerprint: str
     board_planes: int
     fact_planes: int
@@ -31,6 +33,7 @@ class Shape(NamedTuple):
 
     @property
     def weight_count(self) -> int:
+        """How many numbers follow the header."""
         return (64 * (self.board_planes + self.fact_planes) + 3) * self.hidden
 
 
@@ -88,6 +91,7 @@ class EvalFile:
         self._network = None if path is None or self._hand_written else read_network(path)
 
     def check(self, game: Game) -> None:
+        """Raises InputError if the user's network was trained for other rules."""
         if self._network and (reason := mismatch(self._network, game)):
             raise InputError(reason)
 

@@ -1,12 +1,10 @@
 """Perft: shares the tree out among threads and adds their counts up."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Callable
 from functools import partial
 from itertools import product
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from tilefish.engine.core.control import Control
 from tilefish.engine.core.memory import Block
@@ -14,9 +12,6 @@ from tilefish.engine.core.position import Position
 from tilefish.engine.core.threads import MAX_THREADS, Worker, interruptibly
 from tilefish.engine.errors import InputError, check_range
 from tilefish.engine.perft.recursion import Counter
-
-if TYPE_CHECKING:
-    from tilefish.engine.board import Board
 
 MAX_DEPTH = 100
 MAX_HASH_MB = 1 << 20
@@ -50,21 +45,22 @@ class Perft:
         """From any thread, before or during a count, which then raises `Stopped`."""
         self._control.stop()
 
-    def count(self, board: Board, depth: int, progress: Progress | None = None) -> int:
-        return 1 if depth == 0 else sum(self.divide(board, depth, progress).values())
+    def count(self, position: Position, depth: int, progress: Progress | None = None) -> int:
+        """The number of sequences of exactly `depth` legal plies."""
+        return 1 if depth == 0 else sum(self.divide(position, depth, progress).values())
 
-    def divide(self, board: Board, depth: int, progress: Progress | None = None) -> dict[str, int]:
-        """The count below each legal move. `progress` hears, on any thread, of the parts done and the parts in all."""
+    def divide(self, position: Position, depth: int, progress: Progress | None = None) -> dict[int, int]:
+        """The count below each move, by its code. `progress` hears, on any thread, of the parts done and in all."""
         if check_range("depth", depth, 0, MAX_DEPTH) == 0:
             return {}
-        position = board.position.clone()
+        root = position.clone()
         try:
-            counts = interruptibly(lambda: self._divide(position, depth, progress), self.stop)
+            counts = interruptibly(lambda: self._divide(root, depth, progress), self.stop)
         except OverflowError:
             raise InputError(f"at depth {depth} one branch's count does not fit in 64 bits") from None
         if self._control.stopped:
             raise Stopped
-        return {board.game.write_move(code): count for code, count in counts.items()}
+        return counts
 
     def _divide(self, root: Position, depth: int, progress: Progress | None) -> dict[int, int]:
         paths = self._split(root, depth)

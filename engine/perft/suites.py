@@ -23,6 +23,8 @@ _BLOCK_LINE = re.compile(r"(id|epd|perft)\s+(.*)", re.I)
 
 
 class SuiteEntry(NamedTuple):
+    """One position of a suite, and the line of the file on which it stands."""
+
     fen: str
     counts: dict[int, int]  # by depth
     line: int

@@ -1,34 +1,27 @@
-"""Positions as people see them.
-
-A game's folder may hold a view.py with any of these; plain.py stands in for what it lacks.
-
-    describe(board) -> View
-    effects(before, move, after) -> list[Effect]    what a move did, if its clicks do not show it
-    setup_kit(game) -> dict                         what the game's setup editor offers, as JSON
-    primer(game) -> Sequence[str]                   a few sentences that get a newcomer playing
-"""
+"""Positions as people see them, through each game's `Drawing`."""
 
 from dataclasses import replace
 
 from tilefish.engine.board import Board
 from tilefish.engine.game import Game
 from tilefish.engine.view import plain
-from tilefish.engine.view.model import Effect, View
+from tilefish.engine.view.model import Drawing, Effect, View
 from tilefish.engine.view.text import render
 
-__all__ = ["View", "draw_text", "primer_of", "view_of"]
+__all__ = ["View", "draw_text", "drawing_of", "view_of"]
 
 
 def view_of(board: Board) -> View:
     """The position, with what the last move did. A game that is over, also by a draw rule, offers no moves."""
-    view = _describe(board)
+    drawing = drawing_of(board.game)
+    view = drawing.describe(board)
     if board.result() != "*":
         view = replace(view, moves=[], threats=[], choices={}, prompt="")
     if not board.ply:
         return view
     before = board.copy()
     move = before.pop()
-    effects = getattr(board.game.part("view"), "effects", _clicked_cells)
+    effects = drawing.effects or _clicked_cells
     return replace(view, effects=effects(before, move, board) + view.effects)
 
 
@@ -39,17 +32,21 @@ def draw_text(board: Board, colour: bool = False, flipped: bool = False) -> str:
     return render(view, colour, flipped, moved if colour else ())
 
 
-def primer_of(game: Game) -> list[str]:
-    return list(getattr(game.part("view"), "primer", plain.primer)(game))
-
-
-def _describe(board: Board) -> View:
-    view: View = getattr(board.game.part("view"), "describe", plain.describe)(board)
-    return view
+def drawing_of(game: Game) -> Drawing:
+    """The one that the game declares; else the functions of a view.py in its folder, and the plain board's."""
+    if declared := game.drawing():
+        return declared
+    module = game.module_beside("view")
+    return Drawing(
+        getattr(module, "describe", plain.describe),
+        getattr(module, "primer", plain.primer)(game),
+        getattr(module, "effects", None),
+        getattr(module, "setup_kit", None),
+    )
 
 
 def _clicked_cells(before: Board, text: str, after: Board) -> list[Effect]:
-    view = _describe(before)
+    view = drawing_of(before.game).describe(before)
     move = next(move for move in view.moves if move.text == text)
     names = {cell.name for cell in view.cells}
     cells = move.route or tuple(click for click in move.clicks if click in names)

@@ -1,6 +1,12 @@
 """A position as plain data: all that a board for people shows, so that no such board needs the rules."""
 
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from random import Random
+from typing import Any
+
+from tilefish.engine.board import Board
+from tilefish.engine.game import Game
 
 
 @dataclass(frozen=True)
@@ -15,6 +21,8 @@ class Ground:
 
 @dataclass(frozen=True)
 class Cell:
+    """A square, or any other place on the table where a piece can stand."""
+
     name: str
     x: int  # an index into the view's columns, from White's left
     y: int  # an index into its rows, from White's side
@@ -23,6 +31,8 @@ class Cell:
 
 @dataclass(frozen=True)
 class Piece:
+    """A piece on the board or in a reserve, with what a person may want to know of it."""
+
     place: str  # a cell's name; any other name puts the piece in its owner's reserve
     side: int
     letter: str
@@ -66,6 +76,8 @@ class Effect:
 
 @dataclass(frozen=True)
 class Fact:
+    """A line beside the board, about one side or about the game."""
+
     label: str
     value: str
     side: int | None = None
@@ -73,6 +85,8 @@ class Fact:
 
 @dataclass(frozen=True)
 class View:
+    """One position, and every way to click a move in it."""
+
     columns: list[str]
     rows: list[str]
     cells: list[Cell]
@@ -90,7 +104,7 @@ class View:
 
 @dataclass(frozen=True)
 class Prize:
-    """Something that a game's collection.py lets a player win, and how much of it they have."""
+    """Something that a game's collection lets a player win, and how much of it they have."""
 
     item: str
     group: str
@@ -98,3 +112,24 @@ class Prize:
     held: int
     offer: str  # what the next win can do for it; empty when it is complete
     needs: int  # the least level of the engine that must be beaten for that
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """How a game is shown to people."""
+
+    describe: Callable[[Board], View]
+    primer: Sequence[str]  # a few sentences that get a newcomer playing
+    # What a move did, given the boards before and after it. Without this, its clicks are pointed out.
+    effects: Callable[[Board, str, Board], list[Effect]] | None = None
+    setup_kit: Callable[[Game], dict[str, Any]] | None = None  # what the setup editor offers, as JSON
+
+
+@dataclass(frozen=True)
+class Collection:
+    """What wins against the engine can buy. The functions get how much the player holds of each item."""
+
+    first_setup: str  # needs no prize
+    prizes: Callable[[Game, Mapping[str, int]], list[Prize]]
+    check_owned: Callable[[Game, Mapping[str, int], str], None]  # raises SetupError if a setup needs more
+    suggest: Callable[[Game, Mapping[str, int], Random], str]  # a good setup from what is held

@@ -1,4 +1,4 @@
-"""The view of a game that has no view.py: a board read off its FEN, and clicks read off its moves."""
+"""The view of a game that declares no drawing: a board read off its FEN, and clicks read off its moves."""
 
 import re
 from collections import Counter

@@ -1,4 +1,4 @@
-"""How a game is shown in XBoard. A game that can be has an `xboard.py` with a `mapping_for(board)`.
+"""How a game is shown in XBoard.
 
 XBoard knows no rules here. It moves a piece, takes what stands on the target or on a square passed on the way,
 swaps two pieces of one side, and turns the mover into any piece. A mapping writes each move in those terms.
@@ -67,6 +67,7 @@ class Mapping(ABC):
 
     @property
     def variant(self) -> str:
+        """The name by which XBoard selects the game."""
         return self.board.game.name
 
     @abstractmethod
@@ -89,9 +90,11 @@ class Mapping(ABC):
         """XBoard's FEN as a new game. What that FEN cannot hold is taken from this one."""
 
     def push(self, move: str) -> None:
+        """Plays a move, given in the game's own notation."""
         self.board.push(move)
 
     def pop(self) -> None:
+        """Takes the last move back."""
         self.board.pop()
 
     def with_colours_exchanged(self) -> Mapping:
@@ -103,6 +106,7 @@ class Mapping(ABC):
         return {}
 
     def hands(self) -> str:
+        """The letters in XBoard's holdings."""
         return ""
 
     def cues(self) -> list[str]:
@@ -118,22 +122,27 @@ class Mapping(ABC):
         return {}
 
     def squares(self) -> list[str]:
+        """The names of all squares of XBoard's board."""
         return [square_name(file, rank) for rank in range(self.ranks) for file in range(self.files)]
 
     def write_squares(self, letters: Table[str, str]) -> str:
+        """The board field of XBoard's FEN."""
         return write_field(letters, self.files, self.ranks)
 
     def read_squares(self, field: str) -> dict[str, str]:
+        """The letters in such a field. Raises FenError if the board has another size."""
         letters = read_field(field.partition("[")[0])
         if field.count("/") != self.ranks - 1 or not letters.keys() <= set(self.squares()):
             raise FenError(f"XBoard's board for {self.variant} has {self.files} files and {self.ranks} ranks")
         return letters
 
     def fen(self) -> str:
+        """The position as XBoard is to set it up."""
         hands = f"[{self.hands()}]" if self.holdings else ""
         return f"{self.write_squares(self.pieces())}{hands} {self.board.turn} - - 0 1"
 
     def piece_table(self) -> str:
+        """XBoard's pieceToCharTable."""
         letters = {glyph: letter for letter, glyph in self.glyphs().items()}
         table = "".join(letters.get(glyph, ".") for glyph in GLYPHS).rstrip(".").ljust(5, ".")
         table += letters.get("King", ".")
@@ -154,6 +163,8 @@ def write_field(letters: Table[str, str], files: int, ranks: int) -> str:
 
 
 def mapping_for(board: Board) -> Mapping | None:
-    """None if XBoard cannot show the game."""
-    module = board.game.part("xboard")
+    """The one that the game declares, or that of an xboard.py in its folder. None if XBoard cannot show the game."""
+    if declared := board.game.xboard_mapping(board):
+        return declared
+    module = board.game.module_beside("xboard")
     return module.mapping_for(board) if module else None

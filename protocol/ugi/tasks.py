@@ -123,7 +123,7 @@ class PerftTask(Task):
 
     def _count(self, board: Board, depth: int) -> str | None:
         try:
-            counts = self._perft.divide(board, depth)
+            counts = board.game.by_move_text(self._perft.divide(board.position, depth))
         except Stopped:
             return None
         total = sum(counts.values()) if depth else 1

@@ -8,8 +8,9 @@ import pytest
 
 from tilefish.arena.verify.cases import images, read_cases
 from tilefish.engine import Board
+from tilefish.engine.view.rules_page import rules_page
 
-RULES = Path(__file__).parents[2] / "docs" / "rules"
+COMMON_RULES = Path(__file__).parents[2] / "docs" / "rules.md"
 GAMES = ["iro", "linkit", "sitrang", "gryphon", "chess"]
 CLOCKED = [name for name in GAMES if name != "linkit"]
 EXCHANGED = {"1-0": "0-1", "0-1": "1-0", "w": "b", "b": "w"}
@@ -17,7 +18,7 @@ EXCHANGED = {"1-0": "0-1", "0-1": "1-0", "w": "b", "b": "w"}
 # Sentences without a case of their own, by the start of each. verify sends only legal, canonical positions and moves,
 # so what an engine refuses or forgives is not its business.
 ABOUT_INPUT = {
-    "README": ["On input the move counters"],
+    "common": ["On input the move counters"],
     "iro": ["It may not have a piece twice"],
     "linkit": ["In a FEN the tiles", "The cells of a choice must"],
     "sitrang": ["Each side has one King", "Only Dragons stand", "A stuck unit stands"],
@@ -34,7 +35,7 @@ ABOUT_INPUT = {
 }
 # These decide a setup's legality, which the manager judges, or its position, which `position setups` compares.
 ABOUT_SETUPS = {
-    "README": ["A setup is", "It is one token", "Neither player sees", "Two setups make", "startpos is"],
+    "common": ["A setup is", "It is one token", "Neither player sees", "Two setups make", "startpos is"],
     "iro": ["| who gets which tiles", "| the order of the setup"],
     "linkit": [],
     "sitrang": ["| how many tiles", "| how many units", '| "contiguous"'],
@@ -43,7 +44,7 @@ ABOUT_SETUPS = {
 }
 # Every position that is sent, and every answer to `query fen`, is written so.
 ABOUT_NOTATION = {
-    "README": [
+    "common": [
         "Players.",
         "Black is",
         "Squares.",
@@ -62,7 +63,7 @@ ABOUT_NOTATION = {
     "chess": ["FEN:"],
 }
 NOTHING_TO_DECIDE = {
-    "README": [
+    "common": [
         "One page a game",
         "Each is exact",
         "Each but chess's",
@@ -96,7 +97,7 @@ WHOLE_SECTIONS = ("Setup", "Sets", "Records")
 
 def sentences(page):
     """Its sentences, list items and table rows, without markup, headings and examples."""
-    text = (RULES / f"{page}.md").read_text(encoding="utf-8")
+    text = COMMON_RULES.read_text(encoding="utf-8") if page == "common" else rules_page(Board(page).game)
     text = re.sub(rf"^## ({'|'.join(WHOLE_SECTIONS)})\n.*?(?=^## |\Z)", "", text, flags=re.M | re.S)
     text = re.sub(r"^(#.*|    .*|\|.*\n\| ---.*)$", "", text, flags=re.M)
     text = re.sub(r"\[([^]]*)\]\([^)]*\)", r"\1", re.sub(r"[*`]", "", text))
@@ -155,10 +156,10 @@ def test_each_case_is_played_alike_by_both_players(name):
         assert len(set(courses.values())) == 1, case
 
 
-@pytest.mark.parametrize("page", ["README", *GAMES])
+@pytest.mark.parametrize("page", ["common", *GAMES])
 def test_each_sentence_of_the_rules_has_a_case_or_a_reason_for_none(page):
     excuses = [start for kind in (ABOUT_INPUT, ABOUT_SETUPS, ABOUT_NOTATION, NOTHING_TO_DECIDE) for start in kind[page]]
-    quoted = [text for name in (GAMES if page == "README" else [page]) for text in quotations(name)]
+    quoted = [text for name in (GAMES if page == "common" else [page]) for text in quotations(name)]
     found = sentences(page)
     covered = [sentence for sentence in found if any(text in sentence for text in quoted)]
     assert [sentence for sentence in found if sentence not in covered and not sentence.startswith(tuple(excuses))] == []
@@ -167,7 +168,7 @@ def test_each_sentence_of_the_rules_has_a_case_or_a_reason_for_none(page):
 
 @pytest.mark.parametrize("name", GAMES)
 def test_each_quotation_is_from_the_rules(name):
-    found = sentences(name) + sentences("README")
+    found = sentences(name) + sentences("common")
     assert [text for text in quotations(name) if not any(text in sentence for sentence in found)] == []
 
 

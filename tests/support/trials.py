@@ -23,7 +23,7 @@ def put_to_trial(board, rng):
     """Counts it, searches it both ways, shows it, and plays on from it. The board is left further on."""
     moves = board.legal_moves
     assert board.perft(1) == len(set(moves)) == len(moves) <= MAX_MOVES, board
-    assert Perft().divide(board, 2) == Perft(plain=True).divide(board, 2), board
+    assert Perft().divide(board.position, 2) == Perft(plain=True).divide(board.position, 2), board
     for algorithm, searcher in SEARCHERS.items():
         searcher.algorithm, searcher.multipv = algorithm, rng.choice([1, 1, 2, MAX_MOVES])
         found = searcher.run(board, SearchRequest(Limits(nodes=200)))

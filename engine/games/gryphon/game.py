@@ -5,62 +5,29 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
-from tilefish.engine.errors import FenError, IllegalMoveError, quoted
+from tilefish.engine.errors import IllegalMoveError, quoted
 from tilefish.engine.files import StrPath
-from tilefish.engine.game import Game, Warn
+from tilefish.engine.game import Warn
 from tilefish.engine.games.gryphon import notation, san, setups
 from tilefish.engine.games.gryphon.evaluation.weights import CHESS, GRYPHON
-from tilefish.engine.games.gryphon.movegen.rulebook import rulebook_for
+from tilefish.engine.games.gryphon.family import ChessFamily, position_of
 from tilefish.engine.games.gryphon.position import GryphonPosition
 from tilefish.engine.games.gryphon.roster import NO_FACTIONS, Roster
-from tilefish.engine.notation import PLAYERS
 from tilefish.engine.search.tuning import Tuning
 
 if TYPE_CHECKING:
     from random import Random
 
     from tilefish.engine.board import Board
-
-
-def position_of(board: Board) -> GryphonPosition:
-    return cast(GryphonPosition, board.position)
-
-
-class ChessFamily(Game):
-    """What the two games share."""
-
-    roster: Roster
-
-    def build_position(self, layout: notation.Layout, warn: Warn) -> GryphonPosition:
-        layout = notation.check_layout(layout, self.roster, warn)
-        levels = notation.format_levels(layout.levels)
-        rulebook = rulebook_for(self.roster, levels, layout.checks is not None, self.weights)
-        position = GryphonPosition(rulebook, layout)
-        if position.attacks_king():
-            raise FenError(f"{PLAYERS[1 - layout.side]} is in check, but {PLAYERS[layout.side]} is to move")
-        return position
-
-    def write_fen(self, position: GryphonPosition) -> str:
-        return notation.format_fen(position.layout())
-
-    def read_move(self, text: str) -> int | None:
-        return notation.parse_move(text)
-
-    def write_move(self, code: int) -> str:
-        return notation.format_move(code)
-
-    def ending(self, board: Board) -> str:
-        position = position_of(board)
-        if win := notation.extra_win(position.layout(), 1 - position.side):
-            return win
-        if not position.move_codes():
-            return "checkmate" if position.in_check() else "stalemate"
-        return "insufficient material" if position.is_dead() else super().ending(board)
+    from tilefish.engine.view.model import Collection, Drawing
+    from tilefish.engine.view.xboard import Mapping
 
 
 class Chess(ChessFamily):
+    """Standard chess, with SAN in its records."""
+
     name = "chess"
     title = "Chess"
     summary = "Plain chess: Gryphon's standard set without its extra wins"
@@ -88,8 +55,20 @@ class Chess(ChessFamily):
             raise IllegalMoveError(f"illegal move {quoted(text)} in {board.fen()}")
         return move
 
+    def drawing(self) -> Drawing:
+        from tilefish.engine.games.gryphon.view.drawing import CHESS_DRAWING
+
+        return CHESS_DRAWING
+
+    def xboard_mapping(self, board: Board) -> Mapping:
+        from tilefish.engine.games.gryphon.view.xboard import ChessMapping
+
+        return ChessMapping(board)
+
 
 class Gryphon(ChessFamily):
+    """Gryphon Chess under one roster: the built-in one, or a user's."""
+
     name = "gryphon"
     title = "Gryphon Chess"
     summary = "Chess with factions, pieces that upgrade, custom sets and three more ways to win"
@@ -145,6 +124,21 @@ class Gryphon(ChessFamily):
     def balance_sides(self) -> dict[str, str]:
         full_sets = {faction.name: setups.full_set(faction).token for faction in self.roster.factions}
         return {"Standard": setups.STANDARD_RANK} | full_sets
+
+    def drawing(self) -> Drawing:
+        from tilefish.engine.games.gryphon.view.drawing import GRYPHON_DRAWING
+
+        return GRYPHON_DRAWING
+
+    def xboard_mapping(self, board: Board) -> Mapping:
+        from tilefish.engine.games.gryphon.view.xboard import GryphonMapping
+
+        return GryphonMapping(board)
+
+    def collection(self) -> Collection:
+        from tilefish.engine.games.gryphon.view.collection import COLLECTION
+
+        return COLLECTION
 
     @cached_property
     def _valuable_sets(self) -> list[setups.Set]:

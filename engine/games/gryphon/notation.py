@@ -30,6 +30,8 @@ PROMOTION_LETTERS = {kind: letter for letter, kind in PROMOTIONS.items()}
 
 
 class Layout(NamedTuple):
+    """A FEN's fields, with squares numbered from a1."""
+
     board: dict[int, str]  # the letter on each filled square
     side: int
     castling: str  # a part of "KQkq"

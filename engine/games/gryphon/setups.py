@@ -24,15 +24,19 @@ SHORTLIST = 6  # how many of each faction's most valuable sets are sensible
 
 
 class Set(NamedTuple):
+    """One player's back rank, and the levels of its faction pieces."""
+
     rank: str  # the letters from a to h
     levels: dict[str, int]
 
     @property
     def cost(self) -> int:
+        """The upgrades that it takes from the roster's budget."""
         return sum(self.levels.get(letter, 1) - 1 for letter in self.rank)
 
     @property
     def token(self) -> str:
+        """Its canonical text, such as `RLIQKILT:L3T3`."""
         return f"{self.rank}:{format_levels(self.levels)}".rstrip(":")
 
 

@@ -1,9 +1,7 @@
 """The positions and moves of chess and Gryphon Chess in a mirror, and with the players exchanged."""
 
 from tilefish.engine.board import Board
-from tilefish.engine.games.symmetry import FACING, Symmetry
-
-SYMMETRIES = FACING
+from tilefish.engine.symmetry import FACING, Symmetries, Symmetry
 
 
 def map_fen(fen: str, symmetry: Symmetry) -> str | None:
@@ -20,3 +18,6 @@ def map_fen(fen: str, symmetry: Symmetry) -> str | None:
 def map_move(board: Board, move: str, symmetry: Symmetry) -> str:
     """The image of a move that is legal on `board`."""
     return symmetry.squares(move)
+
+
+SYMMETRIES = Symmetries(FACING, map_fen, map_move)

@@ -14,9 +14,14 @@ if TYPE_CHECKING:
     from random import Random
 
     from tilefish.engine.board import Board
+    from tilefish.engine.symmetry import Symmetries
+    from tilefish.engine.view.model import Drawing
+    from tilefish.engine.view.xboard import Mapping
 
 
 class Iro(Game):
+    """Iro, whose players each lay half of the board."""
+
     name = "iro"
     title = "Iro"
     summary = "a race on coloured squares, by Khanat Sadomwattana"
@@ -50,3 +55,18 @@ class Iro(Game):
 
     def vary_setup(self, token: str, rng: Random) -> str:
         return str(setups.vary_setup(setups.parse_setup(token), rng))
+
+    def drawing(self) -> Drawing:
+        from tilefish.engine.games.iro.view import DRAWING
+
+        return DRAWING
+
+    def xboard_mapping(self, board: Board) -> Mapping:
+        from tilefish.engine.games.iro.xboard import IroMapping
+
+        return IroMapping(board)
+
+    def symmetries(self) -> Symmetries:
+        from tilefish.engine.games.iro.symmetry import SYMMETRIES
+
+        return SYMMETRIES

@@ -33,6 +33,8 @@ _ORIGIN_NAMES = {square: name for name, square in _ORIGINS.items()}
 
 
 class Layout(NamedTuple):
+    """A FEN's fields, with squares numbered from a1."""
+
     colours: dict[int, str]
     pieces: dict[int, str]
     side: int

@@ -18,6 +18,8 @@ HOME_SQUARES = [8 * rank + file for rank in range(2) for file in range(FILES)]
 
 
 class Setup(NamedTuple):
+    """One player's tiles and pieces, as White would place them."""
+
     colours: dict[int, str]
     pieces: dict[int, str]
 

@@ -1,9 +1,8 @@
 """Iro's positions and moves in a mirror, and with the players exchanged."""
 
 from tilefish.engine.board import Board
-from tilefish.engine.games.symmetry import FACING, Symmetry
+from tilefish.engine.symmetry import FACING, Symmetries, Symmetry
 
-SYMMETRIES = FACING
 FILES = 6
 
 
@@ -17,3 +16,6 @@ def map_fen(fen: str, symmetry: Symmetry) -> str:
 def map_move(board: Board, move: str, symmetry: Symmetry) -> str:
     """The image of a move that is legal on `board`."""
     return symmetry.squares(move, FILES)
+
+
+SYMMETRIES = Symmetries(FACING, map_fen, map_move)

@@ -7,7 +7,7 @@ from tilefish.engine.game import Game
 from tilefish.engine.games.iro import notation, setups
 from tilefish.engine.notation import SIDES, SQUARE_NAMES, SQUARES
 from tilefish.engine.view.grid import DIRECTIONS, grid, waiting_moves
-from tilefish.engine.view.model import Ground, Move, Piece, View
+from tilefish.engine.view.model import Drawing, Ground, Move, Piece, View
 
 PRIMER = (
     "Win by ending a move on your opponent's back rank.",
@@ -23,10 +23,6 @@ GROUNDS = {
     "y": Ground("yellow", "y", 221),
 }
 INKS = {"b": 39, "g": 40, "r": 203, "y": 226}
-
-
-def primer(game: Game) -> tuple[str, ...]:
-    return PRIMER
 
 
 def describe(board: Board) -> View:
@@ -101,3 +97,6 @@ def _routes(layout: notation.Layout, start: int) -> dict[int, list[int]]:
                 if layout.pieces.get(square, letter).islower() == letter.islower():
                     paths.append(([*path, square], unspent.replace(colour, "", 1)))
     return routes
+
+
+DRAWING = Drawing(describe, PRIMER, setup_kit=setup_kit)

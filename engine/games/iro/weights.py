@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 
 class Weights(NamedTuple):
+    """The hand-written evaluation's numbers."""
+
     piece: int = 194
     closeness: tuple[int, ...] = (78, 25, 11, -1)  # for a piece 1 to 4 moves from the goal, were the board empty
     reached_square: int = 4  # for each square that a piece would reach on an empty board

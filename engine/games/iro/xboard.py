@@ -17,6 +17,8 @@ PALETTE = {letter: square_name(8 + index % 2, 7 - index // 2) for index, letter 
 
 
 class IroMapping(Mapping):
+    """Iro beside a wall, behind which stand the pieces that can be swapped in."""
+
     files = 10
     parent = "shatranj"  # XBoard swaps two pieces of one side only where nobody castles
 
@@ -92,7 +94,3 @@ def _form(move: str, shelved: dict[str, str]) -> Form:
     if incoming in shelved:
         return Form((square, shelved[incoming]))
     return Form((square, PALETTE[incoming], square), incoming)
-
-
-def mapping_for(board: Board) -> Mapping:
-    return IroMapping(board)

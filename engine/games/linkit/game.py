@@ -12,9 +12,14 @@ from tilefish.engine.search.tuning import Tuning
 
 if TYPE_CHECKING:
     from tilefish.engine.board import Board
+    from tilefish.engine.symmetry import Symmetries
+    from tilefish.engine.view.model import Drawing
+    from tilefish.engine.view.xboard import Mapping
 
 
 class LinkIt(Game):
+    """LinkIt!, in which a player may have several plies in a row, and wins differ in width."""
+
     name = "linkit"
     title = "LinkIt!"
     summary = "tiles that point, on a table with no edge, by Tyler Mills"
@@ -42,3 +47,18 @@ class LinkIt(Game):
         white = sum(tile.isupper() for tile in notation.parse_fen(board.fen()).tiles.values())
         fewer, more = sorted((white, notation.ALL_TILES - white))
         return f"{more} tiles against {fewer}"
+
+    def drawing(self) -> Drawing:
+        from tilefish.engine.games.linkit.view import DRAWING
+
+        return DRAWING
+
+    def xboard_mapping(self, board: Board) -> Mapping:
+        from tilefish.engine.games.linkit.xboard import LinkItMapping
+
+        return LinkItMapping(board)
+
+    def symmetries(self) -> Symmetries:
+        from tilefish.engine.games.linkit.symmetry import SYMMETRIES
+
+        return SYMMETRIES

@@ -13,6 +13,8 @@ PLACE, TURN, TAKE = SIGNS = ("@", "~", "x")  # in the order of `Action` in state
 
 
 class Layout(NamedTuple):
+    """A FEN's fields."""
+
     tiles: Tiles
     side: int
     action: str  # PLACE, TURN or TAKE

@@ -3,9 +3,8 @@
 from tilefish.engine.board import Board
 from tilefish.engine.games.linkit.constructs import STEPS, Cell, Tiles, takeits
 from tilefish.engine.games.linkit.notation import CENTRE, TAKE, Layout, format_cell, format_fen, parse_cell, parse_fen
-from tilefish.engine.games.symmetry import ALL_ROUND, Symmetry
+from tilefish.engine.symmetry import ALL_ROUND, Symmetries, Symmetry
 
-SYMMETRIES = ALL_ROUND
 _DIRECTION_OF = {step: direction for direction, step in STEPS.items()}
 
 
@@ -42,3 +41,6 @@ def _direction(direction: str, symmetry: Symmetry) -> str:
 def _take_end(layout: Layout, end: Cell, symmetry: Symmetry) -> Cell:
     """A TakeIt goes by its west or south end, which in the image may be the other one."""
     return min(_cell(cell, symmetry) for cell in takeits(layout.tiles, layout.side)[end])
+
+
+SYMMETRIES = Symmetries(ALL_ROUND, map_fen, map_move)

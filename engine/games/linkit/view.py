@@ -4,11 +4,10 @@ from collections import Counter
 from collections.abc import Iterable
 
 from tilefish.engine.board import Board
-from tilefish.engine.game import Game
 from tilefish.engine.games.linkit import constructs, notation
 from tilefish.engine.games.linkit.constructs import STEPS, Tiles
 from tilefish.engine.games.linkit.notation import PLACE, TAKE, TURN, format_cell
-from tilefish.engine.view.model import Cell, Choice, Effect, Fact, Ground, Move, Piece, View
+from tilefish.engine.view.model import Cell, Choice, Drawing, Effect, Fact, Ground, Move, Piece, View
 
 PRIMER = (
     "Take turns to lay a tile beside another, pointing any way. After 49 tiles, whoever owns more wins.",
@@ -25,10 +24,6 @@ PROMPTS = {
     TAKE: "You have made more than one TakeIt: choose the tiles to take.",
 }
 LEAST_RADIUS = 3  # of the part of the table that is shown
-
-
-def primer(game: Game) -> tuple[str, ...]:
-    return PRIMER
 
 
 def describe(board: Board) -> View:
@@ -144,3 +139,6 @@ def _tile(place: str, side: int, way: str) -> Piece:
 
 def _effect(kind: str, cells: Iterable[constructs.Cell], label: str = "") -> Effect:
     return Effect(kind, tuple(map(format_cell, cells)), label)
+
+
+DRAWING = Drawing(describe, PRIMER, effects=effects)

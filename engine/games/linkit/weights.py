@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 
 class Weights(NamedTuple):
+    """The hand-written evaluation's numbers."""
+
     tile: int = 92
     tempo: int = 47
     last_tile: int = 50  # instead, near the end, if the last tile would be the mover's

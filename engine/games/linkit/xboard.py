@@ -16,6 +16,8 @@ MOST_DROPS = 25  # by one player between two redraws
 
 
 class LinkItMapping(Mapping):
+    """A window on the table, in which tiles are dropped from the holdings."""
+
     files = ranks = SIZE
     holdings = len(STEPS)
     parent = "bughouse"
@@ -78,7 +80,3 @@ class LinkItMapping(Mapping):
 
     def tokens(self) -> dict[str, Token]:
         return {letter: Token(heading=heading) for letter, heading in STEPS.items()}
-
-
-def mapping_for(board: Board) -> Mapping:
-    return LinkItMapping(board)

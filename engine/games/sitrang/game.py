@@ -15,9 +15,14 @@ if TYPE_CHECKING:
     from random import Random
 
     from tilefish.engine.board import Board
+    from tilefish.engine.symmetry import Symmetries
+    from tilefish.engine.view.model import Drawing
+    from tilefish.engine.view.xboard import Mapping
 
 
 class Sitrang(Game):
+    """Sitrang, whose players each lay a homeland."""
+
     name = "sitrang"
     title = "Sitrang"
     summary = "a battle on terrain that the players lay, after Cyvasse"
@@ -52,3 +57,18 @@ class Sitrang(Game):
     def sensible_setups(self, rng: Random) -> Iterator[str]:
         while True:
             yield str(setups.sensible_setup(rng))
+
+    def drawing(self) -> Drawing:
+        from tilefish.engine.games.sitrang.view import DRAWING
+
+        return DRAWING
+
+    def xboard_mapping(self, board: Board) -> Mapping:
+        from tilefish.engine.games.sitrang.xboard import SitrangMapping
+
+        return SitrangMapping(board)
+
+    def symmetries(self) -> Symmetries:
+        from tilefish.engine.games.sitrang.symmetry import SYMMETRIES
+
+        return SYMMETRIES

@@ -22,6 +22,8 @@ PASS = 1 << 12
 
 
 class Layout(NamedTuple):
+    """A FEN's fields, with squares numbered from a1."""
+
     terrain: dict[int, str]  # grass is left out
     units: dict[int, str]
     side: int

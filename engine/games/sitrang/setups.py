@@ -22,6 +22,8 @@ PLACING_NOISE = 0.9  # ranks
 
 
 class Setup(NamedTuple):
+    """One player's homeland and units, as White would place them."""
+
     terrain: dict[int, str]
     units: dict[int, str]
 

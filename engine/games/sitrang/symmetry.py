@@ -1,9 +1,7 @@
 """Sitrang's positions and moves turned, in a mirror, and with the players exchanged."""
 
 from tilefish.engine.board import Board
-from tilefish.engine.games.symmetry import ALL_ROUND, Symmetry
-
-SYMMETRIES = ALL_ROUND
+from tilefish.engine.symmetry import ALL_ROUND, Symmetries, Symmetry
 
 
 def map_fen(fen: str, symmetry: Symmetry) -> str:
@@ -17,3 +15,6 @@ def map_fen(fen: str, symmetry: Symmetry) -> str:
 def map_move(board: Board, move: str, symmetry: Symmetry) -> str:
     """The image of a move that is legal on `board`."""
     return symmetry.squares(move)
+
+
+SYMMETRIES = Symmetries(ALL_ROUND, map_fen, map_move)

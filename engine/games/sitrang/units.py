@@ -14,6 +14,8 @@ class Unit(NamedTuple):
 
 
 class Tile(NamedTuple):
+    """A kind of terrain, and how many tiles of it a homeland has."""
+
     name: str
     homeland: int
 

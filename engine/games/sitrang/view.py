@@ -8,7 +8,7 @@ from tilefish.engine.games.sitrang.notation import Layout, parse_fen
 from tilefish.engine.games.sitrang.units import TILES, UNITS, Unit
 from tilefish.engine.notation import SQUARE_NAMES, SQUARES
 from tilefish.engine.view.grid import DIRECTIONS, grid, waiting_moves
-from tilefish.engine.view.model import Choice, Effect, Fact, Ground, Move, Piece, View
+from tilefish.engine.view.model import Choice, Drawing, Effect, Fact, Ground, Move, Piece, View
 
 PRIMER = (
     "Capture the enemy King. There is no check.",
@@ -26,10 +26,6 @@ GROUNDS = {
     "fortress": Ground("Fortress", "#", 179, "It saves its occupant from one attack, and is then a ruin."),
     "ruin": Ground("Ruin", ":", 144, "Once a fortress, now as grass."),
 }
-
-
-def primer(game: Game) -> tuple[str, ...]:
-    return PRIMER
 
 
 def describe(board: Board) -> View:
@@ -123,3 +119,6 @@ def _sights(layout: Layout, square: int) -> list[list[str]]:
         if len(covered) > 1:
             sights.append([SQUARE_NAMES[tile] for tile in covered])
     return sights
+
+
+DRAWING = Drawing(describe, PRIMER, effects=effects, setup_kit=setup_kit)

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 
 class Weights(NamedTuple):
+    """The hand-written evaluation's numbers."""
+
     values: tuple[int, ...] = (60, 104, 137, 158, 289, 232, 371, 604, 625)  # in the order of units.py, but for the King
     tempo: int = 6
     attacked_percent: int = 15  # of the value of each enemy unit under attack

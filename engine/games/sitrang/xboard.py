@@ -33,6 +33,8 @@ TERRAIN = {
 
 
 class SitrangMapping(Mapping):
+    """Sitrang, on a picture of its terrain."""
+
     parent = "lion"  # a player may pass, by a click on the opponent's clock
 
     def _terrain(self) -> dict[str, str]:
@@ -74,7 +76,3 @@ def _forms(move: str, units: dict[str, str], held_fortresses: list[str], empty: 
 def _tile_before(start: str, target: str) -> str:
     file, rank = (ord(to) - (to > origin) + (to < origin) for origin, to in zip(start, target, strict=True))
     return square_name(file - ord("a"), rank - ord("1"))
-
-
-def mapping_for(board: Board) -> Mapping:
-    return SitrangMapping(board)

@@ -100,7 +100,7 @@ def test_counting_equals_listing(name, data):
     board = data.draw(boards(name))
     assert board.perft(1) == len(board.legal_moves)
     for depth in (2, 3):
-        assert Perft().divide(board, depth) == Perft(plain=True).divide(board, depth)
+        assert Perft().divide(board.position, depth) == Perft(plain=True).divide(board.position, depth)
 
 
 @settings(max_examples=5)

@@ -46,7 +46,7 @@ def test_cascades_of_takes_follow_the_rules():
     for _ in range(60):
         fen, move = cascade(rng)
         board = Board("linkit", fen)
-        assert board.perft(3) == Perft(plain=True).count(board, 3)
+        assert board.perft(3) == Perft(plain=True).count(board.position, 3)
         for ply in range(10):
             expected = by_the_rules(board.fen(), move)
             board.push(move)

@@ -7,7 +7,7 @@ import pytest
 
 from tilefish.engine import GAMES, Board
 from tilefish.engine.games import find_game
-from tilefish.engine.view import draw_text, plain, primer_of, view_of
+from tilefish.engine.view import draw_text, drawing_of, plain, view_of
 
 
 def random_positions(name, games=2, plies=70):
@@ -52,7 +52,7 @@ def test_text_is_ascii_and_says_the_same_in_colour(name):
         assert all(line == line.rstrip() for line in text.split("\n"))
         coloured = draw_text(board, colour=True)
         assert re.sub(r"\x1b\[[\d;]*m|[][\s]", "", coloured) == "".join(text.split()) != coloured
-    assert len(primer_of(find_game(name))) >= 2
+    assert len(drawing_of(find_game(name)).primer) >= 2
 
 
 def test_a_plain_view_tells_captures_from_moves():

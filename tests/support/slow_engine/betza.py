@@ -1,4 +1,4 @@
-"""The Betza notation of docs/rules/gryphon.md."""
+"""The Betza notation of engine/games/gryphon/gryphon.md."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Chess, from docs/rules/chess.md."""
+"""Chess, from engine/games/gryphon/chess.md."""
 
 from copy import copy
 

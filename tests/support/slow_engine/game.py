@@ -1,4 +1,4 @@
-"""A game's history, and the draw rules of docs/rules/README.md."""
+"""A game's history, and the draw rules of docs/rules.md."""
 
 
 class Game:

@@ -1,4 +1,4 @@
-"""Gryphon Chess with the built-in factions, from docs/rules/gryphon.md."""
+"""Gryphon Chess with the built-in factions, from engine/games/gryphon/gryphon.md."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Iro, from docs/rules/iro.md."""
+"""Iro, from engine/games/iro/rules.md."""
 
 from copy import copy
 

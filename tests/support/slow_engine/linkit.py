@@ -1,4 +1,4 @@
-"""LinkIt!, from docs/rules/linkit.md. A construct is the tuple of its cells, from its west or south end."""
+"""LinkIt!, from engine/games/linkit/rules.md. A construct is the tuple of its cells, from its west or south end."""
 
 from copy import copy
 

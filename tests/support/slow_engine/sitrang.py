@@ -1,4 +1,4 @@
-"""Sitrang, from docs/rules/sitrang.md."""
+"""Sitrang, from engine/games/sitrang/rules.md."""
 
 import re
 from copy import copy

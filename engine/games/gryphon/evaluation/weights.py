@@ -11,6 +11,8 @@ STANDARD_VALUES = {"P": 100, "N": 320, "B": 330, "R": 500, "Q": 950, "K": 0}
 
 
 class Weights(NamedTuple):
+    """The hand-written evaluation's numbers. A pair is for the middle game and for the ending."""
+
     # By standard piece; a faction piece takes the weights of the one it stands in for.
     percent: dict[str, Pair]  # of its value
     mobility: dict[str, Pair]  # times the square root of the number of useful squares
@@ -23,10 +25,12 @@ class Weights(NamedTuple):
         return id(self)
 
     def worth(self, role: str, value: int) -> Pair:
+        """The material of a piece that stands in for `role` and has this value in the roster."""
         middle, end = self.percent[role]
         return value * middle // 100, value * end // 100
 
     def placement(self, role: str) -> list[int]:
+        """The piece-square table of a standard piece."""
         middles, ends = zip(*self.squares[role], strict=True)
         half = [
             pack((sum(map(int.__mul__, middles, traits)) // 4, sum(map(int.__mul__, ends, traits)) // 4))

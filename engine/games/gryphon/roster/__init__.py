@@ -15,6 +15,8 @@ MAX_PIECES = 16  # a side
 
 
 class Piece(NamedTuple):
+    """A faction piece, at all of its levels."""
+
     name: str
     letter: str
     stands_in_for: str  # a key of ROLES
@@ -29,18 +31,24 @@ class Piece(NamedTuple):
 
     @property
     def top_level(self) -> int:
+        """Levels count from 1."""
         return len(self.moves)
 
     def ability_at(self, level: int) -> str | None:
+        """None below the top level."""
         return self.ability if level == self.top_level else None
 
 
 class Faction(NamedTuple):
+    """Pieces that can stand in one set."""
+
     name: str
     pieces: tuple[Piece, ...]
 
 
 class Roster(NamedTuple):
+    """The factions, and how many upgrades a set may buy."""
+
     factions: tuple[Faction, ...]
     budget: int
 

@@ -28,6 +28,7 @@ class Atom(NamedTuple):
 
     @property
     def offsets(self) -> set[Offset]:
+        """Where it can go on an empty board."""
         distances = range(1, self.limit + 1)
         if self.letter in LEAPS:
             shapes = LEAPS[self.letter]

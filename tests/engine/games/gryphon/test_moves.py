@@ -33,7 +33,7 @@ def test_summed_replies_equal_those_of_moves_made_one_by_one(rules):
     for _ in range(300):
         game = GAMES[rules](rng)
         board = scattered_board(game, rng)
-        assert board.perft(3) == Perft(plain=True).count(board, 3), (board.fen(), game.roster)
+        assert board.perft(3) == Perft(plain=True).count(board.position, 3), (board.fen(), game.roster)
 
 
 def test_a_gryphon_pins_round_its_corner():

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from tilefish.engine import Board, InputError
 from tilefish.engine.games import find_game
 from tilefish.engine.games.gryphon.roster.betza import export_betza, reach_of
+from tilefish.engine.view.rules_page import rules_page
 
-DOCS = Path(__file__).parents[4] / "docs"
-MANUAL = (DOCS / "rosters.md").read_text()
+MANUAL = (Path(__file__).parents[4] / "docs" / "rosters.md").read_text()
 CORSAIRS = re.search("```toml\n(.*?)```", MANUAL, re.DOTALL)[1]
 
 
@@ -27,7 +27,7 @@ def save(tmp_path):
 
 
 def test_the_built_in_roster_is_the_table_of_the_rules_page():
-    page = (DOCS / "rules/gryphon.md").read_text()
+    page = rules_page(find_game("gryphon"))
     rows = [
         f"| {faction.name} | {piece.name} | {piece.letter} | {piece.stands_in_for} | `{'` | `'.join(piece.moves)}` "
         f"| {piece.ability} |"

@@ -1,9 +1,11 @@
-"""Reflections and rotations under which a game's rules stay the same. A game's `symmetry.py` applies them."""
+"""Reflections and rotations under which a game's rules stay the same."""
 
 import re
+from collections.abc import Callable
 from itertools import product
 from typing import NamedTuple
 
+from tilefish.engine.board import Board
 from tilefish.engine.notation import SIDES, square_name
 
 _SQUARE = re.compile(r"([a-h])([1-8])")
@@ -43,6 +45,14 @@ class Symmetry(NamedTuple):
     def side(self, side: str) -> str:
         """The image of "w" or "b"."""
         return SIDES[SIDES.index(side) ^ self.colours]
+
+
+class Symmetries(NamedTuple):
+    """A game's symmetries, and how they act on its text."""
+
+    group: tuple[Symmetry, ...]  # the identity first
+    map_fen: Callable[[str, Symmetry], str | None]  # None where this position lacks the symmetry
+    map_move: Callable[[Board, str, Symmetry], str]
 
 
 # For games in which the players face each other.

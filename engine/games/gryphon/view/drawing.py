@@ -1,18 +1,17 @@
 """Gryphon Chess and chess as people see them."""
 
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any
 
 from tilefish.engine.board import Board
 from tilefish.engine.game import Game
-from tilefish.engine.games.gryphon.game import ChessFamily, position_of
+from tilefish.engine.games.gryphon.family import position_of, roster_of
 from tilefish.engine.games.gryphon.notation import HILL, Layout, parse_fen
-from tilefish.engine.games.gryphon.portraits import portray
-from tilefish.engine.games.gryphon.roster import Roster
 from tilefish.engine.games.gryphon.setups import STANDARD_RANK
+from tilefish.engine.games.gryphon.view.portraits import portray
 from tilefish.engine.notation import SQUARE_NAMES, SQUARES
 from tilefish.engine.view.grid import CHEQUERS, chequer, grid, waiting_moves
-from tilefish.engine.view.model import Choice, Effect, Fact, Ground, Move, View
+from tilefish.engine.view.model import Choice, Drawing, Effect, Fact, Ground, Move, View
 
 CHESS_PRIMER = (
     "Win by checkmate: attack the enemy King so that it has no escape.",
@@ -32,14 +31,6 @@ GROUNDS = {
     "light-hill": Ground("The Hill", "^", 150, ON_HILL),
 }
 PROMOTIONS = "qrbn"
-
-
-def primer(game: Game) -> tuple[str, ...]:
-    return GRYPHON_PRIMER if game.default_setups else CHESS_PRIMER
-
-
-def roster_of(game: Game) -> Roster:
-    return cast(ChessFamily, game).roster
 
 
 def describe(board: Board) -> View:
@@ -93,3 +84,7 @@ def _move(layout: Layout, text: str) -> Move:
     else:
         kind = "capture" if mover in "Pp" and origin[0] != target[0] else "move"
     return Move(text, (origin, target, f"={promotion}") if promotion else (origin, target), kind)
+
+
+CHESS_DRAWING = Drawing(describe, CHESS_PRIMER, setup_kit=setup_kit)
+GRYPHON_DRAWING = Drawing(describe, GRYPHON_PRIMER, setup_kit=setup_kit)

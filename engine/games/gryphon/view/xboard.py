@@ -4,7 +4,7 @@ import re
 from typing import cast
 
 from tilefish.engine.board import Board
-from tilefish.engine.games.gryphon.game import ChessFamily
+from tilefish.engine.games.gryphon.family import ChessFamily
 from tilefish.engine.games.gryphon.notation import HILL
 from tilefish.engine.games.gryphon.roster.betza import export_betza
 from tilefish.engine.notation import SQUARES
@@ -30,6 +30,8 @@ PAWN_LIKE = ("Pawn", "Lance")  # XBoard would promote them
 
 
 class ChessMapping(Mapping):
+    """Chess, which XBoard knows by itself."""
+
     native = True
 
     @property
@@ -53,6 +55,8 @@ class ChessMapping(Mapping):
 
 
 class GryphonMapping(ChessMapping):
+    """Gryphon Chess, with each faction piece drawn as the likest picture that XBoard has."""
+
     native = False
     parent = "shatranj"  # an escort needs XBoard's swap, which it makes only where it keeps no castling rights
 
@@ -95,7 +99,3 @@ def _paint(square: str) -> Paint:
     if SQUARES[square] in HILL:
         return Paint("#f3d377" if light else "#cfa23f", "hill")
     return Paint("#ecdcbc" if light else "#b08a66")
-
-
-def mapping_for(board: Board) -> Mapping:
-    return GryphonMapping(board) if board.game.takes_rules_file else ChessMapping(board)

@@ -5,12 +5,11 @@ from random import Random
 
 from tilefish.engine.errors import SetupError
 from tilefish.engine.game import Game
-from tilefish.engine.games.gryphon.portraits import portray
+from tilefish.engine.games.gryphon.family import roster_of
 from tilefish.engine.games.gryphon.setups import STANDARD_RANK, Set, parse_set
-from tilefish.engine.games.gryphon.view import roster_of
-from tilefish.engine.view.model import Prize
+from tilefish.engine.games.gryphon.view.portraits import portray
+from tilefish.engine.view.model import Collection, Prize
 
-FIRST_SETUP = STANDARD_RANK
 # The least engine level to beat for a piece, for its level 2 and for its level 3.
 LEVEL_TO_BEAT = (0, 4, 8)
 
@@ -49,3 +48,6 @@ def suggest(game: Game, owned: Mapping[str, int], rng: Random) -> str:
             if (upgraded := Set(chosen.rank, chosen.levels | {piece.letter: level})).cost <= roster.budget:
                 chosen = upgraded
     return chosen.token
+
+
+COLLECTION = Collection(STANDARD_RANK, prizes, check_owned, suggest)
