@@ -53,6 +53,8 @@ class Symmetries(NamedTuple):
     group: tuple[Symmetry, ...]  # the identity first
     map_fen: Callable[[str, Symmetry], str | None]  # None where this position lacks the symmetry
     map_move: Callable[[Board, str, Symmetry], str]
+    colour_blind: bool = False  # exchanging the players keeps the rules by itself too
+    shapes: Callable[[str], list[str]] | None = None  # a FEN's images as texts that ignore shifts too, for perft
 
 
 # For games in which the players face each other.

@@ -3,6 +3,7 @@
 from tilefish.engine.board import Board
 from tilefish.engine.games.linkit.constructs import STEPS, Cell, Tiles, takeits
 from tilefish.engine.games.linkit.notation import CENTRE, TAKE, Layout, format_cell, format_fen, parse_cell, parse_fen
+from tilefish.engine.games.linkit.shapes import shapes
 from tilefish.engine.symmetry import ALL_ROUND, Symmetries, Symmetry
 
 _DIRECTION_OF = {step: direction for direction, step in STEPS.items()}
@@ -43,4 +44,4 @@ def _take_end(layout: Layout, end: Cell, symmetry: Symmetry) -> Cell:
     return min(_cell(cell, symmetry) for cell in takeits(layout.tiles, layout.side)[end])
 
 
-SYMMETRIES = Symmetries(ALL_ROUND, map_fen, map_move)
+SYMMETRIES = Symmetries(ALL_ROUND, map_fen, map_move, colour_blind=True, shapes=shapes)

@@ -17,4 +17,4 @@ def map_move(board: Board, move: str, symmetry: Symmetry) -> str:
     return symmetry.squares(move)
 
 
-SYMMETRIES = Symmetries(ALL_ROUND, map_fen, map_move)
+SYMMETRIES = Symmetries(ALL_ROUND, map_fen, map_move, colour_blind=True)
