@@ -13,7 +13,8 @@ LONGEST_LINE = 1 << 20
 BINARY_SAMPLE = 4096
 STRAY = " \t\f\v\xa0\ufeff\u200b\x1a\0"  # blanks, the marks that joining files leaves, and the end of a C string
 
-_NUL_WITHIN_A_LINE = re.compile(r"\A\0|[^\0\r\n]\0++[^\r\n]")
+# NULs at the end of a line of text are a C string's; any others mark a binary file.
+_BINARY = re.compile(r"\A\0|[^\0\r\n]\0++[^\r\n]|[^\0\t-~]\0\0")
 
 
 def numbered_lines(path: str, max_bytes: int, max_lines: int) -> Iterator[tuple[int, str]]:
@@ -21,9 +22,9 @@ def numbered_lines(path: str, max_bytes: int, max_lines: int) -> Iterator[tuple[
     if os.path.isfile(path):  # measured first, so that one past a limit is refused before the caller has kept any of it
         deque(_within_limits(path, max_bytes, max_lines), maxlen=0)
     number, pending = 0, ""
-    for text in decode(path, _within_limits(path, max_bytes, max_lines)):
+    for text in decode(_within_limits(path, max_bytes, max_lines)):
         text = pending + text
-        if not number and _NUL_WITHIN_A_LINE.search(text, 0, BINARY_SAMPLE):
+        if not number and _BINARY.search(text, 0, BINARY_SAMPLE):
             raise InputError(f"{path} is not text; binary books and databases, such as Polyglot's, are not read")
         held = "\r" if text.endswith("\r") else ""  # its line feed may be in the next block
         *lines, pending = with_line_feeds(text.removesuffix(held)).split("\n")

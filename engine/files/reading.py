@@ -1,14 +1,20 @@
 """Files that are read whole, and the one place where a user's bytes become text."""
 
 import codecs
+import math
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import chain
 
 from tilefish.engine.errors import InputError
 from tilefish.engine.files import StrPath
 
-# Given every code page to choose from, the library takes Windows-1252 names for other alphabets.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+UTF_8, LEGACY = "utf_8", "cp1252"
+MARKED = ("utf_16", "utf_32")  # the library takes these only with a byte-order mark
+UNMARKED = ("utf_16_le", "utf_16_be")
+SAMPLE_BYTES = 4096
+REMEMBERED_LINE_BYTES = 200
 
 
 def cannot_read(path: StrPath, error: Exception) -> InputError:
@@ -30,7 +36,7 @@ def read_bytes(path: StrPath, limit: int) -> bytes:
 
 def read_text(path: StrPath, limit: int) -> str:
     """A user's file, however it was saved, with line feeds for line ends."""
-    return with_line_feeds("".join(decode(path, [read_bytes(path, limit)])))
+    return with_line_feeds("".join(decode([read_bytes(path, limit)]))).removeprefix("\ufeff")
 
 
 def read_package_text(path: StrPath) -> str:
@@ -47,18 +53,39 @@ def with_line_feeds(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def decode(path: StrPath, blocks: Iterable[bytes]) -> Iterator[str]:
-    """The text of each block of a file. No letter may span two blocks."""
+def decode(blocks: Iterable[bytes]) -> Iterator[str]:
+    """The text of each block of a file, with U+FFFD for a byte that means nothing. No letter may span two blocks."""
+    blocks = iter(blocks)
+    first = next(blocks, b"")
+    # Offered UTF-16 for bytes that cannot be that, the library takes `tc="1+0.1"` for Chinese.
+    candidates = (*MARKED, *UNMARKED, UTF_8, LEGACY) if b"\0" in first[:SAMPLE_BYTES] else MARKED
+    encoding = _encoding_of(first[: len(first) // 2 * 2], candidates)
+    is_wide = encoding in (*MARKED, *UNMARKED)
+    decoder = codecs.getincrementaldecoder(encoding)(errors="replace").decode if is_wide else _decode_lines
+    return map(decoder, chain([first], blocks))
+
+
+def _decode_lines(block: bytes) -> str:
+    """Files that were joined may be UTF-8 in one line and Windows-1252 in the next."""
+    if block.isascii() or _encoding_of(block, (UTF_8,)) == UTF_8:
+        return block.decode()
+    return "".join(
+        line.decode() if line.isascii() else (_decode_short if len(line) < REMEMBERED_LINE_BYTES else _decode)(line)
+        for line in block.splitlines(keepends=True)
+    )
+
+
+def _decode(line: bytes) -> str:
+    return line.decode(_encoding_of(line, (UTF_8,)), errors="replace")
+
+
+_decode_short = lru_cache(4096)(_decode)  # the same players' names come again and again
+
+
+def _encoding_of(data: bytes, candidates: Sequence[str]) -> str:
+    """The likeliest candidate that fits, or else Windows-1252."""
     from charset_normalizer import from_bytes
 
-    previous = b""
-    is_settled = False  # a long file's first accent may come at its very end
-    for block in blocks:
-        if not is_settled and not (previous and block.isascii()):
-            match = from_bytes(previous + block, cp_isolation=ENCODINGS).best()
-            if match is None:
-                raise InputError(f"{os.fspath(path)} is not text in UTF-8, UTF-16 or Windows-1252")
-            decoder = codecs.getincrementaldecoder(match.encoding)(errors="replace")
-            is_settled = not block.isascii()
-        previous = block
-        yield decoder.decode(block)
+    # No threshold, since the library takes FENs and annotated moves for noise.
+    match = from_bytes(data, cp_isolation=list(candidates), threshold=math.inf).best()
+    return match.encoding if match else LEGACY

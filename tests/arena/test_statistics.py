@@ -123,7 +123,8 @@ def test_other_managers_pgn_is_paired_by_round(tmp_path):
 def test_a_name_is_one_player_however_each_of_the_joined_files_wrote_it(tmp_path):
     game, on_a_mac = pgn("R\xe9ti", "b", "1-0"), pgn("Re\u0301ti", "b", "1-0")
     one_line = '[Site "C:\\"] ' + game.replace("\n", " ")
-    (tmp_path / "a.pgn").write_text(game + "\ufeff" + game + on_a_mac + one_line.replace('[Round "?"] ', ""))
+    in_utf_8 = "\ufeff" + game + on_a_mac + one_line.replace('[Round "?"] ', "")
+    (tmp_path / "a.pgn").write_bytes(game.encode("latin-1") + in_utf_8.encode())
     players = tilefish("stats", tmp_path / "a.pgn", "--json").json["players"]
     assert [(player["name"], player["wins"]) for player in players] == [("R\xe9ti", 4), ("b", 0)]
 

@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from tilefish.engine import GAMES, InputError
+from tilefish.engine import GAMES
 from tilefish.engine.files import packed
 from tilefish.engine.files.lines import numbered_lines
 from tilefish.engine.files.reading import read_text
@@ -40,10 +40,34 @@ def test_packing_is_known_by_the_contents_not_the_name(tmp_path):
     assert lines_of(tmp_path / "a.pgn.gz") == lines_of(tmp_path / "b.pgn.xz") == [PLAIN.strip()]
 
 
-def test_bytes_that_are_no_text_are_refused(tmp_path):
-    (tmp_path / "a").write_bytes(b"\x81\x8d\xff")
-    with pytest.raises(InputError, match="a is not text in UTF-8"):
-        read_text(tmp_path / "a", 100)
+@pytest.mark.parametrize("encodings", [("cp1252", "utf-8"), ("utf-8", "cp1252")])
+@pytest.mark.parametrize("between", [0, 2 * packed.BLOCK_BYTES // len(PLAIN)])
+def test_joined_files_keep_their_own_encodings(tmp_path, encodings, between):
+    text = '[White "Réti"]\n[Black "ÉÖÜ Žužek"]\n1. e4 ± ½-½\n'
+    (tmp_path / "games").write_bytes((PLAIN * between).encode().join(map(text.encode, encodings)))
+    assert lines_of(tmp_path / "games") == (text + PLAIN * between + text).splitlines()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-32"])
+@pytest.mark.parametrize("end", ["", "\n", "\r\n"])
+@pytest.mark.parametrize("line", ["", 'tc="1+0.1"', "1.e4 e5 ½-½", "1. e4 ± *", '[White "ÉÖÜ"]', "- 50,50 w - -"])
+def test_a_tiny_file_that_is_mostly_symbols(tmp_path, line, end, encoding):
+    (tmp_path / "a").write_bytes((line + end).encode(encoding))
+    assert read_text(tmp_path / "a", 100) == line + end[-1:]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("line", ['tc="1+0.1"', "1.e4 e5 ½-½", "1. e4!? e5?! *", "- 50,50 w - -"])
+def test_a_tiny_file_in_utf_16_without_a_mark(tmp_path, line, encoding):
+    (tmp_path / "a").write_bytes(f"{line}\n".encode(encoding))
+    assert lines_of(tmp_path / "a") == [line]
+
+
+def test_a_stray_byte_does_not_cost_the_file(tmp_path):
+    (tmp_path / "dos").write_bytes('[White "Hübner"]\n'.encode("cp437") + PLAIN.encode())
+    (tmp_path / "copied").write_bytes(PLAIN.encode("utf-16") + b"\x1a")
+    assert lines_of(tmp_path / "dos") == ['[White "H\ufffdbner"]', PLAIN.strip()]
+    assert lines_of(tmp_path / "copied") == [PLAIN.strip()]
 
 
 @pytest.mark.parametrize("quote", ['"', "'", '"""', "'''"])
