@@ -25,13 +25,12 @@ class Interruption(Exception):
 def blame_for_death(status: int | None, witness: Client, patience: float) -> Literal["outside", "unsure", "engine"]:
     """Who ended an engine that exited with this status, or closed its output (None).
 
-    One that catches a signal may exit with any status. So its opponent is the witness: a shutdown ends both.
+    Its opponent is the witness, since a shutdown ends both. The status alone does not tell: an engine that catches a
+    signal may exit with any, and one that takes too much memory brings SIGKILL on itself.
     """
-    if is_from_outside(status):
-        return "outside"
     if (other := death_of(witness, patience)) is not None:
-        return "outside" if not other or is_from_outside(other) else "unsure"
-    return "engine" if status else "unsure"
+        return "outside" if not other or is_from_outside(other) or is_from_outside(status) else "unsure"
+    return "engine" if status and not is_from_outside(status) else "unsure"
 
 
 def death_of(engine: Client, patience: float) -> int | None:

@@ -194,10 +194,10 @@ class Referee:
         process = loser.engine.process
         if termination == "hang":
             loser.check_heard()
-        if termination != "illegal" and not is_from_outside(process.own_status):
+        if termination != "illegal" or is_from_outside(process.own_status):
             time.sleep(GRACE_SECONDS)
         self._pool.check_running()
-        if termination == "crash":
+        if termination == "crash" or is_from_outside(process.own_status):
             blame = blame_for_death(process.own_status, winner.engine, self._patience)
             if blame == "outside" or (blame == "unsure" and self._doubts[self._side] < BENEFITS_OF_DOUBT):
                 interruption = ended_from_outside(loser.player.name, process.own_status)

@@ -78,13 +78,28 @@ def test_an_engine_that_always_exits_with_0_loses_in_the_end():
     assert summary["replays"] == 2 * referee.BENEFITS_OF_DOUBT
 
 
-@pytest.mark.parametrize(("name", "cause"), [("SIGKILL", "was ended by signal 9"), ("SIGSTOP", "was stopped")])
-def test_a_game_is_not_played_again_for_ever(monkeypatch, tmp_path, name, cause):
+@pytest.mark.parametrize(("player", "name"), [(unruly, "SIGKILL"), (wrapped, "SIGKILL"), (unruly, "SIGTERM")])
+def test_an_engine_that_alone_is_killed_in_every_game_loses_by_a_crash(player, name):
+    result = match(player("greedy", f"signal={name}"), unruly("good"), "--nodes=1")
+    assert (result.status, result.json["terminations"], result.json["players"][0]["losses"]) == (0, {"crash": 2}, 2)
+    assert result.json["replays"] == 4
+
+
+def test_engines_that_are_killed_together_never_lose(monkeypatch, tmp_path):
+    monkeypatch.setattr(referee, "MAX_REPLAYS_FOR_DEATHS", referee.BENEFITS_OF_DOUBT + 1)
+    log, folder = tmp_path / "log", tmp_path / "run"
+    players = unruly("a", "signal=SIGKILL", f"takes-along={log}") + unruly("b", f"log={log}")
+    result = match(players, "--nodes=1", "--out", folder)
+    assert (result.status, journal(folder)) == (1, [])
+    assert "error: game 1 was interrupted 4 times, the last because engine 'a' was ended by signal 9" in result.err
+
+
+def test_a_game_is_not_played_again_for_ever(monkeypatch, tmp_path):
     monkeypatch.setattr(referee, "MAX_REPLAYS", 2)
-    players = unruly("doomed", f"signal={name}") + unruly("good", words="timemargin=30000")
+    players = unruly("doomed", "signal=SIGSTOP") + unruly("good", words="timemargin=30000")
     result = match(players, "--movetime=10", "--out", tmp_path)
     assert (result.status, journal(tmp_path)) == (1, [])
-    assert f"error: game 1 was interrupted 3 times, the last because engine 'doomed' {cause}" in result.err
+    assert "error: game 1 was interrupted 3 times, the last because engine 'doomed' was stopped" in result.err
 
 
 @pytest.mark.parametrize("who", FREEZES)

@@ -100,6 +100,8 @@ def search(words):
         if "crash" in faults:
             print("assertion failed: tiles < 50", file=sys.stderr, flush=True)
             os._exit(int(faults["crash"] or 3))
+        if "takes-along" in faults:  # the engine that wrote last in that log
+            os.kill(int(Path(faults["takes-along"]).read_text().splitlines()[-1].split()[0]), signal.SIGKILL)
         if "signal" in faults:
             os.kill(os.getpid(), getattr(signal, faults["signal"]))
         if "hang" in faults:
