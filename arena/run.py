@@ -63,7 +63,7 @@ class Run:
         with ExitStack() as stack:
             played: set[int] = set()
             if self._out is not None:
-                self._folder = stack.enter_context(Folder(self._out, settings))
+                self._folder = stack.enter_context(Folder(self._out, settings, self._warn))
                 for game in self._folder.earlier_games():
                     played.add(game.number)
                     self.standings.add(game.outline())

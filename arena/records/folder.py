@@ -23,10 +23,11 @@ from tilefish.arena.records.report import render_report, render_standings
 from tilefish.arena.settings import MAX_PLAYERS, Settings
 from tilefish.arena.statistics.standings import Standings
 from tilefish.engine.board import Board
-from tilefish.engine.errors import InputError
+from tilefish.engine.errors import InputError, quoted
 from tilefish.engine.files.printable import printable
 from tilefish.engine.files.stored import conforming, read_versioned
 from tilefish.engine.files.writing import locked_folder, replace_file
+from tilefish.engine.game import Warn
 from tilefish.engine.version import VERSION
 
 FORMAT_VERSION = 1
@@ -44,6 +45,7 @@ class StoredRun:
 
     settings: dict[str, Any]
     files: dict[str, str]
+    tilefish: str = VERSION  # the version that last played in the folder
 
 
 @dataclass
@@ -64,8 +66,8 @@ def read_run(folder: str) -> StoredRun:
 class Folder:
     """Entering it takes the lock and checks the settings. Nothing is written before `begin`."""
 
-    def __init__(self, path: str, settings: Settings) -> None:
-        self._path = path
+    def __init__(self, path: str, settings: Settings, warn: Warn) -> None:
+        self._path, self._warn = path, warn
         self._settings = settings
         self._names = [player.name for player in settings.players]
         self._stack = ExitStack()
@@ -164,14 +166,27 @@ class Folder:
 
     def _refuse_changes(self) -> None:
         run = read_run(self._path)
+        files = run.files if run.tilefish == VERSION else self._with_this_version(run.files)
         changes = identity.differences(run.settings, identity.describe(self._settings))
         changes = changes or [
-            f"{label} has changed" for label, digest in run.files.items() if self._files.get(label) != digest
+            f"{label} has changed" for label, digest in files.items() if self._files.get(label) != digest
         ]
         if changes:
             listed = "; ".join(map(_shortened, changes[:CHANGES_SHOWN]))
             raise InputError(f"cannot carry on the run in {self._path}: {listed}. Undo that, or choose another --out")
-        self._files = run.files
+        if run.tilefish != VERSION:
+            changed = "the referee and Tilefish's own engine" if identity.OWN_ENGINE in files else "the referee"
+            self._warn(
+                f"the run in {self._path} was played by Tilefish {quoted(run.tilefish)} and goes on with {VERSION!r}: "
+                f"{changed} may have changed, so its results mix the two. Choose another --out to keep them apart"
+            )
+        self._files = files
+
+    def _with_this_version(self, stored: dict[str, str]) -> dict[str, str]:
+        """The stored digests, with today's for Tilefish's own files."""
+        own = identity.own_labels(self._settings)
+        others = {label: digest for label, digest in stored.items() if label not in own}
+        return others | {label: digest for label, digest in self._files.items() if label in own}
 
 
 def _shortened(change: str) -> str:

@@ -100,17 +100,33 @@ def digests(settings: Settings) -> dict[str, str]:
             program, *arguments = player.command()
         except InputError:  # on a cluster, only the workers need have it
             continue
-        beside_us = os.path.dirname(program) == os.path.dirname(sys.executable)
-        if OWN_ENGINE not in found and (player.cmd is None or (beside_us and "tilefish" in player.cmd)):
+        if OWN_ENGINE not in found and _is_own(player):
             found[OWN_ENGINE] = _own_digest()
         if player.cmd is not None and (digest := _digest(program)):
-            found[f"the program of engine {player.name!r}"] = digest
+            found[_program_label(player)] = digest
         # A script, a network or a configuration may be named by any argument or option; logs are bound to change.
         values = [value for name, value in player.options if "log" not in name.lower()]
         for word in (*arguments, *(argument.partition("=")[2] for argument in arguments), *values):
             if not word.lower().endswith(".log") and (digest := _digest(os.path.join(player.folder or "", word))):
                 found[f"the file {word!r} of engine {player.name!r}"] = digest
     return found
+
+
+def own_labels(settings: Settings) -> list[str]:
+    """Those labels of `digests` whose files a new version of Tilefish replaces."""
+    return [OWN_ENGINE, *(_program_label(player) for player in settings.players if _is_own(player))]
+
+
+def _is_own(player: Player) -> bool:
+    try:
+        is_beside_us = os.path.dirname(player.command()[0]) == os.path.dirname(sys.executable)
+    except InputError:
+        return False
+    return player.cmd is None or (is_beside_us and "tilefish" in player.cmd)
+
+
+def _program_label(player: Player) -> str:
+    return f"the program of engine {player.name!r}"
 
 
 def _digest(path: str | Path) -> str | None:

@@ -3,17 +3,21 @@
 import json
 import os
 import resource
+import shlex
 import shutil
 import signal
 import sys
 import time
+from pathlib import Path
 from random import Random
 
 import pytest
 from arena_support import UNRULY, courses, heard, is_running, journal, match, started, tilefish, unruly, wait_for
 
 from tilefish.engine import Board
+from tilefish.engine.version import VERSION
 
+RELEASED = Path(__file__).parents[1] / "released" / "stored"
 PLAYERS = [*unruly("a"), *unruly("b"), "--nodes", "1"]
 
 
@@ -155,6 +159,27 @@ def test_a_rebuilt_tilefish_is_refused(tmp_path, monkeypatch):
     assert match(flags).status == 0
     monkeypatch.setattr("tilefish.arena.records.identity.OWN_SUFFIXES", (".py",))
     assert "Tilefish's own engine has changed" in match(flags).err
+
+
+def test_a_run_of_the_release_s_own_engine_carries_on_with_a_warning(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(RELEASED / "project", tmp_path / "project"))
+    command = shlex.split(json.loads((RELEASED / "answers" / "runs.json").read_text())["own-chess"]["command"])
+    earlier = journal("own-chess")
+    result = tilefish(command, "--games=6")
+    assert f"warning: the run in own-chess was played by Tilefish '0.1.0' and goes on with '{VERSION}'" in result.err
+    assert (len(journal("own-chess")), journal("own-chess")[: len(earlier)]) == (6, earlier)
+    again = tilefish(command, "--games=6", "--json")
+    assert (again.json["games"], "was played by" in again.err) == (6, False)
+    monkeypatch.setattr("tilefish.arena.records.identity.OWN_SUFFIXES", (".py",))
+    assert "Tilefish's own engine has changed" in tilefish(command, "--games=6").err
+
+
+def test_another_version_excuses_no_other_file(copy):
+    run = json.loads((copy / "run.json").read_text()) | {"tilefish": "0.1.0"}
+    run["files"]["the program of engine 'a'"] = "0" * 64
+    (copy / "run.json").write_text(json.dumps(run))
+    result = match(PLAYERS, "--out", copy, games=8)
+    assert (result.status, "the program of engine 'a' has changed" in result.err) == (2, True)
 
 
 def test_a_second_run_in_the_same_folder_is_refused(tmp_path):
