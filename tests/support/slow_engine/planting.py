@@ -70,4 +70,4 @@ def load(game, fault=None):
 def engine_words(game, fault=None):
     """The value of `--engine` that starts this engine."""
     command = [sys.executable, str(FOLDER), game, *([fault.name] if fault else [])]
-    return "cmd=" + shlex.quote(shlex.join(command))
+    return "proto=ugi cmd=" + shlex.quote(shlex.join(command))
