@@ -19,11 +19,11 @@ from tilefish.arena.books.book import Book, Opening
 from tilefish.arena.books.generator import UNCHECKED, level_openings, standard_for
 from tilefish.arena.engines.log import TrafficLog
 from tilefish.arena.engines.pool import Pool
-from tilefish.arena.play.executors import Local, Venue
+from tilefish.arena.game_record import GameRecord
+from tilefish.arena.play.executors import Executor, LocalExecutor
 from tilefish.arena.play.forfeits import HELD_TERMINATIONS, HOLD_SECONDS
 from tilefish.arena.play.schedule import Schedule
 from tilefish.arena.records.folder import Folder
-from tilefish.arena.records.record import GameRecord
 from tilefish.arena.settings import Settings
 from tilefish.arena.statistics.standings import Standings
 from tilefish.engine.errors import InputError, RunError
@@ -66,29 +66,29 @@ class Run:
                 self._folder = stack.enter_context(Folder(self._out, settings, self._warn))
                 for game in self._folder.earlier_games():
                     played.add(game.number)
-                    self.standings.add(game.outline())
+                    self.standings.add(game.outcome())
                 self.resumed_games = len(played)
                 self._refuse_fewer_games(max(played, default=0))
             schedule = Schedule(settings, self._openings(), played)
             if self._log_path is not None:
                 self._log = TrafficLog(self._log_path)
                 stack.callback(self._log.close)
-            venue = self._open_venue()
+            executor = self._open_executor()
             try:
-                venue.check_engines()
+                executor.check_engines()
                 if self._folder:
                     self._folder.begin(self.standings)
             except BaseException:
-                venue.close()
+                executor.close()
                 raise
             with _signals_put_off() as signals:
                 try:
-                    self._play_schedule(schedule, venue, signals, on_game)
+                    self._play_schedule(schedule, executor, signals, on_game)
                 except BaseException as error:
                     with suppress(RunError, InputError):
-                        self._wind_up(venue, is_signalled=bool(signals) or not isinstance(error, Exception))
+                        self._wind_up(executor, is_signalled=bool(signals) or not isinstance(error, Exception))
                     raise
-                self._wind_up(venue, is_signalled=bool(signals))
+                self._wind_up(executor, is_signalled=bool(signals))
         return self.standings
 
     def _refuse_fewer_games(self, last_played: int) -> None:
@@ -100,7 +100,7 @@ class Run:
         settings = self.settings
         if settings.book is not None:
             book = Book(settings.book, settings.game, settings.book_plies, self._warn)
-            # An SPRT's --games is only a cap, and a run that has begun could not go on with a mended book.
+            # An SPRT's --games is only a cap, and a run that has begun could not go on with a corrected book.
             is_open_ended = settings.sprt is not None or self.resumed_games > 0
             return book.openings(settings.seed, None if is_open_ended else settings.rounds)
         if settings.setup_mode == "engines":
@@ -113,27 +113,28 @@ class Run:
 
         return map(Opening, self._folder.stored_openings(generate) if self._folder else generate([]))
 
-    def _open_venue(self) -> Venue:
+    def _open_executor(self) -> Executor:
         if self._scheduler is not None:
-            from tilefish.arena.play.cluster import Cluster
+            from tilefish.arena.play.cluster import DaskExecutor
 
-            return Cluster(self.settings, self._scheduler, self._concurrency, self._warn)
-        concurrency = self._concurrency or 1
-        pool = Pool(self.settings, concurrency, self._log.for_process if self._log else None)
-        return Local(pool, concurrency, self._warn)
+            return DaskExecutor(self.settings, self._scheduler, self._concurrency, self._warn)
+        settings, concurrency = self.settings, self._concurrency or 1
+        log_for = self._log.for_process if self._log else None
+        pool = Pool(settings.game, settings.players, settings.timeout, concurrency, log_for)
+        return LocalExecutor(settings, pool, concurrency, self._warn)
 
     def _play_schedule(
-        self, schedule: Schedule, venue: Venue, signals: list[int], on_game: Callable[[GameRecord], None]
+        self, schedule: Schedule, executor: Executor, signals: list[int], on_game: Callable[[GameRecord], None]
     ) -> None:
         """Pairs under way when the SPRT decides are finished and counted. If they undo the verdict, play goes on."""
         under_way = 0
         while not signals:
-            while under_way < venue.capacity and (pair := schedule.next_pair(self.standings.verdict is not None)):
-                venue.submit(pair)
+            while under_way < executor.capacity and (pair := schedule.next_pair(self.standings.verdict is not None)):
+                executor.submit(pair)
                 under_way += len(pair)
             if not under_way and not self._held:
                 return
-            games = venue.collect(POLL_SECONDS) if under_way else []
+            games = executor.collect(POLL_SECONDS) if under_way else []
             under_way -= len(games)
             for game in self._believed(games, is_last=not under_way and not games and not signals):
                 self._record(game)
@@ -154,14 +155,14 @@ class Run:
     def _record(self, game: GameRecord) -> None:
         if self._folder:
             self._folder.add(game)
-        self.standings.add(game.outline())
+        self.standings.add(game.outcome())
         if self._folder:
             self._folder.publish(game, self.standings)
 
-    def _wind_up(self, venue: Venue, is_signalled: bool) -> None:
-        venue.close()
+    def _wind_up(self, executor: Executor, is_signalled: bool) -> None:
+        executor.close()
         games: list[GameRecord] = []
-        while more := venue.collect(0):
+        while more := executor.collect(0):
             games += more
         for game in self._believed(games, is_last=not is_signalled):
             self._record(game)

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field, replace
 from itertools import combinations
+from typing import NamedTuple
 
+from tilefish.arena.engines.move_limits import MoveLimits
 from tilefish.arena.engines.players import Player, named_apart
-from tilefish.arena.play.adjudication import Adjudication
-from tilefish.arena.play.clocks import MoveLimits
 from tilefish.arena.statistics.sprt import Sprt
 from tilefish.engine.errors import InputError, check_range, quoted
 from tilefish.engine.game import Game, Warn
@@ -15,6 +15,19 @@ SETUP_MODES = ("default", "random", "engines")
 RANDOM_SETUP = "random"
 MAX_PLAYERS = 1000
 DEFAULT_MOVETIME = 100
+
+
+class Adjudication(NamedTuple):
+    win_score: int | None = None
+    win_plies: int = 6
+    draw_score: int | None = None
+    draw_plies: int = 16
+    draw_after: int = 60
+    max_plies: int | None = None
+
+    @property
+    def applies(self) -> bool:
+        return any(rule is not None for rule in (self.win_score, self.draw_score, self.max_plies))
 
 
 @dataclass(frozen=True)

@@ -13,11 +13,10 @@ import psutil
 import pytest
 
 from tilefish.arena.books.generator import play_at_random
+from tilefish.arena.engines.move_limits import MoveLimits
 from tilefish.arena.engines.players import Player
-from tilefish.arena.play.adjudication import Adjudication
-from tilefish.arena.play.clocks import MoveLimits
 from tilefish.arena.run import Run
-from tilefish.arena.settings import Settings
+from tilefish.arena.settings import Adjudication, Settings
 from tilefish.engine import GAMES, Board
 from tilefish.protocol.client.session import own_command, position_command
 

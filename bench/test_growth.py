@@ -12,8 +12,8 @@ import psutil
 import pytest
 
 from tilefish.arena.books.generator import play_at_random
+from tilefish.arena.game_record import GameRecord, Note
 from tilefish.arena.pgn.writer import format_game
-from tilefish.arena.records.record import GameRecord, Note
 from tilefish.engine import Board
 from tilefish.engine.search.results import Score
 from tilefish.protocol.client.session import Client, own_command

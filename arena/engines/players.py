@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
+from tilefish.arena.engines.move_limits import MAX_SECONDS, MoveLimits, parse_clock
 from tilefish.arena.engines.programs import find_command, shell_words, with_home
-from tilefish.arena.play.clocks import MAX_SECONDS, MoveLimits, parse_clock
 from tilefish.engine.errors import InputError, check_range, quoted, suggestion
 from tilefish.engine.files.printable import printable
 from tilefish.protocol.client.session import PROTOCOLS, own_command

@@ -2,15 +2,14 @@
 
 import resource
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from time import monotonic
 from typing import Self
 
+from tilefish.arena.engines.heartbeat import Heartbeat
 from tilefish.arena.engines.players import Player
 from tilefish.arena.engines.variants import set_up
-from tilefish.arena.play.heartbeat import Heartbeat
-from tilefish.arena.settings import Settings
 from tilefish.engine.errors import InputError, RunError
 from tilefish.engine.files.printable import printable_lines
 from tilefish.engine.game import Game
@@ -78,8 +77,15 @@ def _allow_open_files(engines: int) -> None:
 class Pool:
     """Shared by the threads that play. At most two engines for each game run, and `SPARE_ENGINES` more."""
 
-    def __init__(self, settings: Settings, concurrency: int, log_for: Callable[[str], Log] | None = None) -> None:
-        self.settings = settings
+    def __init__(
+        self,
+        game: Game,
+        players: Sequence[Player],
+        timeout: float,
+        concurrency: int,
+        log_for: Callable[[str], Log] | None = None,
+    ) -> None:
+        self._game, self._players, self._timeout = game, players, timeout
         self._capacity = 2 * concurrency + SPARE_ENGINES
         _allow_open_files(self._capacity)
         self._log_for = log_for
@@ -111,7 +117,7 @@ class Pool:
             raise RunError(f"after {START_ATTEMPTS} attempts to start it, {error}") from None
 
     def give_back(self, player: int, engine: Client) -> None:
-        if self.settings.players[player].restart:
+        if self._players[player].restart:
             self._end(engine)
             return
         with self._lock:
@@ -189,10 +195,10 @@ class Pool:
                 if self._aborted:
                     engine.kill()
 
-        settings, player = self.settings, self.settings.players[index]
+        player = self._players[index]
         log = self._log_for(player.name) if self._log_for else None
         try:
-            return start_engine(player, settings.game, settings.timeout, log, enlist)
+            return start_engine(player, self._game, self._timeout, log, enlist)
         except BaseException:
             with self._lock:
                 self._running.difference_update(launched)

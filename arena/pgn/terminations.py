@@ -3,7 +3,8 @@
 import re
 from collections.abc import Mapping
 
-UNKNOWN = "unknown"
+from tilefish.arena.outcomes import UNKNOWN
+
 # What we write: PGN's own words where it has them, and Cute Chess's for the rest.
 TERMINATION_TAGS = {
     "rules": "normal",

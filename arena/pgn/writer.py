@@ -4,8 +4,9 @@ import os
 import time
 from collections.abc import Iterator, Mapping, Sequence
 
+from tilefish.arena.game_record import GameRecord, Note
+from tilefish.arena.outcomes import WHITE_POINTS, pair_of
 from tilefish.arena.pgn.terminations import TERMINATION_TAGS
-from tilefish.arena.records.record import WHITE_POINTS, GameRecord, Note, pair_of
 from tilefish.arena.settings import Settings
 from tilefish.engine.board import Board
 from tilefish.engine.files.printable import printable

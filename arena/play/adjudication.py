@@ -1,25 +1,11 @@
 """Ending a game early, by the engines' scores or by its length. Plies are counted from the end of the opening."""
 
-from typing import NamedTuple
-
+from tilefish.arena.settings import Adjudication
 from tilefish.engine.search.results import Score
 
 WINS = ("1-0", "0-1")
 DRAW = "1/2-1/2"
 MATE_CP = 1 << 62
-
-
-class Adjudication(NamedTuple):
-    win_score: int | None = None
-    win_plies: int = 6
-    draw_score: int | None = None
-    draw_plies: int = 16
-    draw_after: int = 60
-    max_plies: int | None = None
-
-    @property
-    def applies(self) -> bool:
-        return any(rule is not None for rule in (self.win_score, self.draw_score, self.max_plies))
 
 
 class Adjudicator:

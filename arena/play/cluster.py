@@ -5,8 +5,8 @@ import time
 from importlib.util import find_spec
 from queue import Empty, SimpleQueue
 
-from tilefish.arena.play.schedule import Fixture
-from tilefish.arena.records.record import GameRecord
+from tilefish.arena.game_record import GameRecord
+from tilefish.arena.play.schedule import ScheduledGame
 from tilefish.arena.settings import Settings
 from tilefish.engine.errors import InputError, RunError
 from tilefish.engine.game import Warn
@@ -17,17 +17,17 @@ CLOSE_SECONDS = 3
 CHECK_POLL_SECONDS = 0.1
 
 
-class Cluster:
+class DaskExecutor:
     """The client's side, which never waits long. With no `concurrency`, every thread of every worker plays."""
 
     def __init__(self, settings: Settings, address: str, concurrency: int | None, warn: Warn) -> None:
         if not find_spec("distributed"):
             raise InputError("--scheduler needs Dask: pip install 'tilefish[cluster]'")
-        from tilefish.arena.play.dispatcher import Dispatcher, News
+        from tilefish.arena.play.dispatcher import Dispatcher, Event
 
         self._concurrency, self._warn = concurrency, warn
-        self._news: SimpleQueue[News] = SimpleQueue()
-        self._dispatcher = Dispatcher(settings, address, self._news.put)
+        self._events: SimpleQueue[Event] = SimpleQueue()
+        self._dispatcher = Dispatcher(settings, address, self._events.put)
         self._silence_told = 0.0
         self._is_closed = False
         self._thread = threading.Thread(target=self._dispatcher.serve, args=(CONNECT_SECONDS,), daemon=True)
@@ -41,19 +41,19 @@ class Cluster:
     def check_engines(self) -> None:
         from tilefish.arena.play.worker import OtherBuild
 
-        self._dispatcher.order(None)
+        self._dispatcher.submit(None)
         try:
-            while self._next_job(CHECK_POLL_SECONDS) is None:
+            while self._next_result(CHECK_POLL_SECONDS) is None:
                 pass
         except OtherBuild as error:
             raise InputError(str(error)) from None
 
-    def submit(self, pair: list[Fixture]) -> None:
-        self._dispatcher.order(pair)
+    def submit(self, pair: list[ScheduledGame]) -> None:
+        self._dispatcher.submit(pair)
 
     def collect(self, seconds: float) -> list[GameRecord]:
         try:
-            return self._next_job(seconds) or []
+            return self._next_result(seconds) or []
         except InputError as error:  # of a worker that has joined late
             raise RunError(str(error)) from None
 
@@ -62,22 +62,22 @@ class Cluster:
         self._dispatcher.finish()
         self._thread.join(CLOSE_SECONDS)
 
-    def _next_job(self, seconds: float) -> list[GameRecord] | None:
+    def _next_result(self, seconds: float) -> list[GameRecord] | None:
         while True:
             try:
-                news = self._news.get(timeout=seconds)
+                event = self._events.get(timeout=seconds)
             except Empty:
                 self._tell_of_silence()
                 return None
-            if isinstance(news, list):
-                return news
-            if isinstance(news, str):
-                self._warn(news)
+            if isinstance(event, list):
+                return event
+            if isinstance(event, str):
+                self._warn(event)
             elif not self._is_closed:
-                raise news
+                raise event
 
     def _tell_of_silence(self) -> None:
-        heard = self._dispatcher.last_census
+        heard = self._dispatcher.last_poll
         if heard != self._silence_told and time.monotonic() - heard > SILENCE_SECONDS and not self._is_closed:
             self._silence_told = heard
             self._warn(f"the Dask scheduler has not answered for {SILENCE_SECONDS} s; waiting for it")

@@ -3,10 +3,10 @@
 from contextlib import suppress
 from time import monotonic
 
+from tilefish.arena.engines.heartbeat import Heartbeat
 from tilefish.arena.engines.players import Player
 from tilefish.arena.play.clocks import Clock
 from tilefish.arena.play.forfeits import GRACE_SECONDS, Forfeit, Interruption
-from tilefish.arena.play.heartbeat import Heartbeat
 from tilefish.arena.play.stopwatch import Stopwatch
 from tilefish.engine.errors import quoted
 from tilefish.protocol.client.session import Answer, Client, EngineError, EngineSilent

@@ -13,36 +13,36 @@ from typing import Any
 
 import distributed
 
+from tilefish.arena.game_record import GameRecord
 from tilefish.arena.play.referee import replay_note
-from tilefish.arena.play.schedule import Fixture
-from tilefish.arena.play.worker import BUILD, Job, OtherBuild, Parcel, end_run, search_signature
-from tilefish.arena.records.record import GameRecord
+from tilefish.arena.play.schedule import ScheduledGame
+from tilefish.arena.play.worker import BUILD, OtherBuild, PickledCall, Request, end_run, search_signature
 from tilefish.arena.settings import Settings
 from tilefish.engine.errors import InputError, RunError, quoted
 
-CENSUS_SECONDS = 2
+WORKER_POLL_SECONDS = 2
 ANSWER_SECONDS = 5  # for a worker, which may be frozen
 RETRY_SECONDS = 3  # for a machine that is shutting down to leave the cluster
 ATTEMPTS = 3  # at a pair that keeps failing
 
-News = list[GameRecord] | str | Exception  # a finished job, a warning, or the end of the run
+Event = list[GameRecord] | str | Exception  # a finished request, a warning, or the end of the run
 
 
 class Dispatcher:
-    """`serve` is the thread. `order` and `finish` are for others, and do not wait."""
+    """`serve` is the thread. `submit` and `finish` are for others, and do not wait."""
 
-    def __init__(self, settings: Settings, address: str, tell: Callable[[News], None]) -> None:
+    def __init__(self, settings: Settings, address: str, tell: Callable[[Event], None]) -> None:
         self.threads = -1
-        self.last_census = time.monotonic()
+        self.last_poll = time.monotonic()
         self._address, self._tell = address, tell
-        self._check = Job(uuid.uuid4().hex, settings, search_signature(settings.game), None)
-        self._inbox: SimpleQueue[Any] = SimpleQueue()  # jobs, finished tasks, and None for the end
-        self._tasks: dict[Any, tuple[Job, int]] = {}  # each with its attempt
-        self._retries: list[tuple[float, Job, int]] = []  # each with the time when it is due
+        self._check = Request(uuid.uuid4().hex, settings, search_signature(settings.game), None)
+        self._inbox: SimpleQueue[Any] = SimpleQueue()  # requests, finished tasks, and None for the end
+        self._tasks: dict[Any, tuple[Request, int]] = {}  # each with its attempt
+        self._retries: list[tuple[float, Request, int]] = []  # each with the time when it is due
         self._vetted: set[str] = set()
         self._client: Any = None
 
-    def order(self, pair: list[Fixture] | None) -> None:
+    def submit(self, pair: list[ScheduledGame] | None) -> None:
         """A pair to play, or None for a check of the engines."""
         self._inbox.put(self._check._replace(pair=pair))
 
@@ -54,7 +54,7 @@ class Dispatcher:
         """Runs until `finish` or a failure."""
         try:
             self._connect(connect_seconds)
-            self._take_census()
+            self._poll_workers()
             while self._take_turn():
                 pass
         except (InputError, RunError) as error:
@@ -80,21 +80,21 @@ class Dispatcher:
 
     def _take_turn(self) -> bool:
         now = time.monotonic()
-        if now - self.last_census > CENSUS_SECONDS:
-            self._take_census()
+        if now - self.last_poll > WORKER_POLL_SECONDS:
+            self._poll_workers()
         while self._retries and self._retries[0][0] < now:
             self._submit(*self._retries.pop(0)[1:])
         try:
-            item = self._inbox.get(timeout=CENSUS_SECONDS / 4)
+            item = self._inbox.get(timeout=WORKER_POLL_SECONDS / 4)
         except Empty:
             return True
-        if isinstance(item, Job):
+        if isinstance(item, Request):
             self._submit(item, 1)
         elif item is not None:
             self._receive(item)
         return item is not None
 
-    def _take_census(self) -> None:
+    def _poll_workers(self) -> None:
         try:
             workers = self._client.nthreads()
         except Exception as error:
@@ -102,11 +102,11 @@ class Dispatcher:
         for worker in sorted(self._vetted - workers.keys()):
             self._vetted.remove(worker)
             self._tell(f"the Dask worker {worker} has left; any pair that it had begun is played again")
-        with suppress(TimeoutError):  # each job checks its worker too
+        with suppress(TimeoutError):  # each request checks its worker too
             self._vet(sorted(workers.keys() - self._vetted))
         if self.threads and not workers:
             self._tell("the cluster has no workers; waiting for one")
-        self.threads, self.last_census = sum(workers.values()), time.monotonic()
+        self.threads, self.last_poll = sum(workers.values()), time.monotonic()
 
     def _vet(self, workers: list[str]) -> None:
         """Asks in a way that needs nothing of ours on the worker, whose Tilefish may be any or none."""
@@ -127,9 +127,9 @@ class Dispatcher:
         options = {"workers": workers, "on_error": "return", "callback_timeout": ANSWER_SECONDS}
         return dict(self._client.run(pkgutil.resolve_name, name, **options))
 
-    def _submit(self, job: Job, attempt: int) -> None:
-        task = self._client.submit(pickle.loads, pickle.dumps(Parcel(job)), key=f"tilefish-{uuid.uuid4().hex}")
-        self._tasks[task] = job, attempt
+    def _submit(self, request: Request, attempt: int) -> None:
+        task = self._client.submit(pickle.loads, pickle.dumps(PickledCall(request)), key=f"tilefish-{uuid.uuid4().hex}")
+        self._tasks[task] = request, attempt
         task.add_done_callback(self._inbox.put)
 
     def _receive(self, task: Any) -> None:
@@ -139,7 +139,7 @@ class Dispatcher:
             task.add_done_callback(self._inbox.put)
             return
         except Exception as error:
-            self._take_census()  # which names the cause, if that is the scheduler or a new worker
+            self._poll_workers()  # which names the cause, if that is the scheduler or a new worker
             self._retry(task, RunError(f"the cluster failed: {type(error).__name__}: {error}"))
             return
         if isinstance(outcome, list):
@@ -157,12 +157,12 @@ class Dispatcher:
         self._retry(task, RunError(f"on the Dask worker {worker}, {message}"))
 
     def _retry(self, task: Any, failure: RunError) -> None:
-        job, attempt = self._tasks.pop(task)
+        request, attempt = self._tasks.pop(task)
         if attempt == ATTEMPTS:
             raise failure
-        for fixture in job.pair or ():
-            self._tell(replay_note(fixture.number, str(failure)))
-        self._retries.append((time.monotonic() + RETRY_SECONDS, job, attempt + 1))
+        for scheduled in request.pair or ():
+            self._tell(replay_note(scheduled.number, str(failure)))
+        self._retries.append((time.monotonic() + RETRY_SECONDS, request, attempt + 1))
 
     def _wind_up(self) -> None:
         for task in self._tasks:

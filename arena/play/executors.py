@@ -1,4 +1,4 @@
-"""Where games are played. `Local` plays them on threads, each of which mostly waits for an engine."""
+"""Where games are played. `LocalExecutor` plays them on threads, each of which mostly waits for an engine."""
 
 import sys
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -6,16 +6,17 @@ from queue import Empty, SimpleQueue
 from typing import Protocol
 
 from tilefish.arena.engines.pool import Pool
+from tilefish.arena.game_record import GameRecord
 from tilefish.arena.play.referee import play_game
-from tilefish.arena.play.schedule import Fixture
-from tilefish.arena.records.record import GameRecord
+from tilefish.arena.play.schedule import ScheduledGame
+from tilefish.arena.settings import Settings
 from tilefish.engine.game import Warn
 
 # How long a report or an opening in the making may keep a game's thread from an answer. Python's usual is 5 ms.
 SWITCH_SECONDS = 0.0005
 
 
-class Venue(Protocol):
+class Executor(Protocol):
     @property
     def capacity(self) -> int:
         """How many games should be under way."""
@@ -23,7 +24,7 @@ class Venue(Protocol):
     def check_engines(self) -> None:
         """Raises InputError unless every player's engine starts."""
 
-    def submit(self, pair: list[Fixture]) -> None: ...
+    def submit(self, pair: list[ScheduledGame]) -> None: ...
 
     def collect(self, seconds: float) -> list[GameRecord]:
         """Games that have finished, each once. Waits at most that long for one."""
@@ -32,10 +33,10 @@ class Venue(Protocol):
         """Abandons the games under way. Those that had finished can still be collected."""
 
 
-class Local:
-    def __init__(self, pool: Pool, concurrency: int, warn: Warn = lambda message: None) -> None:
+class LocalExecutor:
+    def __init__(self, settings: Settings, pool: Pool, concurrency: int, warn: Warn = lambda message: None) -> None:
         self.capacity = concurrency
-        self._pool, self._warn = pool, warn
+        self._settings, self._pool, self._warn = settings, pool, warn
         self._threads = ThreadPoolExecutor(concurrency, "game")
         self._finished: SimpleQueue[Future[GameRecord]] = SimpleQueue()
         self._notes: SimpleQueue[str] = SimpleQueue()
@@ -44,12 +45,13 @@ class Local:
         sys.setswitchinterval(SWITCH_SECONDS)
 
     def check_engines(self) -> None:
-        for _ in self._threads.map(self._pool.check, range(len(self._pool.settings.players))):
+        for _ in self._threads.map(self._pool.check, range(len(self._settings.players))):
             pass
 
-    def submit(self, pair: list[Fixture]) -> None:
-        for fixture in pair:
-            self._threads.submit(play_game, self._pool, fixture, self._notes.put).add_done_callback(self._keep)
+    def submit(self, pair: list[ScheduledGame]) -> None:
+        for scheduled in pair:
+            future = self._threads.submit(play_game, self._settings, self._pool, scheduled, self._notes.put)
+            future.add_done_callback(self._keep)
 
     def collect(self, seconds: float) -> list[GameRecord]:
         try:

@@ -6,6 +6,8 @@ from random import Random
 
 from tilefish.arena.books.generator import play_at_random
 from tilefish.arena.engines.pool import SHORTEST_START_TIMEOUT, Pool
+from tilefish.arena.game_record import GameRecord, Note
+from tilefish.arena.outcomes import pair_of
 from tilefish.arena.play.adjudication import DRAW, WINS, Adjudicator
 from tilefish.arena.play.contestant import Contestant
 from tilefish.arena.play.forfeits import (
@@ -16,9 +18,8 @@ from tilefish.arena.play.forfeits import (
     death_of,
     ended_from_outside,
 )
-from tilefish.arena.play.schedule import Fixture
-from tilefish.arena.records.record import GameRecord, Note, pair_of
-from tilefish.arena.settings import RANDOM_SETUP
+from tilefish.arena.play.schedule import ScheduledGame
+from tilefish.arena.settings import RANDOM_SETUP, Settings
 from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError, RunError, quoted
 from tilefish.engine.files.printable import printable
@@ -43,14 +44,16 @@ LARGEST_SEED = 2**31 - 1
 Ending = tuple[str, str, str]  # the result, the termination, and the reason in words
 
 
-def play_game(pool: Pool, fixture: Fixture, warn: Warn = lambda message: None) -> GameRecord:
+def play_game(
+    settings: Settings, pool: Pool, scheduled: ScheduledGame, warn: Warn = lambda message: None
+) -> GameRecord:
     """Plays it afresh after each interruption. Raises RunError if they do not cease."""
     causes: list[str] = []
     doubts: Counter[int | None] = Counter()
     deaths = 0
     while True:
         try:
-            return Referee(pool, fixture, doubts).play()._replace(replays=tuple(causes))
+            return Referee(settings, pool, scheduled, doubts).play()._replace(replays=tuple(causes))
         except Interruption as interruption:
             pool.check_running()
             pool.discard_idle()
@@ -59,11 +62,11 @@ def play_game(pool: Pool, fixture: Fixture, warn: Warn = lambda message: None) -
             deaths += interruption.is_death
         if len(causes) == MAX_REPLAYS or deaths > MAX_REPLAYS_FOR_DEATHS:
             raise RunError(
-                f"game {fixture.number} was interrupted {len(causes) + 1} times, the last because {cause}. "
+                f"game {scheduled.number} was interrupted {len(causes) + 1} times, the last because {cause}. "
                 "Find what does that, such as a lack of memory; then the same command carries on"
             )
         causes.append(cause)
-        warn(replay_note(fixture.number, cause))
+        warn(replay_note(scheduled.number, cause))
 
 
 def replay_note(number: int, cause: str) -> str:
@@ -73,15 +76,15 @@ def replay_note(number: int, cause: str) -> str:
 class Referee:
     """One try at a game. `doubts` counts, by side, the earlier tries that an engine may have spoiled itself."""
 
-    def __init__(self, pool: Pool, fixture: Fixture, doubts: Counter[int | None]) -> None:
-        self._pool, self._fixture, self._doubts = pool, fixture, doubts
-        self._settings = settings = pool.settings
-        self._players = [settings.players[index] for index in fixture.players]
+    def __init__(self, settings: Settings, pool: Pool, scheduled: ScheduledGame, doubts: Counter[int | None]) -> None:
+        self._pool, self._scheduled, self._doubts = pool, scheduled, doubts
+        self._settings = settings
+        self._players = [settings.players[index] for index in scheduled.players]
         self._patience = max(settings.timeout, SHORTEST_START_TIMEOUT)
         self._engines: list[Client] = []
         self._contestants: list[Contestant] = []
         self._side = 0  # whose engine is being heard, and so answers for what goes wrong
-        self._board = fixture.opening.board(settings.game) if fixture.opening else Board(settings.game)
+        self._board = scheduled.opening.board(settings.game) if scheduled.opening else Board(settings.game)
         self._setups: list[str] = []
         self._answers: list[Answer] = []
 
@@ -90,7 +93,7 @@ class Referee:
         started = time.time()
         at_fault = None
         try:
-            for index in self._fixture.players:
+            for index in self._scheduled.players:
                 self._engines.append(self._pool.take(index))
             self._contestants = [
                 Contestant(player, engine, self._pool.heartbeat, self._settings.timeout, self._patience)
@@ -98,7 +101,7 @@ class Referee:
             ]
             try:
                 self._prepare_engines()
-                if self._fixture.opening is None:
+                if self._scheduled.opening is None:
                     self._set_up()
                 ending = self._play_moves()
             except (Forfeit, EngineCrashed, EngineSilent) as error:
@@ -113,7 +116,7 @@ class Referee:
             if side == at_fault:
                 self._pool.discard(engine)
             else:
-                self._pool.give_back(self._fixture.players[side], engine)
+                self._pool.give_back(self._scheduled.players[side], engine)
         return self._record(ending, started)
 
     def _record(self, ending: Ending, started: float) -> GameRecord:
@@ -122,7 +125,7 @@ class Referee:
         notes = [Note(*score_and_depth(answer.info_line), round(answer.seconds, 4)) for answer in self._answers]
         overruns = tuple(contestant.overruns for contestant in self._contestants)
         record = GameRecord(
-            self._fixture.number, white, black, board.root_fen, board.moves, *ending, notes, self._setups, started
+            self._scheduled.number, white, black, board.root_fen, board.moves, *ending, notes, self._setups, started
         )
         return record._replace(overruns=overruns) if any(overruns) else record
 
@@ -132,7 +135,7 @@ class Referee:
                 least = max(option.least or 0, 0)
                 most = LARGEST_SEED if option.most is None else min(option.most, LARGEST_SEED)
                 if option.kind in ("spin", "string") and least <= most:
-                    engine.set_option("Seed", self._rng("seed", self._fixture.number, side).randint(least, most))
+                    engine.set_option("Seed", self._rng("seed", self._scheduled.number, side).randint(least, most))
             engine.new_game()
             engine.send("isready")
         # Both are heard out, so that the innocent one has no `readyok` left over for its next game.
@@ -148,11 +151,11 @@ class Referee:
 
     def _set_up(self) -> None:
         """Neither engine hears of the other's setup until both are fixed."""
-        game, pair = self._settings.game, pair_of(self._fixture.number)
+        game, pair = self._settings.game, pair_of(self._scheduled.number)
         for side, player in enumerate(self._players):
             self._side = side
             if player.setup == RANDOM_SETUP:
-                self._setups.append(game.random_setup(self._rng("setup", pair, self._fixture.players[side])))
+                self._setups.append(game.random_setup(self._rng("setup", pair, self._scheduled.players[side])))
             else:
                 self._setups.append(player.setup or self._ask_for_setup(side))
         self._board = Board.from_setups(game, *self._setups)

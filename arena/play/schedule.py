@@ -8,7 +8,7 @@ from tilefish.arena.books.book import Opening
 from tilefish.arena.settings import Settings
 
 
-class Fixture(NamedTuple):
+class ScheduledGame(NamedTuple):
     number: int  # from 1; games 2n - 1 and 2n make pair n
     players: tuple[int, int]  # White's and Black's places in the settings
     opening: Opening | None  # None when the players bring their setups
@@ -22,7 +22,7 @@ class Schedule:
         self._last_played = max(played, default=0)
         self._passed = 0
 
-    def next_pair(self, decided: bool) -> list[Fixture] | None:
+    def next_pair(self, decided: bool) -> list[ScheduledGame] | None:
         """Once the run is decided, only the gaps that an earlier, interrupted run left are filled."""
         while not decided or self._passed < self._last_played:
             pair = next(self._pairs, None)
@@ -34,9 +34,11 @@ class Schedule:
     @staticmethod
     def _unplayed_pairs(
         settings: Settings, openings: Iterator[Opening | None], played: Collection[int]
-    ) -> Iterator[list[Fixture]]:
+    ) -> Iterator[list[ScheduledGame]]:
         numbers = count(1)
         for _, opening in zip(count() if settings.rounds is None else range(settings.rounds), openings, strict=False):
             for first, second in settings.pairings:
-                pair = [Fixture(next(numbers), players, opening) for players in ((first, second), (second, first))]
-                yield [fixture for fixture in pair if fixture.number not in played]
+                pair = [
+                    ScheduledGame(next(numbers), players, opening) for players in ((first, second), (second, first))
+                ]
+                yield [scheduled for scheduled in pair if scheduled.number not in played]

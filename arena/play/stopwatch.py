@@ -2,7 +2,7 @@
 
 from time import monotonic
 
-from tilefish.arena.play.heartbeat import BEAT_SECONDS, Heartbeat
+from tilefish.arena.engines.heartbeat import BEAT_SECONDS, Heartbeat
 from tilefish.protocol.client.process import Process
 from tilefish.protocol.client.scheduling import seconds_queued, threads_of
 

@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 
 from tilefish import arena, engine, protocol
 from tilefish.arena.engines.pool import Pool
+from tilefish.arena.game_record import GameRecord
 from tilefish.arena.play.forfeits import HELD_TERMINATIONS, HOLD_SECONDS
 from tilefish.arena.play.referee import play_game
-from tilefish.arena.play.schedule import Fixture
-from tilefish.arena.records.record import GameRecord
+from tilefish.arena.play.schedule import ScheduledGame
 from tilefish.arena.settings import Settings
 from tilefish.engine.errors import InputError, RunError
 from tilefish.engine.game import Game
@@ -56,33 +56,33 @@ class OtherBuild(RunError):
         )
 
 
-class Job(NamedTuple):
+class Request(NamedTuple):
     """A pair to play or, with none, a check that the engines start."""
 
     run: str
     settings: Settings
     signature: str
-    pair: list[Fixture] | None
+    pair: list[ScheduledGame] | None
 
 
-class Parcel:
-    """Unpickling it does its job, so the task is `pickle.loads`."""
+class PickledCall:
+    """Unpickling it handles the request, so the task is `pickle.loads`."""
 
-    def __init__(self, job: Job) -> None:
-        self._job = job
+    def __init__(self, request: Request) -> None:
+        self._request = request
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return do_job, (BUILD, pickle.dumps(self._job))
+        return handle_request, (BUILD, pickle.dumps(self._request))
 
 
-def do_job(build: str, pickled_job: bytes) -> bytes:
-    """A pickle of the games, or of an error's kind, worker and message. Another build's job is not even read."""
+def handle_request(build: str, pickled_request: bytes) -> bytes:
+    """A pickle of the games, or of an error's kind, worker and message. Another build's request is not even read."""
     try:
         if build != BUILD:
             raise OtherBuild(f"it has {BUILD}")
-        job = pickle.loads(pickled_job)
-        with _pool_of(job) as pool:
-            return pickle.dumps(_play(pool, job.pair))
+        request = pickle.loads(pickled_request)
+        with _pool_of(request) as pool:
+            return pickle.dumps(_play(request.settings, pool, request.pair))
     except (InputError, RunError) as error:
         return pickle.dumps((type(error).__name__, _worker().address, str(error)))
 
@@ -96,12 +96,12 @@ def end_run(run: str, only_if_idle: bool = False) -> None:
     lease.pool.close()
 
 
-def _play(pool: Pool, pair: list[Fixture] | None) -> list[GameRecord]:
+def _play(settings: Settings, pool: Pool, pair: list[ScheduledGame] | None) -> list[GameRecord]:
     if pair is None:
-        for player in range(len(pool.settings.players)):
+        for player in range(len(settings.players)):
             pool.check(player)
         return []
-    games = [play_game(pool, fixture) for fixture in pair]
+    games = [play_game(settings, pool, scheduled) for scheduled in pair]
     if any(game.termination in HELD_TERMINATIONS for game in games):
         time.sleep(HOLD_SECONDS)  # if this machine is shutting down, the pair goes down with it and is played again
     return games
@@ -116,12 +116,13 @@ def _worker() -> Any:
 class _Lease:
     """A worker's engines for one run. They outlast a task, since starting them costs more than a fast game."""
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, request: Request) -> None:
         if describe_build() != BUILD:
             raise OtherBuild("its files have changed since it started")
-        if search_signature(job.settings.game) != job.signature:
+        if search_signature(request.settings.game) != request.signature:
             raise OtherBuild("its compiled search differs")
-        self.pool = Pool(job.settings, _worker().state.nthreads)
+        settings = request.settings
+        self.pool = Pool(settings.game, settings.players, settings.timeout, _worker().state.nthreads)
         self.users = 0
         self.expiry: threading.Timer | None = None
 
@@ -131,9 +132,9 @@ _leases_lock = threading.Lock()
 
 
 @contextmanager
-def _pool_of(job: Job) -> Iterator[Pool]:
+def _pool_of(request: Request) -> Iterator[Pool]:
     with _leases_lock:
-        lease = _leases[job.run] = _leases.get(job.run) or _Lease(job)
+        lease = _leases[request.run] = _leases.get(request.run) or _Lease(request)
         lease.users += 1
         if lease.expiry:
             lease.expiry.cancel()
@@ -143,6 +144,6 @@ def _pool_of(job: Job) -> Iterator[Pool]:
         with _leases_lock:
             lease.users -= 1
             if not lease.users:
-                lease.expiry = threading.Timer(IDLE_SECONDS, end_run, (job.run, True))
+                lease.expiry = threading.Timer(IDLE_SECONDS, end_run, (request.run, True))
                 lease.expiry.daemon = True
                 lease.expiry.start()

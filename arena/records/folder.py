@@ -9,16 +9,16 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any, Self
 
+from tilefish.arena.game_record import GameRecord
 from tilefish.arena.pgn.writer import count_whole_games, write_game
 from tilefish.arena.records import identity
 from tilefish.arena.records.journal import (
     Appender,
     is_record,
-    mend_last_line,
     read_journal,
+    repair_last_line,
     stored_lines,
 )
-from tilefish.arena.records.record import GameRecord
 from tilefish.arena.records.report import render_report, render_standings
 from tilefish.arena.settings import MAX_PLAYERS, Settings
 from tilefish.arena.statistics.standings import Standings
@@ -105,7 +105,7 @@ class Folder:
             "files": self._files,
         }
         replace_file(self._file(RUN), [json.dumps(run, indent=2), "\n"])
-        mend_last_line(self._file(JOURNAL), is_record)
+        repair_last_line(self._file(JOURNAL), is_record)
         if count_whole_games(self._file(PGN)) != standings.games:
             replace_file(self._file(PGN), map(self._as_pgn, self.earlier_games()))
         self._journal, self._pgn = self._appender(JOURNAL), self._appender(PGN)
@@ -113,7 +113,7 @@ class Folder:
         self.summarise(standings)
 
     def stored_openings(self, generate: Callable[[list[str]], Iterator[str]]) -> Iterator[str]:
-        """The openings of earlier sittings, then new ones, each stored before it is played."""
+        """The openings of earlier invocations, then new ones, each stored before it is played."""
         path, known = self._file(OPENINGS), []
         for number, line, is_whole in stored_lines(path):
             try:
@@ -122,7 +122,7 @@ class Folder:
                 raise InputError(f"{path}, line {number}: {error}") from None
 
         def fresh() -> Iterator[str]:
-            mend_last_line(path, lambda line: False)
+            repair_last_line(path, lambda line: False)
             store = self._appender(OPENINGS)
             for fen in generate(known):
                 store.append(fen + "\n")

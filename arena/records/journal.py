@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from itertools import count
 
-from tilefish.arena.records.record import GameRecord
+from tilefish.arena.game_record import GameRecord
 from tilefish.engine.errors import InputError, quoted
 from tilefish.engine.files.lines import LONGEST_LINE
 from tilefish.engine.files.stored import json_object
@@ -67,7 +67,7 @@ def _decode(line: bytes) -> str:
     return line.decode("utf-8-sig", errors="replace")
 
 
-def mend_last_line(path: str, is_complete: Callable[[str], bool]) -> None:
+def repair_last_line(path: str, is_complete: Callable[[str], bool]) -> None:
     """A last line with no line feed is given one if that is all it lacks, and else removed."""
     if not os.path.isfile(path):
         return

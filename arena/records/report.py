@@ -79,7 +79,7 @@ def render_report(settings: Settings, standings: Standings) -> str:
 def _template() -> "Template":
     import jinja2  # slow to import, and only runs with a folder need it
 
-    folder = os.path.join(os.path.dirname(os.path.dirname(__file__)), "templates")
+    folder = os.path.join(os.path.dirname(__file__), "templates")
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(folder),
         autoescape=True,

@@ -4,8 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from tilefish.arena.pgn.terminations import UNKNOWN
-from tilefish.arena.records.record import FORFEITS, TERMINATIONS, WHITE_POINTS, Outline, pair_of
+from tilefish.arena.outcomes import FORFEITS, TERMINATIONS, UNKNOWN, WHITE_POINTS, Outcome, pair_of
 from tilefish.arena.statistics.elo import Estimate, estimate
 from tilefish.arena.statistics.groups import connected_groups
 from tilefish.arena.statistics.sprt import Sprt
@@ -62,7 +61,7 @@ class Standings:
         self._path_stride = 1
         self._llr: tuple[list[int], float] = ([], 0.0)
 
-    def add(self, game: Outline) -> None:
+    def add(self, game: Outcome) -> None:
         """A pair is counted once both its games are in, in whichever order they come."""
         white, black, points = self._places[game.white], self._places[game.black], WHITE_POINTS[game.result]
         self.games += 1
@@ -76,7 +75,7 @@ class Standings:
         if game.overruns:
             self.overruns += Counter(dict(zip((game.white, game.black), game.overruns, strict=True)))
         self.replays += game.replays
-        self._distinct.add(game.course)
+        self._distinct.add(game.fingerprint)
         key, points = ((white, black), points) if white < black else ((black, white), 2 - points)
         pairing = self._pairings[key]
         pairing.games[points] += 1
@@ -160,9 +159,8 @@ class Standings:
     def rankings(self) -> "list[list[tuple[int, Rating]]]":
         """For each group, its players' places and ratings, the best first. Those with no games end the last."""
         ratings = self.ratings()
-        groups = [sorted(group, key=lambda place: -round(ratings[place].elo or 0, 6)) for group in self.groups()] or [
-            []
-        ]
+        groups = [sorted(group, key=lambda place: -round(ratings[place].elo or 0, 6)) for group in self.groups()]
+        groups = groups or [[]]
         groups[-1] += [place for place, total in enumerate(self._totals) if not any(total)]
         return [[(place, ratings[place]) for place in group] for group in groups]
 

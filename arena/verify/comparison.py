@@ -145,7 +145,7 @@ def _compare_lists(board: Board, theirs: Counter[str], source: str) -> Differenc
 
 
 def _canonical_fen(board: Board, fen: str) -> str | None:
-    """None too if reading had to mend it: a castling right that should have gone is a fault."""
+    """None too if reading had to correct it: a castling right that should have gone is a fault."""
     warnings: list[str] = []
     try:
         canonical = Board(board.game, fen, warn=warnings.append).fen()

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tilefish.arena.verify.rules import RulesCheck
+from tilefish.arena.verify.rules_check import RulesCheck
 from tilefish.arena.verify.subject import Subject
 
 

@@ -3,8 +3,8 @@ from typing import Any
 
 import click
 
+from tilefish.arena.engines.move_limits import MoveLimits
 from tilefish.arena.engines.players import Words, parse_player
-from tilefish.arena.play.clocks import MoveLimits
 from tilefish.cli import options
 from tilefish.cli.run_options import DEFAULT_GAMES, contest_options, contest_settings
 from tilefish.cli.run_output import play_and_show

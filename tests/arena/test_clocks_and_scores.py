@@ -9,8 +9,9 @@ from contextlib import ExitStack
 import pytest
 from arena_support import journal, match, tilefish, unruly
 
-from tilefish.arena.play.clocks import Clock, MoveLimits, TimeControl
-from tilefish.arena.play.heartbeat import Heartbeat
+from tilefish.arena.engines.heartbeat import Heartbeat
+from tilefish.arena.engines.move_limits import MoveLimits, TimeControl
+from tilefish.arena.play.clocks import Clock
 from tilefish.arena.play.stopwatch import Stopwatch
 from tilefish.protocol.client.session import Client
 

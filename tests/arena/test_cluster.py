@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from arena_support import courses, heard, is_running, journal, match, started, unruly, wait_for
+from arena_support import games_played, heard, is_running, journal, match, started, unruly, wait_for
 from disturbances import engines_of, freeze, send
 
 import tilefish.arena
@@ -92,7 +92,7 @@ def test_a_lost_worker_loses_no_game_and_counts_none_twice(scheduler, tmp_path):
     assert (client.returncode, "Traceback" in err) == (0, False)
     wait_for(lambda: not any(is_running(process) for process, _ in set(heard(log))))
     match(unruly("a"), unruly("b"), "--nodes=1", "--max-plies=30", "--out", tmp_path / "local", games=12)
-    assert courses(folder) == courses(tmp_path / "local")
+    assert games_played(folder) == games_played(tmp_path / "local")
     assert match(flags, "--out", folder, games=14).json["games"] == 14
 
 

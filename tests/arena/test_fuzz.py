@@ -12,10 +12,11 @@ from arena_support import match, tilefish, unruly, zipped
 from damage import damaged, damaged_json
 
 from tilefish.arena.books.book import Book
+from tilefish.arena.engines.move_limits import MoveLimits, TimeControl
 from tilefish.arena.engines.players import named_apart, parse_player
-from tilefish.arena.play.clocks import Clock, MoveLimits, TimeControl
-from tilefish.arena.play.executors import Local
-from tilefish.arena.records.results import read_standings
+from tilefish.arena.play.clocks import Clock
+from tilefish.arena.play.executors import LocalExecutor
+from tilefish.arena.records.stored_standings import read_standings
 from tilefish.arena.run import Run
 from tilefish.engine import GAMES, Board, InputError
 from tilefish.engine.errors import RunError
@@ -120,8 +121,8 @@ def test_pgn_results(fuzz, tmp_path):
 def test_run_folders_are_rated_and_carried_on(fuzz, tmp_path, monkeypatch, name):
     flags = [*unruly("a"), *unruly("b"), "--nodes=1", "--max-plies=2", "--sprt=0,5"]
     match(flags, "--out", tmp_path / "sound")
-    monkeypatch.setattr(Local, "check_engines", lambda venue: None)
-    monkeypatch.setattr(Local, "submit", stop)
+    monkeypatch.setattr(LocalExecutor, "check_engines", lambda executor: None)
+    monkeypatch.setattr(LocalExecutor, "submit", stop)
     monkeypatch.setattr("tilefish.arena.records.identity._digest", lambda path: None)
     monkeypatch.setattr(os, "fsync", lambda descriptor: None)
     run = json.loads((tmp_path / "sound" / "run.json").read_text())

@@ -14,7 +14,8 @@ import pytest
 from arena_support import UNRULY, heard, journal, match, started, tilefish, unruly, wait_for
 from disturbances import FREEZES, disturbed_run, engines_of, freeze, send
 
-from tilefish.arena.play import heartbeat, referee
+from tilefish.arena.engines import heartbeat
+from tilefish.arena.play import referee
 
 SHORT = ["--games=2", "--max-plies=6", "--json"]
 

@@ -10,7 +10,8 @@ from contextlib import suppress
 import pytest
 from arena_support import TILEFISH, flat, heard, journal, match, tilefish, unruly
 
-from tilefish.arena.play.adjudication import Adjudication, Adjudicator
+from tilefish.arena.play.adjudication import Adjudicator
+from tilefish.arena.settings import Adjudication
 from tilefish.engine import GAMES, Board, Score
 
 NODES = ["--nodes", "1"]

@@ -7,9 +7,9 @@ import pytest
 from arena_support import journal, match, tilefish, unruly
 
 from tilefish.arena.engines.players import Player
+from tilefish.arena.game_record import GameRecord, Note
 from tilefish.arena.pgn.reader import parse_game, split_games
 from tilefish.arena.pgn.writer import format_game, write_game
-from tilefish.arena.records.record import GameRecord, Note
 from tilefish.arena.settings import Settings
 from tilefish.engine import GAMES, Board, InputError, Score
 

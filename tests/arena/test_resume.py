@@ -12,7 +12,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from arena_support import UNRULY, courses, heard, is_running, journal, match, started, tilefish, unruly, wait_for
+from arena_support import UNRULY, games_played, heard, is_running, journal, match, started, tilefish, unruly, wait_for
 
 from tilefish.engine import Board
 from tilefish.engine.version import VERSION
@@ -44,14 +44,14 @@ def test_twenty_kills_change_nothing(tmp_path):
     for kill in range(20):
         before = len(journal(folder))
         with started(*command, "--games=100000", "--out", folder) as process:
-            if kill % 4:  # else while it starts and mends the folder
+            if kill % 4:  # else while it starts and repairs the folder
                 wait_for(lambda: len(journal(folder)) > before)  # noqa: B023
             time.sleep(rng.uniform(0, 0.03 if kill % 4 else 0.4))
             assert process.poll() is None
     games = journal(folder)[-1]["number"] // 2 * 2 + 4
     assert tilefish(*command, "--games", games, "--out", folder).status == 0
     assert tilefish(*command, "--games", games, "--out", tmp_path / "whole").status == 0
-    assert courses(folder) == courses(tmp_path / "whole")
+    assert games_played(folder) == games_played(tmp_path / "whole")
     assert pgn_numbers(folder) == list(range(1, games + 1))
 
 
@@ -91,7 +91,7 @@ def test_half_written_lines_are_played_again(whole_run, copy, cut):
     for name in ("games.jsonl", "games.pgn", "openings.epd"):
         (copy / name).write_bytes((copy / name).read_bytes()[:-cut])
     assert match(PLAYERS, "--out", copy, games=8).json["games"] == 8
-    assert courses(copy) == courses(whole_run)
+    assert games_played(copy) == games_played(whole_run)
     assert pgn_numbers(copy) == list(range(1, 9))
     assert (copy / "openings.epd").read_text() == (whole_run / "openings.epd").read_text()
 
@@ -101,7 +101,7 @@ def test_more_games_extend_a_run_and_gaps_are_filled(whole_run, tmp_path):
     lines = (tmp_path / "games.jsonl").read_text().splitlines(keepends=True)
     (tmp_path / "games.jsonl").write_text(lines[3] + lines[0])
     assert match(PLAYERS, "--out", tmp_path, "--concurrency", 2, games=8).json["games"] == 8
-    assert courses(tmp_path) == courses(whole_run)
+    assert games_played(tmp_path) == games_played(whole_run)
     assert (tmp_path / "games.jsonl").read_text().startswith(lines[3] + lines[0])
 
 
@@ -201,7 +201,7 @@ def test_a_full_disk_stops_the_run_and_it_can_be_resumed(whole_run, tmp_path):
     assert f"error: cannot write {tmp_path}/games." in err
     assert 0 < len(journal(tmp_path)) < 8
     assert match(PLAYERS, "--out", tmp_path, games=8).status == 0
-    assert courses(tmp_path) == courses(whole_run)
+    assert games_played(tmp_path) == games_played(whole_run)
     assert pgn_numbers(tmp_path) == list(range(1, 9))
 
 

@@ -9,10 +9,11 @@ import pytest
 from arena_support import journal, match, tilefish, unruly
 
 from tilefish.arena.engines.players import Player
+from tilefish.arena.game_record import GameRecord
+from tilefish.arena.outcomes import TERMINATIONS
 from tilefish.arena.pgn.writer import write_game
-from tilefish.arena.records.record import TERMINATIONS, GameRecord
 from tilefish.arena.records.report import render_report, render_standings
-from tilefish.arena.records.results import read_standings
+from tilefish.arena.records.stored_standings import read_standings
 from tilefish.arena.settings import Settings
 from tilefish.arena.statistics import elo, laplacian, ratings
 from tilefish.arena.statistics.ratings import fit_ratings

@@ -9,11 +9,10 @@ import pytest
 from arena_support import UNRULY, heard, is_running, journal, match, tilefish, unruly
 
 from tilefish.arena.engines import pool
+from tilefish.arena.engines.move_limits import MoveLimits
 from tilefish.arena.engines.players import parse_player
-from tilefish.arena.play.adjudication import Adjudication
-from tilefish.arena.play.clocks import MoveLimits
 from tilefish.arena.run import Run
-from tilefish.arena.settings import Settings
+from tilefish.arena.settings import Adjudication, Settings
 from tilefish.engine import Board
 
 NODES = ["--nodes", "1"]

@@ -14,7 +14,7 @@ ONLY_MOVES = ["no-perft", "unanswered=fen result"]
 
 @pytest.fixture(autouse=True)
 def patience_for_a_busy_machine(monkeypatch):
-    monkeypatch.setattr("tilefish.arena.verify.manners.LATENESS", 10)
+    monkeypatch.setattr("tilefish.arena.verify.protocol_check.LATENESS", 10)
 
 
 def verify(game, *faults, flags=()):
@@ -106,7 +106,7 @@ def test_our_own_engine_has_sound_rules(game):
 
 
 @pytest.mark.parametrize("game", ["linkit", "chess"])
-def test_our_own_engine_has_manners(game):
+def test_our_own_engine_passes_the_protocol_checks(game):
     steps = tilefish("verify", game, "--engine", "", "--protocol", "--json").json["steps"]
     assert [step for step in steps if not step["ok"]] == []
 
@@ -127,7 +127,7 @@ def test_stockfish_agrees_with_us(system_program):
         ("dies-at-start", ["greets, takes its options and answers isready"]),
     ],
 )
-def test_bad_manners_fail_their_own_step(fault, failed):
+def test_a_protocol_fault_fails_its_own_step(fault, failed):
     result = tilefish("verify", "linkit", unruly("x", fault), "--protocol", "--json")
     assert result.status == 1
     assert [step["name"] for step in result.json["steps"] if not step["ok"]] == failed

@@ -191,7 +191,7 @@ def test_setups_are_compared_if_the_engine_takes_them(verify):
 
 
 def test_every_rule_case_is_played_unless_seconds_are_given(verify, monkeypatch):
-    monkeypatch.setattr("tilefish.arena.verify.rules.USUAL_SECONDS", 0.001)
+    monkeypatch.setattr("tilefish.arena.verify.rules_check.USUAL_SECONDS", 0.001)
     found = verify("--json", queries="moves").json
     assert found["ok"]
     assert found["cases"] > 100

@@ -78,7 +78,7 @@ def journal(folder):
     return sorted(map(json.loads, lines), key=lambda game: game["number"])
 
 
-def courses(folder):
+def games_played(folder):
     keys = ("number", "white", "black", "fen", "moves", "result", "termination")
     return [[game[key] for key in keys] for game in journal(folder)]
 

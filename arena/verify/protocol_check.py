@@ -30,7 +30,7 @@ class Step(NamedTuple):
         return {"name": self.name, "ok": self.problem is None, "required": self.required, "problem": self.problem}
 
 
-class MannersCheck:
+class ProtocolCheck:
     """Each step raises EngineError, after which the engine is started afresh, so that one fault fails one step."""
 
     def __init__(self, game: Game, start: Callable[[], Client], timeout: float) -> None:

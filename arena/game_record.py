@@ -7,23 +7,16 @@ from typing import Annotated, Literal, NamedTuple
 
 import msgspec
 
+from tilefish.arena.outcomes import FORFEITS, TERMINATIONS, Outcome
 from tilefish.engine.errors import InputError
 from tilefish.engine.files.printable import printable
 from tilefish.engine.files.stored import json_object
 from tilefish.engine.search.results import Score
 
-FORFEITS = ("time", "illegal", "crash", "hang")
-TERMINATIONS = ("rules", "adjudication", *FORFEITS)
-WHITE_POINTS = {"0-1": 0, "1/2-1/2": 1, "1-0": 2}  # in halves
 LATEST_TIME = 10**11
 OPTIONAL_FIELDS = ("overruns", "replays")
 
 _KEY_AT_FAULT = re.compile(r"(?:field `|at `(?:key` in `)?\$\.)(\w+)")  # in msgspec's message
-
-
-def pair_of(number: int) -> int:
-    """Games 2n - 1 and 2n make pair n."""
-    return (number + 1) // 2
 
 
 class Note(NamedTuple):
@@ -32,20 +25,6 @@ class Note(NamedTuple):
     score: Score | None
     depth: int | None
     seconds: float
-
-
-class Outline(NamedTuple):
-    """As much of a game as the standings need."""
-
-    number: int
-    white: str
-    black: str
-    result: str
-    termination: str
-    plies: int
-    course: int  # the same for games with the same players, start and moves
-    overruns: Sequence[int] = ()
-    replays: int = 0
 
 
 class GameRecord(NamedTuple):
@@ -67,10 +46,10 @@ class GameRecord(NamedTuple):
     def is_forfeit(self) -> bool:
         return self.termination in FORFEITS
 
-    def outline(self) -> Outline:
-        course = hash((self.white, self.black, self.fen, *self.moves))
-        outcome = self.number, self.white, self.black, self.result, self.termination
-        return Outline(*outcome, len(self.moves), course, self.overruns, len(self.replays))
+    def outcome(self) -> Outcome:
+        fingerprint = hash((self.white, self.black, self.fen, *self.moves))
+        first = self.number, self.white, self.black, self.result, self.termination
+        return Outcome(*first, len(self.moves), fingerprint, self.overruns, len(self.replays))
 
     def to_line(self) -> str:
         fields = {key: value for key, value in self._asdict().items() if value or key not in OPTIONAL_FIELDS}

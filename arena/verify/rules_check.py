@@ -22,26 +22,26 @@ LONGEST_GAME = 400
 LONGEST_COUNT_SHARE = 1 / 20  # of the time for the whole check
 SETUP_PAIRS = 12
 SETUP_PLIES = 4
-SORTIE_PLIES = 4
-SORTIES_PER_GAME = 20
+PLAYOUT_PLIES = 4
+PLAYOUTS_PER_GAME = 20
 
 ShowProgress = Callable[[int, int], None]  # the seconds gone, and those expected in all
-Strand = Iterator[Difference | None]
+Comparisons = Iterator[Difference | None]
 
 
 class RulesCheck:
-    """`roots` are the positions to start from; with `roams`, the check makes up others as well.
+    """`roots` are the positions to start from; with `explores`, the check makes up others as well.
 
     A root becomes a board only while it is compared, since a suite may be long and a board is large.
     """
 
     def __init__(
-        self, subject: Subject, roots: Sequence[Opening], cases: list[Case], roams: bool, seed: int, depth: int
+        self, subject: Subject, roots: Sequence[Opening], cases: list[Case], explores: bool, seed: int, depth: int
     ) -> None:
         self.positions = self.games = self.nodes = 0
         self.cases_reached = self.cases_done = 0  # played as written; and in all their images too
         self.root_forms: dict[str, bool] = {}  # whether it takes "startpos" and "setups", once that is known
-        self._subject, self._roots, self._cases, self._roams = subject, roots, cases, roams
+        self._subject, self._roots, self._cases, self._explores = subject, roots, cases, explores
         self._rng, self._depth = Random(seed), depth
         self._game = subject.game
         self._asked = roots[0].board(self._game)
@@ -69,7 +69,7 @@ class RulesCheck:
         return found and found._replace(rule=self._rule)
 
     def _first_difference(self, seconds: float | None, games: int | None, progress: ShowProgress) -> Difference | None:
-        """The first root and the rule cases; each root, whatever the time; then the strands take turns."""
+        """The first root and the rule cases; each root, whatever the time; then the sources take turns."""
         start, length = monotonic(), seconds or USUAL_SECONDS
         roots = (self._compare(root.board(self._game)) for root in self._roots)
         for found in chain([next(roots)], self._rule_cases(start + (seconds or math.inf)), roots, self._other_roots()):
@@ -79,17 +79,17 @@ class RulesCheck:
             progress(int(gone), round(seconds or max(length, gone + length / 2)))
         end = start + length if seconds else max(start + length, monotonic() + length / 2)
         longest = min(length * LONGEST_COUNT_SHARE, self._subject.timeout / 10)
-        strands = [self._children(), self._random_games(games), self._sorties(games), self._counts(longest)]
-        spent = dict.fromkeys(strands, 0.0)
+        sources = [self._children(), self._random_games(games), self._short_playouts(games), self._counts(longest)]
+        spent = dict.fromkeys(sources, 0.0)
         while spent and (now := monotonic()) < end:
             progress(int(now - start), round(end - start))
-            strand = min(spent, key=spent.__getitem__)
+            source = min(spent, key=spent.__getitem__)
             try:
-                if found := next(strand):
+                if found := next(source):
                     return found
-                spent[strand] += monotonic() - now
+                spent[source] += monotonic() - now
             except StopIteration:
-                del spent[strand]
+                del spent[source]
         return None
 
     def _compare(self, board: Board) -> Difference | None:
@@ -97,7 +97,7 @@ class RulesCheck:
         self.positions += 1
         return compare_position(self._subject, board)
 
-    def _rule_cases(self, deadline: float) -> Strand:
+    def _rule_cases(self, deadline: float) -> Comparisons:
         seen = set()
         rng = Random(0)  # what the cases find must not hang on the seed
         for case, is_last_image in in_rounds(self._game, self._cases):
@@ -115,10 +115,10 @@ class RulesCheck:
             self.cases_done += is_last_image
         self._rule = ""
 
-    def _other_roots(self) -> Strand:
+    def _other_roots(self) -> Comparisons:
         """The start position by its name, and positions by their setups, if the engine takes them so."""
         subject, game, rng = self._subject, self._game, self._rng
-        if not self._roams or not (subject.divides or "moves" in subject.queries):
+        if not self._explores or not (subject.divides or "moves" in subject.queries):
             return
         start = Board(game)
         pairs = [(game.random_setup(rng), game.random_setup(rng)) for _ in range(SETUP_PAIRS) if game.default_setups]
@@ -135,7 +135,7 @@ class RulesCheck:
                     yield self._compare(board)
             subject.root_words = ""
 
-    def _children(self) -> Strand:
+    def _children(self) -> Comparisons:
         """Every move of every root, a few from each in turn."""
         waiting, salt = self._roots, self._rng.random()
         for turn in count():
@@ -150,7 +150,7 @@ class RulesCheck:
             if not (waiting := unfinished):
                 return
 
-    def _counts(self, longest: float) -> Strand:
+    def _counts(self, longest: float) -> Comparisons:
         """Deeper and deeper, while a count stays quick at the speed that the engine has shown."""
         roots = self._roots if self._subject.has_perft else []
         waiting: Iterable[tuple[Opening, int]] = ((root, len(root.board(self._game).legal_moves)) for root in roots)
@@ -169,7 +169,7 @@ class RulesCheck:
                 yield found
             waiting = deeper
 
-    def _random_games(self, games: int | None) -> Strand:
+    def _random_games(self, games: int | None) -> Comparisons:
         rng = self._rng
         styles = (steering.any_move, steering.repeating_move, steering.any_move, steering.idle_move)
         for number in count() if games is None else range(games):
@@ -184,29 +184,29 @@ class RulesCheck:
                 if self._subject.has_perft and self._depth > 1 and rng.random() < 0.05:
                     yield compare_tree(self._subject, board, 2)
 
-    def _sorties(self, games: int | None) -> Strand:
+    def _short_playouts(self, games: int | None) -> Comparisons:
         """A few moves of rare kinds, and what follows, from along games that the engine need not replay."""
         rng, rarity = self._rng, steering.Rarity(self._rng)
         for _ in count() if games is None else range(games):
             trunk = self._random_root()
-            for _ in range(SORTIES_PER_GAME):
+            for _ in range(PLAYOUTS_PER_GAME):
                 if trunk.result() != "*":
                     break
-                board = Board(self._game, trunk.fen()) if self._roams else trunk.copy()
-                if self._roams and rng.random() < 0.3:
-                    board = steering.near_the_clocks_end(board, rng.randint(1, SORTIE_PLIES))
+                board = Board(self._game, trunk.fen()) if self._explores else trunk.copy()
+                if self._explores and rng.random() < 0.3:
+                    board = steering.near_the_clocks_end(board, rng.randint(1, PLAYOUT_PLIES))
                 yield self._compare(board)
-                for _ in range(SORTIE_PLIES):
+                for _ in range(PLAYOUT_PLIES):
                     if board.result() == "*":
                         board.push(rarity.move(board))
                         yield self._compare(board)
                 yield from (self._compare(board) for _ in steering.follow_up(board, rng))
-                for _ in range(rng.randint(1, 2 * SORTIE_PLIES)):
+                for _ in range(rng.randint(1, 2 * PLAYOUT_PLIES)):
                     if trunk.result() == "*":
                         trunk.push(rng.choice(trunk.legal_moves))
 
     def _random_root(self) -> Board:
         rng, game = self._rng, self._game
-        if self._roams and game.default_setups and rng.random() < 0.5:
+        if self._explores and game.default_setups and rng.random() < 0.5:
             return Board.from_setups(game, game.random_setup(rng), game.random_setup(rng))
         return rng.choice([self._roots[0], rng.choice(self._roots)]).board(game)

@@ -5,11 +5,12 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 
 from tilefish.arena.engines.players import MAX_NAME_LENGTH
+from tilefish.arena.game_record import GameRecord
+from tilefish.arena.outcomes import Outcome, pair_of
 from tilefish.arena.pgn.reader import PgnGame, parse_game, split_games
 from tilefish.arena.pgn.terminations import termination_of
 from tilefish.arena.records import folder
 from tilefish.arena.records.journal import read_journal
-from tilefish.arena.records.record import GameRecord, Outline, pair_of
 from tilefish.arena.settings import MAX_PLAYERS
 from tilefish.arena.statistics.sprt import Sprt
 from tilefish.arena.statistics.standings import Standings
@@ -32,14 +33,14 @@ def read_standings(
     if os.path.basename(path) in (folder.RUN, folder.JOURNAL):
         beside = os.path.dirname(path) or "."
         path = beside if os.path.exists(path) and os.path.exists(os.path.join(beside, folder.RUN)) else path
-    games: Iterable[Outline]
+    games: Iterable[Outcome]
     if os.path.isdir(path):
         settings = folder.read_run(path).settings
         names = [engine["name"] for engine in settings["engines"]]
-        games, sprt = _outlines(os.path.join(path, folder.JOURNAL), names), sprt or _stored_sprt(settings)
+        games, sprt = _outcomes(os.path.join(path, folder.JOURNAL), names), sprt or _stored_sprt(settings)
     else:
         is_journal = path.lower().endswith(".jsonl") and os.path.isfile(path)
-        games = sorted(_outlines(path)) if is_journal else _read_pgn(path, warn, progress)
+        games = sorted(_outcomes(path)) if is_journal else _read_pgn(path, warn, progress)
         names = list(dict.fromkeys(name for game in games for name in (game.white, game.black)))
         if not names:
             raise InputError(f"{path} holds no finished game between two named players")
@@ -52,8 +53,8 @@ def read_standings(
     return standings
 
 
-def _outlines(path: str, names: list[str] | None = None) -> Iterator[Outline]:
-    return (game.outline() for game in read_journal(path, names))
+def _outcomes(path: str, names: list[str] | None = None) -> Iterator[Outcome]:
+    return (game.outcome() for game in read_journal(path, names))
 
 
 def _stored_sprt(settings: object) -> Sprt | None:
@@ -82,8 +83,8 @@ class _Names(dict[str, str]):
         return name
 
 
-def _read_pgn(path: str, warn: Warn, progress: Callable[[int], None]) -> list[Outline]:
-    entries: list[tuple[int, str, Outline]] = []
+def _read_pgn(path: str, warn: Warn, progress: Callable[[int], None]) -> list[Outcome]:
+    entries: list[tuple[int, str, Outcome]] = []
     names, left_out, conflicts = _Names(path), 0, 0
     for game, termination in _pgn_games(path):
         progress(len(entries) + left_out)
@@ -100,11 +101,11 @@ def _read_pgn(path: str, warn: Warn, progress: Callable[[int], None]) -> list[Ou
         moves = [move for _, move in game.moves]
         record = GameRecord(0, white, black, fen if moves else str(game.line), moves, game.result, termination)
         if stated.isascii() and stated.isdigit() and len(stated) < 20:
-            entries.append((int(stated), f"pair {pair_of(int(stated))}", record.outline()))
+            entries.append((int(stated), f"pair {pair_of(int(stated))}", record.outcome()))
         else:
             # fastchess gives both games of a pair one Round; other managers only give them one opening.
             entries.append(
-                (0, fen or f"round {game.tags.get('round', '?').strip('?-') or game.line}", record.outline())
+                (0, fen or f"round {game.tags.get('round', '?').strip('?-') or game.line}", record.outcome())
             )
     if conflicts > CONFLICTS_SHOWN:
         warn(f"{path}: {conflicts:,} games in all have two different results")
@@ -124,7 +125,7 @@ def _pgn_games(path: str) -> Iterator[tuple[PgnGame, str]]:
         raise in_file(path, error) from None
 
 
-def _numbered(entries: list[tuple[str, Outline]]) -> list[Outline]:
+def _numbered(entries: list[tuple[str, Outcome]]) -> list[Outcome]:
     """Two games with one bond and the colours reversed get the numbers of a pair."""
     waiting: dict[tuple[str, str, str], list[int]] = {}
     numbers = []
