@@ -42,9 +42,11 @@ class Commands(click.Group):
     """Each file of `commands` that defines `command` is one, and is imported only when it is wanted."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
+        """From the files' names, without importing them."""
         return sorted(module.name for module in pkgutil.iter_modules(commands.__path__) if module.name[0] != "_")
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        """Imports the command's file; None if there is none."""
         if cmd_name not in self.list_commands(ctx):
             return None
         command = getattr(import_module(f"{commands.__name__}.{cmd_name}"), "command", None)
@@ -53,13 +55,14 @@ class Commands(click.Group):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
+        """Matches in any letter case, and suggests the nearest name for an unknown one."""
         command = self.get_command(ctx, args[0].lower())
         if command is None and not ctx.resilient_parsing:
             ctx.fail(f"unknown command {quoted(args[0])}{suggestion(args[0], self.list_commands(ctx))}")
         return args[0].lower(), command, args[1:]
 
     def invoke(self, ctx: click.Context) -> Any:
-        # click would make both of these exit with 1.
+        """Gives Ctrl-C and a closed pipe a shell's exit statuses, where click would exit with 1."""
         try:
             result = super().invoke(ctx)
             sys.stdout.flush()

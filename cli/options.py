@@ -17,14 +17,30 @@ from tilefish.engine.games import find_game
 F = TypeVar("F", bound=Callable[..., Any])
 
 
+def chosen_game(name: str) -> Game:
+    """The game under the command line's rules file, if it names one. Raises InputError if the game takes none."""
+    return find_game(name, click.get_current_context().meta.get("rules_file"))
+
+
 def _to_game(ctx: click.Context, parameter: click.Parameter, name: str | None) -> Game | None:
-    return None if name is None else find_game(name)
+    return None if name is None else chosen_game(name)
 
 
-# These pass `game`, a Game with its built-in roster; `roster`, a path or None; and `as_json`.
+def _note_rules_file(ctx: click.Context, parameter: click.Parameter, path: str | None) -> None:
+    ctx.meta["rules_file"] = path
+
+
 game_argument = click.argument("game", callback=_to_game)
 optional_game_argument = click.argument("game", required=False, callback=_to_game)
-roster_option = click.option("--roster", metavar="FILE", help="A TOML file of Gryphon factions, for the built-in ones.")
+# Read before the game argument, which takes it in, so a command gets only the Game.
+rules_file_option = click.option(
+    "--roster",
+    metavar="FILE",
+    is_eager=True,
+    expose_value=False,
+    callback=_note_rules_file,
+    help="A TOML file of Gryphon factions, for the built-in ones.",
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
 
@@ -44,18 +60,8 @@ def refuse_given(why: str, *names: str) -> None:
             raise InputError(f"--{name.replace('_', '-')} {why}")
 
 
-def with_rules_file(game: Game, roster: str | None) -> Game:
-    return game if roster is None else game.with_rules_file(roster)
-
-
-def make_board(
-    game: Game,
-    fen: str | None = None,
-    setups: tuple[str, str] | None = None,
-    moves: str = "",
-    roster: str | None = None,
-) -> Board:
-    game = with_rules_file(game, roster)
+def make_board(game: Game, fen: str | None, setups: tuple[str, str] | None, moves: str) -> Board:
+    """The position that `position_options` describe."""
     if setups:
         if fen is not None:
             raise InputError("give --fen or --setups, not both")

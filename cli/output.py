@@ -75,6 +75,7 @@ class Progress:
             self._bar.stop()
 
     def update(self, done: int, total: int | None = None, note: str = "") -> None:
+        """`done` counts from the start. A `total` replaces the earlier one."""
         self._total = total or self._total
         if self._bar:
             self._bar.update(self._task, completed=done, total=self._total, note=note)

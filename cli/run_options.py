@@ -7,15 +7,14 @@ from typing import Any
 import click
 
 from tilefish.arena.config import read_config
+from tilefish.arena.engines.move_limits import MAX_SECONDS, MoveLimits, parse_clock
 from tilefish.arena.engines.players import MAX_DEPTH, MAX_NODES, Player
-from tilefish.arena.play.adjudication import Adjudication
-from tilefish.arena.play.clocks import MAX_SECONDS, MoveLimits, parse_clock
 from tilefish.arena.run import MAX_CONCURRENCY
-from tilefish.arena.settings import SETUP_MODES, Settings
+from tilefish.arena.settings import SETUP_MODES, Adjudication, Settings
 from tilefish.arena.statistics.sprt import MODELS, Sprt
 from tilefish.cli import options
 from tilefish.cli.options import F
-from tilefish.cli.values import NUMBER, SECONDS, Parsed, numbers, whole
+from tilefish.cli.param_types import NUMBER, SECONDS, Parsed, numbers, whole
 from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
 from tilefish.engine.games import find_game
@@ -79,7 +78,7 @@ play_options = together(
         help="How long an engine may be silent where no clock runs.",
     ),
     seed_option,
-    options.roster_option,
+    options.rules_file_option,
     whole("--concurrency", 1, MAX_CONCURRENCY, "Games at once."),
     click.option("--out", metavar="DIR", help="Keep the run there; the same command carries it on."),
     click.option("--scheduler", metavar="ADDRESS", help="Play on a Dask cluster."),
@@ -136,7 +135,7 @@ def make_sprt(flags: Flags) -> Sprt | None:
 def play_settings(game: Game, players: Sequence[Player], flags: Flags) -> Settings:
     """From `play_options`, `--games` and `--random-plies`."""
     return Settings(
-        options.with_rules_file(game, flags["roster"]),
+        game,
         tuple(players),
         limits=MoveLimits(*(flags[name] for name in MoveLimits._fields)),
         **{name: flags[name] for name in ("games", "time_margin", "timeout", "seed", "random_plies")},

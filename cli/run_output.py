@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Any, Self
 
 import click
 
+from tilefish.arena.game_record import GameRecord
 from tilefish.arena.records import figures
-from tilefish.arena.records.record import GameRecord
 from tilefish.arena.run import Run
 from tilefish.arena.settings import Settings
 from tilefish.arena.statistics.standings import Standings
+from tilefish.cli.columns import columns, labelled
 from tilefish.cli.output import FAILED, SECONDS_BETWEEN_LINES, print_json, warn
 from tilefish.cli.run_options import Flags
-from tilefish.cli.tables import columns, labelled
 from tilefish.engine.errors import RunError
 
 if TYPE_CHECKING:
@@ -97,7 +97,8 @@ class RunProgress:
         if self._live:
             self._live.stop()
 
-    def hear(self, game: GameRecord) -> None:
+    def on_game(self, game: GameRecord) -> None:
+        """Warns of the first few forfeits of each kind, and shows the standings if that is due."""
         if game.is_forfeit and self._forfeits[game.termination] < FORFEITS_SHOWN:
             self._forfeits[game.termination] += 1
             warn(f"game {game.number}, {game.white} against {game.black}: {game.reason}")
@@ -108,16 +109,16 @@ class RunProgress:
             from rich.console import Group
             from rich.progress_bar import ProgressBar
 
-            table = "\n".join([*standings_lines(standings, crosstable=False), "", self._headway()])
+            table = "\n".join([*standings_lines(standings, crosstable=False), "", self._games_and_eta()])
             bar = ProgressBar(self._run.settings.total_games, standings.games, width=60)
             self._live.update(Group(table, bar) if self._run.settings.games else table, refresh=True)
         else:
             score = [figures.record(standings.total(0))] if len(standings.names) == 2 else []
             llr = [f"LLR {standings.llr:.2f}"] if standings.sprt else []
-            print(", ".join([self._headway(), *score, *llr]), file=sys.stderr, flush=True)
+            print(", ".join([self._games_and_eta(), *score, *llr]), file=sys.stderr, flush=True)
         self._last_shown = time.monotonic()
 
-    def _headway(self) -> str:
+    def _games_and_eta(self) -> str:
         standings, total = self._run.standings, self._run.settings.total_games
         guesses = [total - standings.games] if total else []
         if standings.sprt and (llr := standings.llr) and abs(llr) > 0.5:
@@ -138,7 +139,7 @@ def play_and_show(
     run = Run(settings, warn=warn, **where)
     try:
         with RunProgress(run) as progress:
-            run.play(progress.hear)
+            run.play(progress.on_game)
     except (KeyboardInterrupt, RunError):
         if run.standings.games:
             show(run.standings, flags["as_json"], run.settings)

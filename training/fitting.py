@@ -8,8 +8,8 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from tilefish.training.model import Model
 from tilefish.training.samples import Samples
+from tilefish.training.torch_model import Model
 
 BATCH = 2048
 LEARNING_RATE = 0.004
@@ -21,14 +21,14 @@ MOST_DECAY = 10.0
 HELD_OUT = 0.03
 
 
-class Fit(NamedTuple):
+class Losses(NamedTuple):
     """Mean squared errors in the share of the point, on games that were not trained on."""
 
     hand_written: float
     with_network: float
 
 
-def fit(model: Model, samples: Samples, epochs: int, seed: int, progress: Callable[[int, int], None]) -> Fit:
+def fit(model: Model, samples: Samples, epochs: int, seed: int, progress: Callable[[int, int], None]) -> Losses:
     rng = np.random.default_rng(seed)
     rows = np.arange(len(samples.side))
     split = len(rows) - max(int(HELD_OUT * len(rows)), 1)
@@ -55,7 +55,9 @@ def fit(model: Model, samples: Samples, epochs: int, seed: int, progress: Callab
     with torch.no_grad():
         parts = np.array_split(held_out, len(held_out) // BATCH + 1)
         correction = torch.cat([model.predict(samples.planes[part], samples.side[part]) for part in parts])
-        return Fit(*(float(_squared_errors(model, samples, held_out, share * correction).mean()) for share in (0, 1)))
+        return Losses(
+            *(float(_squared_errors(model, samples, held_out, share * correction).mean()) for share in (0, 1))
+        )
 
 
 def _squared_errors(model: Model, samples: Samples, rows: NDArray[np.int64], correction: Tensor) -> Tensor:

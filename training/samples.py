@@ -12,9 +12,9 @@ from tilefish.engine.game import Game
 from tilefish.engine.network.sampling import features_of, is_quiet
 from tilefish.engine.network.tfnet import feature_planes
 from tilefish.engine.search.alphabeta.quick import for_side, share_of_point
-from tilefish.training.selfplay import Played, is_decided
+from tilefish.training.selfplay import SelfPlayGame, is_decided
 
-HINDSIGHT = 0.88  # how much of a position's target comes from the next position's rather than from its own search
+TD_LAMBDA = 0.88  # how much of a position's target comes from the next position's rather than from its own search
 WHITE_POINTS = {"1-0": 1.0, "0-1": 0.0, "1/2-1/2": 0.5}
 
 
@@ -27,17 +27,17 @@ class Samples(NamedTuple):
     target: NDArray[np.float32]  # the share of the point
 
 
-def samples_of(game: Game, games: Iterable[Played]) -> Samples:
+def samples_of(game: Game, games: Iterable[SelfPlayGame]) -> Samples:
     planes, sides, hand_scores = [], [], []
     targets: list[float] = []
     for played in games:
-        lessons = lessons_of(game, played)
+        by_ply = td_targets(game, played)
         for ply, position in enumerate(replay(game, played)):
-            if ply in lessons:
+            if ply in by_ply:
                 planes.append(features_of(position))
                 sides.append(position.side)
                 hand_scores.append(position.static_score())
-        targets += lessons.values()
+        targets += by_ply.values()
     return Samples(
         np.frombuffer(b"".join(planes), np.uint64).reshape(len(planes), sum(feature_planes(game))),
         np.array(sides, np.uint8),
@@ -50,7 +50,7 @@ def joined(parts: Iterable[Samples]) -> Samples:
     return Samples(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def replay(game: Game, played: Played) -> Iterator[Position]:
+def replay(game: Game, played: SelfPlayGame) -> Iterator[Position]:
     """The position before each move: one object, which moves on."""
     position = game.read_fen(played.fen, print)
     for move in played.moves:
@@ -59,20 +59,20 @@ def replay(game: Game, played: Played) -> Iterator[Position]:
             raise InputError(f"{move} is illegal")
 
 
-def lessons_of(game: Game, played: Played) -> dict[int, float]:
+def td_targets(game: Game, played: SelfPlayGame) -> dict[int, float]:
     """The plies worth learning from, in order, with the mover's target by TD(lambda)."""
     steps = [
         (position.side, is_quiet(position, game.read_move(move.lower()) or 0))
         for position, move in zip(replay(game, played), played.moves, strict=True)
     ]
-    lessons = {}
+    by_ply = {}
     future = WHITE_POINTS.get(played.result)
     for ply in reversed(range(len(steps))):
         side, quiet = steps[ply]
         known = for_side(share_of_point(played.scores[ply], game.tuning.win_scale), side)
         # What follows a random move says nothing of the position before it.
         explored = ply in played.explored
-        future = known if future is None or explored else known + HINDSIGHT * (future - known)
+        future = known if future is None or explored else known + TD_LAMBDA * (future - known)
         if quiet and not explored and not is_decided(known):
-            lessons[ply] = for_side(future, side)
-    return dict(reversed(lessons.items()))
+            by_ply[ply] = for_side(future, side)
+    return dict(reversed(by_ply.items()))

@@ -1,7 +1,8 @@
 """Games of the engine against itself."""
 
 from random import Random
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from tilefish.engine.board import Board
 from tilefish.engine.game import Game
@@ -11,11 +12,11 @@ from tilefish.engine.search.alphabeta.quick import QuickSearch, share_of_point
 GAMES_PER_BATCH = 100
 MOST_OPENING_PLIES = 8
 MOST_PLIES = 240
-SURE = 0.997  # a game ends when either player expects this share of the point
-EXPLORING = 0.02  # the share of moves that are random
+DECIDED_SHARE = 0.997  # a game ends when either player expects this share of the point
+EXPLORATION = 0.02  # the share of moves that are random
 
 
-class Played(NamedTuple):
+class SelfPlayGame(Struct, forbid_unknown_fields=True):
     """One game. It holds no features, so it stays of use when a game's features or evaluation change."""
 
     fen: str
@@ -29,7 +30,7 @@ def batch_sizes(games: int) -> list[int]:
     return [min(GAMES_PER_BATCH, games - first) for first in range(0, games, GAMES_PER_BATCH)]
 
 
-def play_games(game: Game, evaluation: str | None, nodes: int, count: int, seed: str) -> list[Played]:
+def play_games(game: Game, evaluation: str | None, nodes: int, count: int, seed: str) -> list[SelfPlayGame]:
     """`evaluation` is as the EvalFile option names it. The same arguments give the same games."""
     rng = Random(seed)
     eval_file = EvalFile(evaluation)
@@ -53,17 +54,17 @@ def varied_opening(game: Game, rng: Random) -> Board:
 
 
 def is_decided(share: float) -> bool:
-    return not 1 - SURE < share < SURE
+    return not 1 - DECIDED_SHARE < share < DECIDED_SHARE
 
 
-def _play(board: Board, search: QuickSearch, nodes: int, rng: Random) -> Played:
+def _play(board: Board, search: QuickSearch, nodes: int, rng: Random) -> SelfPlayGame:
     game, position = board.game, board.position
-    played = Played(board.fen(), [], [], [], "*")
+    played = SelfPlayGame(board.fen(), [], [], [], "*")
     search.clear()
     while position.result() == "*" and len(played.moves) < MOST_PLIES:
         score, code = search.best(position, nodes)
         decided = is_decided(share_of_point(score, game.tuning.win_scale))
-        if not decided and rng.random() < EXPLORING:
+        if not decided and rng.random() < EXPLORATION:
             played.explored.append(len(played.moves))
             code = rng.choice(position.move_codes())
         played.moves.append(game.write_move(code))
@@ -71,4 +72,5 @@ def _play(board: Board, search: QuickSearch, nodes: int, rng: Random) -> Played:
         position.play(code)
         if decided:
             break
-    return played._replace(result=position.result())
+    played.result = position.result()
+    return played

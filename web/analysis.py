@@ -11,18 +11,19 @@ ANALYSIS_LINES = 3
 SHOWN_PLIES = 10
 SECONDS_BETWEEN_REPORTS = 0.15
 
-Tell = Callable[[Answer], None]
+Reply = Callable[[Answer], None]
 
 
-class Report:
+class AnalysisReport:
     """The best lines so far, with scores for White and moves as the record has them."""
 
-    def __init__(self, board: Board, tell: Tell) -> None:
-        self._board, self._tell = board, tell
+    def __init__(self, board: Board, reply: Reply) -> None:
+        self._board, self._reply = board, reply
         self._infos: dict[int, Info] = {}
         self._sent = 0.0
 
-    def hear(self, info: Info) -> None:
+    def on_info(self, info: Info) -> None:
+        """Keeps the line, and sends all of them when the last has come, a few times a second at most."""
         if info.score and info.pv:
             self._infos[info.multipv] = info
             is_last_line = info.multipv == min(ANALYSIS_LINES, len(self._board.legal_moves))
@@ -30,8 +31,9 @@ class Report:
                 self.send()
 
     def send(self) -> None:
+        """Sends the lines now, however lately they were sent."""
         self._sent = monotonic()
-        self._tell({"lines": [self._describe(info) for _, info in sorted(self._infos.items())]})
+        self._reply({"lines": [self._describe(info) for _, info in sorted(self._infos.items())]})
 
     def _describe(self, info: Info) -> Answer:
         assert info.score

@@ -7,7 +7,7 @@ from tilefish.engine.epd import read_position
 from tilefish.engine.errors import InputError, check_range
 from tilefish.engine.files.stored import conforming, json_object
 from tilefish.engine.game import Game
-from tilefish.web.house import House
+from tilefish.web.server_settings import ServerSettings
 
 MAX_REQUEST_BYTES = 1 << 20
 MAX_PLIES = 20_000
@@ -17,36 +17,44 @@ Answer = dict[str, Any]
 
 
 class Fields:
-    def __init__(self, house: House, body: str | bytes) -> None:
+    """A field is checked when it is read: one that is missing or mistyped raises an InputError that names it."""
+
+    def __init__(self, settings: ServerSettings, body: str | bytes) -> None:
         values = json_object(body)
         if values is None:
             raise InputError("a request must be a JSON object")
-        self.house = house
+        self.settings = settings
         self._values = values
 
     def __contains__(self, name: str) -> bool:
         return self._values.get(name) is not None
 
     def text(self, name: str) -> str:
+        """Of any length that fits in a request."""
         return self._typed(name, str, "text")
 
     def flag(self, name: str) -> bool:
+        """Anything but `true`, a missing field included, is false."""
         return self._values.get(name) is True
 
     def number(self, name: str, least: int, most: int) -> int:
+        """Both limits are included."""
         return check_range(name, self._typed(name, int, "a whole number"), least, most)
 
     def texts(self, name: str, least: int, most: int) -> list[str]:
+        """`least` and `most` limit the length of the list."""
         texts = self._typed(name, list[str], "a list of texts")
         check_range(f"the number of {name}", len(texts), least, most)
         return texts
 
     def table(self, name: str) -> dict[str, str]:
+        """A JSON object whose values are all texts."""
         return self._typed(name, dict[str, str], "an object that holds only texts")
 
     @property
     def game(self) -> Game:
-        return self.house.game(self.text("game"))
+        """The server's game that the `game` field names."""
+        return self.settings.game(self.text("game"))
 
     def board(self, fen: str | None = None) -> Board:
         """The request's `moves`, played from its `fen` unless another is given."""

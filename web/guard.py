@@ -15,11 +15,15 @@ HEADERS = {
 }
 
 
-class Guard:
+class SameOriginGuard:
+    """ASGI middleware. It refuses a Host that is not loopback and another site's Origin, and adds HEADERS."""
+
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """A refused request gets 403, and a refused WebSocket is closed before it is accepted."""
+
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 MutableHeaders(scope=message).update(HEADERS)

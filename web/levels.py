@@ -1,7 +1,6 @@
 """How hard an engine tries against a person. A level is its `Skill Level`, and sets its time too."""
 
 EASY_LEVEL = 3
-TOP_LEVEL = 20
 HINT_MS = 700
 SETUP_MS = 400
 

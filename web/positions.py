@@ -8,23 +8,24 @@ from markdown_it import MarkdownIt
 from tilefish.arena.pgn.writer import numbered_moves
 from tilefish.engine.board import Board
 from tilefish.engine.game import Game
+from tilefish.engine.search.skill import FULL_SKILL
 from tilefish.engine.view import View, drawing_of, view_of
 from tilefish.engine.view.rules_page import rules_page
 from tilefish.web.assets import artwork_files
 from tilefish.web.fields import Answer, Fields
-from tilefish.web.levels import EASY_LEVEL, TOP_LEVEL
+from tilefish.web.levels import EASY_LEVEL
 
 PICTURE_PLIES = 18
 
 
 def catalogue(request: Fields) -> Answer:
-    house = request.house
+    settings = request.settings
     return {
-        "games": [_introduce(game) for game in house.games.values()],
-        "engines": list(house.engines),
-        "runs": house.runs,
+        "games": [_introduce(game) | {"engines": settings.engines_for(name)} for name, game in settings.games.items()],
+        "engines": list(settings.engines),
+        "runs": settings.runs,
         "level": EASY_LEVEL,
-        "topLevel": TOP_LEVEL,
+        "topLevel": FULL_SKILL,
     }
 
 

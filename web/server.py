@@ -17,26 +17,19 @@ from starlette.routing import Route, WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from tilefish.engine.errors import InputError, check_range
-from tilefish.web import collection, positions, records, setups
+from tilefish.web import collection, pgn_files, positions, setups
 from tilefish.web.assets import asset_routes
+from tilefish.web.engine_session import EngineSession
 from tilefish.web.fields import MAX_REQUEST_BYTES, Answer, Fields
-from tilefish.web.guard import Guard
-from tilefish.web.house import House
-from tilefish.web.seat import Seat
+from tilefish.web.guard import SameOriginGuard
+from tilefish.web.server_settings import ServerSettings
 
-SEATS = ("white", "black", "coach")
+SEATS = ("white", "black", "coach")  # a tab has an engine session for each player, and one for hints and analysis
 BAD_MESSAGE = 1008
 
 
-def _catalogue(request: Fields) -> Answer:
-    catalogue = positions.catalogue(request)
-    for game in catalogue["games"]:
-        game["engines"] = request.house.engines_for(game["name"])
-    return catalogue
-
-
-QUESTIONS: dict[str, Callable[[Fields], Answer]] = {
-    "catalogue": _catalogue,
+ENDPOINTS: dict[str, Callable[[Fields], Answer]] = {
+    "catalogue": positions.catalogue,
     "rules": positions.rules,
     "position": positions.position,
     "move": positions.move,
@@ -50,21 +43,21 @@ QUESTIONS: dict[str, Callable[[Fields], Answer]] = {
     "collection/win": collection.count_win,
     "collection/claim": collection.claim,
     "collection/suggest": collection.suggest,
-    "pgn/write": records.export,
-    "run": records.read_run_games,
+    "pgn/write": pgn_files.export,
+    "run": pgn_files.read_run_games,
 }
 
 
-def serve(house: House, listener: socket.socket) -> None:
+def serve(settings: ServerSettings, listener: socket.socket) -> None:
     """Answers on a socket that is already listening, until a signal ends it."""
     routes = [
-        *asset_routes(house.games.values()),
-        *(_route(name, partial(_ask, house, answer)) for name, answer in QUESTIONS.items()),
-        _route("pgn/read", partial(_read_pgn, house)),
-        WebSocketRoute("/api/engines", partial(_run_engines, house)),
+        *asset_routes(settings.games.values()),
+        *(_route(name, partial(_ask, settings, answer)) for name, answer in ENDPOINTS.items()),
+        _route("pgn/read", partial(_read_pgn, settings)),
+        WebSocketRoute("/api/engines", partial(_run_engines, settings)),
     ]
     config = uvicorn.Config(
-        Guard(Starlette(routes=routes)),
+        SameOriginGuard(Starlette(routes=routes)),
         log_level="warning",
         lifespan="off",
         ws_max_size=MAX_REQUEST_BYTES,
@@ -101,47 +94,47 @@ async def _chunks(request: Request, limit: int) -> AsyncIterator[bytes]:
         raise InputError(f"that is larger than the limit of {limit:,} bytes")
 
 
-async def _ask(house: House, answer: Callable[[Fields], Answer], request: Request) -> Answer:
+async def _ask(settings: ServerSettings, answer: Callable[[Fields], Answer], request: Request) -> Answer:
     body = b"".join([chunk async for chunk in _chunks(request, MAX_REQUEST_BYTES)])
-    return await run_in_threadpool(answer, Fields(house, body))
+    return await run_in_threadpool(answer, Fields(settings, body))
 
 
-async def _read_pgn(house: House, request: Request) -> Answer:
+async def _read_pgn(settings: ServerSettings, request: Request) -> Answer:
     """The body is the file as the user saved it, which may be packed."""
-    game, start = house.game(request.query_params.get("game", "")), request.query_params.get("start", "0")
-    first = check_range("start", int(start) if start.isdecimal() and len(start) < 10 else -1, 0, records.MAX_GAMES)
+    game, start = settings.game(request.query_params.get("game", "")), request.query_params.get("start", "0")
+    first = check_range("start", int(start) if start.isdecimal() and len(start) < 10 else -1, 0, pgn_files.MAX_GAMES)
     with NamedTemporaryFile() as file:
-        async for chunk in _chunks(request, records.MAX_PGN_BYTES):
+        async for chunk in _chunks(request, pgn_files.MAX_PGN_BYTES):
             file.write(chunk)
         file.flush()
         try:
-            return await run_in_threadpool(records.read_pgn, house, file.name, game, first)
+            return await run_in_threadpool(pgn_files.read_pgn, settings, file.name, game, first)
         except InputError as error:
             raise InputError(str(error).replace(file.name, "the file")) from None
 
 
-async def _run_engines(house: House, websocket: WebSocket) -> None:
+async def _run_engines(settings: ServerSettings, websocket: WebSocket) -> None:
     """A tab's engines end with its socket."""
     loop = asyncio.get_running_loop()
-    seats = {name: Seat(house) for name in SEATS}
+    sessions = {name: EngineSession(settings) for name in SEATS}
 
     async def send(message: Answer) -> None:
         with suppress(WebSocketDisconnect, RuntimeError):
             await websocket.send_json(message)
 
-    def tell(address: Answer, message: Answer) -> None:
+    def reply(address: Answer, message: Answer) -> None:
         with suppress(RuntimeError):  # the loop has closed
             loop.call_soon_threadsafe(lambda: loop.create_task(send(address | message)))
 
     await websocket.accept()
     try:
         async for text in websocket.iter_text():
-            request = Fields(house, text)
+            request = Fields(settings, text)
             seat, number = request.text("seat"), request.number("id", 0, 1 << 53)
             job = None if request.text("job") == "stop" else request
-            seats[seat].give(job, partial(tell, {"seat": seat, "id": number}))
+            sessions[seat].submit(job, partial(reply, {"seat": seat, "id": number}))
     except (InputError, KeyError):
         await websocket.close(BAD_MESSAGE)
     finally:
-        for each in seats.values():
+        for each in sessions.values():
             each.close()

@@ -1,6 +1,7 @@
 """Questions from the setup editors."""
 
 from tilefish.engine.errors import InputError, check_range
+from tilefish.engine.view import drawing_of
 from tilefish.web.collection import collection_for
 from tilefish.web.fields import Answer, Fields
 
@@ -11,11 +12,11 @@ MAX_SAVED = 500
 def kit(request: Fields) -> Answer:
     """What an editor offers, and the setup that each side's starts from."""
     game = request.game
-    describe = getattr(game.part("view"), "setup_kit", None)
-    answer = {"kit": describe and describe(game), "owned": None, "first": game.default_setups}
+    describe = drawing_of(game).setup_kit
+    answer: Answer = {"kit": describe and describe(game), "owned": None, "first": game.default_setups}
     if request.flag("collecting"):
-        owned = request.house.storage.read(game.name).owned
-        answer |= {"owned": owned, "first": [collection_for(game).FIRST_SETUP] * 2}
+        owned = request.settings.storage.read(game.name).owned
+        answer |= {"owned": owned, "first": [collection_for(game).first_setup] * 2}
     return answer
 
 
@@ -23,7 +24,7 @@ def check(request: Fields) -> Answer:
     game = request.game
     setup = game.check_setup(request.text("token"))
     if request.flag("collecting"):
-        collection_for(game).check_owned(game, request.house.storage.read(game.name).owned, setup)
+        collection_for(game).check_owned(game, request.settings.storage.read(game.name).owned, setup)
     return {"setup": setup}
 
 
@@ -32,21 +33,21 @@ def join(request: Fields) -> Answer:
 
 
 def saved(request: Fields) -> Answer:
-    return {"setups": sorted(request.house.storage.read(request.game.name).setups.items())}
+    return {"setups": sorted(request.settings.storage.read(request.game.name).setups.items())}
 
 
 def save(request: Fields) -> Answer:
     name, setup = " ".join(request.text("name").split()), request.game.check_setup(request.text("token"))
     check_range("the length of a name", len(name), 1, MAX_NAME_LENGTH)
-    with request.house.storage.changing(request.game.name) as belongings:
-        if belongings.setups.setdefault(name, setup) != setup:
+    with request.settings.storage.changing(request.game.name) as data:
+        if data.setups.setdefault(name, setup) != setup:
             raise InputError("another setup has that name; delete it first, or choose a new name")
-        if len(belongings.setups) > MAX_SAVED:
+        if len(data.setups) > MAX_SAVED:
             raise InputError(f"at most {MAX_SAVED} setups of a game can be saved")
     return saved(request)
 
 
 def forget(request: Fields) -> Answer:
-    with request.house.storage.changing(request.game.name) as belongings:
-        belongings.setups.pop(request.text("name"), None)
+    with request.settings.storage.changing(request.game.name) as data:
+        data.setups.pop(request.text("name"), None)
     return saved(request)

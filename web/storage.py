@@ -20,7 +20,9 @@ Level = Annotated[int, Meta(ge=0)]
 
 
 @dataclass
-class Belongings:
+class PlayerData:
+    """One game's file. The fields' names are the JSON's keys, so they must stay."""
+
     setups: dict[str, str]  # by the player's names for them
     owned: dict[str, Level]  # the level of each item of the collection
     wins: list[Level]  # the engine's level in each win that is not spent yet
@@ -28,26 +30,28 @@ class Belongings:
 
 
 class Storage:
+    """The data folder, which is made at the first change. Nothing is cached, so servers can share it."""
+
     def __init__(self, folder: str) -> None:
         self.folder = folder
 
-    def read(self, game: str) -> Belongings:
+    def read(self, game: str) -> PlayerData:
         """A file that cannot be understood is refused, and so never written over."""
         path = self._path(game)
         if not os.path.exists(path):
-            return Belongings({}, {}, [], [])
-        if belongings := read_versioned(path, MAX_BYTES, FORMAT_VERSION, Belongings):
-            return belongings
-        raise InputError(f"{path} is damaged; mend it, or move it away to start afresh")
+            return PlayerData({}, {}, [], [])
+        if data := read_versioned(path, MAX_BYTES, FORMAT_VERSION, PlayerData):
+            return data
+        raise InputError(f"{path} is damaged; repair it, or move it away to start afresh")
 
     @contextmanager
-    def changing(self, game: str) -> Iterator[Belongings]:
+    def changing(self, game: str) -> Iterator[PlayerData]:
         """Stores what the caller has changed, whole or not at all. Other tabs and other servers wait their turn."""
         try:
             with locked_folder(self.folder, wait=True):
-                belongings = self.read(game)
-                yield belongings
-                text = json.dumps({"version": FORMAT_VERSION, **asdict(belongings)}, indent=2) + "\n"
+                data = self.read(game)
+                yield data
+                text = json.dumps({"version": FORMAT_VERSION, **asdict(data)}, indent=2) + "\n"
                 if len(text) > MAX_BYTES:
                     raise InputError(f"{self._path(game)} would grow past the limit of {MAX_BYTES:,} bytes")
                 replace_file(self._path(game), [text])

@@ -18,8 +18,7 @@ from tilefish.engine.search.searcher import (
     Searcher,
 )
 from tilefish.engine.view import draw_text
-from tilefish.protocol.options import MAX_SEED
-from tilefish.protocol.ugi.go import LARGEST_COUNT, LARGEST_PLIES
+from tilefish.protocol.options import LARGEST_COUNT, LARGEST_PLIES, MAX_SEED
 
 HEADING = f"{'depth':>5}  {'score':>11}  {'nodes':>13}  {'seconds':>7}  line"
 BOUND_SIGNS = {None: "", "lower": ">= ", "upper": "<= "}
@@ -28,7 +27,7 @@ BOUND_SIGNS = {None: "", "lower": ">= ", "upper": "<= "}
 @click.command("analyse")
 @options.game_argument
 @options.position_options
-@options.roster_option
+@options.rules_file_option
 @click.option("--depth", type=click.IntRange(0, LARGEST_PLIES), metavar="N", help="Stop at this depth.")
 @click.option("--nodes", type=click.IntRange(0, LARGEST_COUNT), metavar="N", help="Stop after this many nodes.")
 @click.option("--movetime", type=click.IntRange(0, LARGEST_COUNT), metavar="MS", help="Stop after this long.")
@@ -46,7 +45,6 @@ def command(
     fen: str | None,
     setups: tuple[str, str] | None,
     moves: str,
-    roster: str | None,
     depth: int | None,
     nodes: int | None,
     movetime: int | None,
@@ -66,7 +64,7 @@ def command(
     Example:
       tilefish analyse chess --moves "e2e4 c7c5" --depth 12 --multipv 3
     """
-    board = options.make_board(game, fen, setups, moves, roster)
+    board = options.make_board(game, fen, setups, moves)
     searcher = Searcher(hash_mb)
     searcher.algorithm, searcher.threads, searcher.multipv, searcher.seed = search, threads, multipv, seed
     if eval_file is not None:

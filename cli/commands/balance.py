@@ -6,17 +6,17 @@ import click
 
 from tilefish.arena.balance import balance_json, side_players
 from tilefish.arena.books.generator import USUAL_PLIES
+from tilefish.arena.engines.move_limits import MoveLimits
 from tilefish.arena.engines.players import parse_player
-from tilefish.arena.play.clocks import MoveLimits
 from tilefish.arena.records import figures
 from tilefish.arena.settings import Settings
 from tilefish.arena.statistics.standings import Standings
 from tilefish.cli import options
+from tilefish.cli.columns import columns, labelled
 from tilefish.cli.output import print_json, warn
+from tilefish.cli.param_types import whole
 from tilefish.cli.run_options import MAX_GAMES, MAX_RANDOM_PLIES, play_options, play_settings
 from tilefish.cli.run_output import conditions_of, play_and_show
-from tilefish.cli.tables import columns, labelled
-from tilefish.cli.values import whole
 from tilefish.engine.game import Game
 
 DEFAULT_NODES = 5000
@@ -42,7 +42,7 @@ def command(game: Game, side: tuple[str, ...], engine: str, **flags: Any) -> Non
     """
     settings = play_settings(game, (), flags)
     has_setups = game.default_setups is not None
-    players = side_players(settings.game, parse_player(engine), side)
+    players = side_players(game, parse_player(engine), side)
     is_limited = any(settings.limits) or any(players[0].limits)
     settings = replace(
         settings,

@@ -8,8 +8,8 @@ from tilefish.arena.engines.players import MAX_NODES
 from tilefish.arena.settings import Settings
 from tilefish.cli import options
 from tilefish.cli.output import Progress, print_json, warn
+from tilefish.cli.param_types import whole
 from tilefish.cli.run_options import MAX_PLIES, MAX_RANDOM_PLIES, seed_option
-from tilefish.cli.values import whole
 from tilefish.engine.errors import InputError, RunError
 from tilefish.engine.game import Game
 
@@ -31,7 +31,7 @@ ATTEMPTS = 2000
 @seed_option
 @click.option("--check", "path", metavar="FILE", help="Read every opening of a book instead, and name any bad one.")
 @whole("--book-plies", 0, MAX_PLIES, "Where a checked PGN opening ends.", Settings.book_plies)
-@options.roster_option
+@options.rules_file_option
 @options.json_option
 def command(
     game: Game,
@@ -43,7 +43,6 @@ def command(
     seed: int,
     path: str | None,
     book_plies: int,
-    roster: str | None,
     as_json: bool,
 ) -> None:
     """Print distinct openings that a search finds level, one FEN a line; or check a book.
@@ -53,7 +52,6 @@ def command(
       tilefish book sitrang --count 500 --setup-mode random > sitrang.epd
       tilefish book sitrang --check sitrang.epd
     """
-    game = options.with_rules_file(game, roster)
     if path is not None:
         options.refuse_given(
             "does not go with --check", "count", "setup_mode", "random_plies", "nodes", "max_score", "seed"

@@ -1,8 +1,8 @@
 import click
 
 from tilefish.engine.games import canonical_name
+from tilefish.protocol.command_loop import serve
 from tilefish.protocol.main import exit_on_ctrl_c
-from tilefish.protocol.reader import serve
 
 
 @click.command("engine")

@@ -18,7 +18,7 @@ BUILT_IN = "<built-in>"
 @options.game_argument
 @click.argument("depth", type=click.IntRange(0, MAX_DEPTH), required=False)
 @options.position_options
-@options.roster_option
+@options.rules_file_option
 @click.option("--divide", is_flag=True, help="Print the count below each move too.")
 @click.option("--threads", type=click.IntRange(1, MAX_THREADS), metavar="N", help="All cores unless told.")
 @click.option("--hash", "hash_mb", type=click.IntRange(0, MAX_HASH_MB), default=0, metavar="MB", help="Use a table.")
@@ -36,7 +36,6 @@ def command(
     fen: str | None,
     setups: tuple[str, str] | None,
     moves: str,
-    roster: str | None,
     divide: bool,
     threads: int | None,
     hash_mb: int,
@@ -62,13 +61,12 @@ def command(
             raise InputError("give a depth, or --suite")
         if max_nodes is not None:
             raise InputError("--max-nodes goes with --suite")
-        _count(perft, options.make_board(game, fen, setups, moves, roster), depth, divide, as_json)
+        _count(perft, options.make_board(game, fen, setups, moves), depth, divide, as_json)
         return
     if depth is not None or fen is not None or setups or moves or divide:
         raise InputError(
             "a suite has its own positions and depths: give no depth, --fen, --setups, --moves or --divide"
         )
-    game = options.with_rules_file(game, roster)
     entries = builtin_suite(game) if suite == BUILT_IN else read_suite(suite, game, warn)
     if not _check(perft, game, entries, max_nodes, as_json):
         ctx.exit(FAILED)
@@ -77,7 +75,7 @@ def command(
 def _count(perft: Perft, board: Board, depth: int, divide: bool, as_json: bool) -> None:
     with Progress(f"perft {depth}") as progress:
         start = time.perf_counter()
-        counts = perft.divide(board, depth, progress.update)
+        counts = board.game.by_move_text(perft.divide(board.position, depth, progress.update))
         seconds = time.perf_counter() - start
     nodes = sum(counts.values()) if depth else 1
     if as_json:
@@ -101,7 +99,7 @@ def _check(perft: Perft, game: Game, entries: list[SuiteEntry], max_nodes: int |
     start = time.perf_counter()
     with Progress("counts", len(checks)) as progress:
         for done, (entry, depth, expected) in enumerate(checks, 1):
-            got = perft.count(Board(game, entry.fen), depth)
+            got = perft.count(Board(game, entry.fen).position, depth)
             if got != expected:
                 failures.append({"fen": entry.fen, "depth": depth, "expected": expected, "got": got})
                 if not as_json:

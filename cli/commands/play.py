@@ -8,17 +8,18 @@ from typing import TextIO
 import click
 
 from tilefish.cli import options
-from tilefish.cli.board import TerminalGame
 from tilefish.cli.output import wants_colour
+from tilefish.cli.terminal_game import TerminalGame
 from tilefish.engine.core.threads import interruptibly
 from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
 from tilefish.engine.search.limits import Limits, SearchRequest
 from tilefish.engine.search.searcher import Searcher
 from tilefish.engine.search.setups import choose_setup
+from tilefish.engine.search.skill import FULL_SKILL
 from tilefish.protocol.options import MAX_SEED
-from tilefish.web.levels import EASY_LEVEL, SETUP_MS, TOP_LEVEL
-from tilefish.web.records import write_pgn
+from tilefish.web.levels import EASY_LEVEL, SETUP_MS
+from tilefish.web.pgn_files import write_pgn
 
 SIDES = {"white": (0,), "black": (1,), "both": (0, 1)}
 
@@ -27,10 +28,10 @@ SIDES = {"white": (0,), "black": (1,), "both": (0, 1)}
 @options.game_argument
 @click.option(
     "--level",
-    type=click.IntRange(0, TOP_LEVEL),
+    type=click.IntRange(0, FULL_SKILL),
     default=EASY_LEVEL,
     metavar="N",
-    help=f"0 to {TOP_LEVEL}; {EASY_LEVEL} unless told.",
+    help=f"0 to {FULL_SKILL}; {EASY_LEVEL} unless told.",
 )
 @click.option(
     "--side", type=click.Choice(list(SIDES), case_sensitive=False), default="white", help="Yours; both for two people."
@@ -38,7 +39,7 @@ SIDES = {"white": (0,), "black": (1,), "both": (0, 1)}
 @click.option("--save", metavar="FILE", help="Add the game to this PGN file, however it ends.")
 @click.option("--setup", metavar="TOKEN", help="Your setup. The engine chooses its own without seeing it.")
 @options.position_options
-@options.roster_option
+@options.rules_file_option
 @click.option("--seed", type=click.IntRange(0, MAX_SEED), metavar="N", help="For the engine's chance.")
 def command(
     game: Game,
@@ -49,7 +50,6 @@ def command(
     fen: str | None,
     setups: tuple[str, str] | None,
     moves: str,
-    roster: str | None,
     seed: int | None,
 ) -> None:
     """Play against the engine in the terminal.
@@ -65,8 +65,8 @@ def command(
     if setup is not None:
         if fen or setups or side == "both":
             raise InputError("--setup is for one person against the engine, and goes with neither --fen nor --setups")
-        setups = _against(searcher, options.with_rules_file(game, roster), setup, SIDES[side][0])
-    board = options.make_board(game, fen, setups, moves, roster)
+        setups = _against(searcher, game, setup, SIDES[side][0])
+    board = options.make_board(game, fen, setups, moves)
     if sys.stdin.isatty():
         with suppress(ImportError):
             import_module("readline")

@@ -14,9 +14,9 @@ from tilefish.cli import options
 from tilefish.cli.output import warn
 from tilefish.engine.errors import InputError
 from tilefish.engine.games import GAMES, find_game
-from tilefish.web.house import House
-from tilefish.web.offers import unplayed_games
+from tilefish.web.server_settings import ServerSettings
 from tilefish.web.storage import Storage
+from tilefish.web.supported_games import unplayed_games
 
 LOOPBACK = "127.0.0.1"
 USUAL_PORT = 8453
@@ -27,16 +27,11 @@ WEB_PACKAGES = ("starlette", "uvicorn", "websockets", "markdown_it")
 @click.option("--port", type=click.IntRange(0, 65535), metavar="N", help=f"{USUAL_PORT}, or any free one, unless told.")
 @click.option("--engine", "specs", multiple=True, metavar="SPEC", help="Another engine to offer, as for `match`.")
 @click.option("--run", "runs", multiple=True, metavar="DIR", help="A run's folder, whose games can then be replayed.")
-@options.roster_option
+@options.rules_file_option
 @click.option("--data-dir", metavar="DIR", help="Where the collection and saved setups live, if not the usual place.")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 def command(
-    port: int | None,
-    specs: tuple[str, ...],
-    runs: tuple[str, ...],
-    roster: str | None,
-    data_dir: str | None,
-    no_browser: bool,
+    port: int | None, specs: tuple[str, ...], runs: tuple[str, ...], data_dir: str | None, no_browser: bool
 ) -> None:
     """Play every game in a browser.
 
@@ -55,22 +50,19 @@ def command(
         player.command()
     for folder in runs:
         read_run(folder)
-    games = {
-        game.name: options.with_rules_file(game, roster) if game.takes_rules_file else game
-        for game in map(find_game, GAMES)
-    }
+    games = {name: options.chosen_game(name) if find_game(name).takes_rules_file else find_game(name) for name in GAMES}
     storage = Storage(data_dir or user_data_dir("tilefish"))
     unplayed = unplayed_games(players[1:], games)
     for name, names in unplayed.items():
         if len(names) == len(games):
             warn(f"engine {name!r} plays none of the games as it is set up, so it is not offered")
-    house = House(games, {player.name: player for player in players}, list(runs), storage, unplayed)
+    settings = ServerSettings(games, {player.name: player for player in players}, list(runs), storage, unplayed)
     with _listen(port) as listener:
         address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
         click.echo(f"The board is at {address} (Ctrl-C ends it)")
         if not no_browser and _has_desktop():
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-        serve(house, listener)
+        serve(settings, listener)
 
 
 def _listen(port: int | None) -> socket.socket:

@@ -4,7 +4,7 @@ import click
 
 from tilefish.cli import options
 from tilefish.cli.output import print_json
-from tilefish.cli.values import whole
+from tilefish.cli.param_types import whole
 from tilefish.engine.core.threads import interruptibly
 from tilefish.engine.errors import InputError, SetupError
 from tilefish.engine.game import Game
@@ -19,15 +19,13 @@ MAX_MOVETIME = 10**10
 
 @click.command("setup")
 @options.game_argument
-@options.roster_option
+@options.rules_file_option
 @click.option("--seed", type=click.IntRange(0, MAX_SEED), metavar="N", help="The same seed gives the same setup.")
 @click.option("--side", type=click.Choice(SIDES, case_sensitive=False), default=SIDES[0], help="Whose setup.")
 @whole("--movetime", 0, MAX_MOVETIME, "Milliseconds to search for; the longer, the better the setup.")
 @click.option("--check", "token", metavar="TOKEN", help="Say which rule this setup breaks, if any.")
 @options.json_option
-def command(
-    game: Game, roster: str | None, seed: int | None, side: str, movetime: int | None, token: str | None, as_json: bool
-) -> None:
+def command(game: Game, seed: int | None, side: str, movetime: int | None, token: str | None, as_json: bool) -> None:
     """Propose a setup, or check one.
 
     A setup is a player's private choice before play, written as one token. A legal one is printed in its
@@ -38,7 +36,6 @@ def command(
       tilefish setup sitrang --seed 7
       tilefish setup gryphon --check TLBGKINR:G3L2T2
     """
-    game = options.with_rules_file(game, roster)
     if token is not None and (seed, movetime) != (None, None):
         raise InputError(f"give {'--movetime' if seed is None else '--seed'} or --check, not both")
     setup = _propose(game, SIDES.index(side), seed, movetime) if token is None else game.check_setup(token)

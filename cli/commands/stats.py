@@ -3,15 +3,15 @@ from typing import Any
 import click
 
 from tilefish.arena.records import figures
-from tilefish.arena.records.results import read_standings
+from tilefish.arena.records.stored_standings import read_standings
 from tilefish.arena.statistics.elo import games_per_outcome
 from tilefish.arena.statistics.standings import match_json
 from tilefish.cli import options
+from tilefish.cli.columns import labelled
 from tilefish.cli.output import Progress, print_json, warn
+from tilefish.cli.param_types import Parsed, numbers
 from tilefish.cli.run_options import MAX_GAMES, make_sprt, sprt_options
 from tilefish.cli.run_output import show_standings
-from tilefish.cli.tables import labelled
-from tilefish.cli.values import Parsed, numbers
 from tilefish.engine.errors import InputError, quoted
 
 

@@ -6,14 +6,14 @@ import click
 
 from tilefish.cli import options
 from tilefish.cli.output import Progress, print_json
+from tilefish.cli.param_types import whole
 from tilefish.cli.run_options import seed_option
-from tilefish.cli.values import whole
 from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
 from tilefish.engine.network.inference import HIDDEN_STEP, MOST_HIDDEN
 from tilefish.engine.network.tfnet import EvalFile
-from tilefish.training.course import Plan, train
-from tilefish.training.workshop import Generation, open_workshop
+from tilefish.training.loop import TrainingPlan, train
+from tilefish.training.training_folder import Generation, open_training_folder
 
 
 @click.command("train")
@@ -31,33 +31,30 @@ from tilefish.training.workshop import Generation, open_workshop
 @whole("--cores", 1, 1024, "How many to use. [default: all]")
 @click.option("--start", metavar="FILE", help="The network to begin with, or 'none'. [default: the shipped evaluation]")
 @seed_option
-@options.roster_option
+@options.rules_file_option
 @options.json_option
-def command(
-    game: Game, out: str | None, cores: int | None, start: str | None, roster: str | None, as_json: bool, **sizes: int
-) -> None:
+def command(game: Game, out: str | None, cores: int | None, start: str | None, as_json: bool, **sizes: int) -> None:
     """Train an evaluation by self-play.
 
     \b
     Example:
       tilefish train gryphon --roster mine.toml --out mine
     """
-    game = options.with_rules_file(game, roster)
     if sizes["hidden"] % HIDDEN_STEP:
         raise InputError(f"--hidden must be a multiple of {HIDDEN_STEP}, not {sizes['hidden']}")
     if find_spec("torch") is None:
         raise InputError("training needs PyTorch: install Tilefish with its `train` extra")
     EvalFile(start).check(game)
 
-    plan = Plan(game=game, cores=cores or options.usable_cores(), start=start, **sizes)
+    plan = TrainingPlan(game=game, cores=cores or options.usable_cores(), start=start, **sizes)
     generations = []
-    with open_workshop(out or f"{game.name}-training", game.fingerprint) as workshop, _Stages() as stages:
-        for generation in train(plan, workshop, stages.report):
+    with open_training_folder(out or f"{game.name}-training", game.fingerprint) as folder, _Stages() as stages:
+        for generation in train(plan, folder, stages.report):
             stages.close()
             generations.append(generation)
             if not as_json:
                 click.echo(_describe(generation))
-    network = str(workshop.best) if any(generation.kept for generation in generations) else None
+    network = str(folder.best) if any(generation.kept for generation in generations) else None
     if as_json:
         print_json({"network": network, "generations": list(map(asdict, generations))})
     else:
@@ -70,6 +67,7 @@ class _Stages(ExitStack):
     _stage: str | None = None
 
     def report(self, stage: str, done: int, total: int) -> None:
+        """A new stage closes the bar of the one before."""
         if stage != self._stage:
             self.close()
             self._stage, self._progress = stage, self.enter_context(Progress(stage, total))

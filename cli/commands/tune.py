@@ -5,14 +5,14 @@ import click
 
 from tilefish.cli import options
 from tilefish.cli.output import Progress
+from tilefish.cli.param_types import whole
 from tilefish.cli.run_options import seed_option
-from tilefish.cli.values import whole
 from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
 from tilefish.training.processes import process_pool
 from tilefish.training.selfplay import batch_sizes
 from tilefish.training.spsa import tune_search
-from tilefish.training.weights import fit_weights, play_for_slopes
+from tilefish.training.texel import fit_weights, play_for_gradients
 
 USUAL_NODES = {"evaluation": 250, "search": 2000}
 
@@ -43,8 +43,8 @@ def command(game: Game, part: str, games: int, nodes: int | None, cores: int | N
         else:
             sizes, parts = batch_sizes(games), []
             seeds = (f"{seed} {number}" for number in range(len(sizes)))
-            for slopes in pool.map(partial(play_for_slopes, game, nodes), sizes, seeds):
-                parts.append(slopes)
+            for gradients in pool.map(partial(play_for_gradients, game, nodes), sizes, seeds):
+                parts.append(gradients)
                 progress.update(sum(sizes[: len(parts)]))
             weights, before, after = fit_weights(game, parts)
             result = f"{pformat(weights._asdict(), width=120, sort_dicts=False)}\n# error {before:.5f} to {after:.5f}"

@@ -11,14 +11,14 @@ from tilefish.arena.engines.pool import start_engine
 from tilefish.arena.verify.cases import read_cases
 from tilefish.arena.verify.comparison import Difference
 from tilefish.arena.verify.gaps import gaps
-from tilefish.arena.verify.manners import MannersCheck
-from tilefish.arena.verify.rules import RulesCheck
+from tilefish.arena.verify.protocol_check import ProtocolCheck
+from tilefish.arena.verify.rules_check import RulesCheck
 from tilefish.arena.verify.subject import Subject
 from tilefish.cli import options
+from tilefish.cli.columns import labelled
 from tilefish.cli.output import FAILED, Progress, print_json, wants_colour, warn
+from tilefish.cli.param_types import SECONDS, whole
 from tilefish.cli.run_options import MAX_GAMES, Flags
-from tilefish.cli.tables import labelled
-from tilefish.cli.values import SECONDS, whole
 from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
 from tilefish.engine.perft.counting import MAX_DEPTH
@@ -32,7 +32,7 @@ RULES_FLAGS = ("seconds", "games", "depth", "suite", "fen", "setups", "moves", "
 @click.command("verify")
 @options.game_argument
 @click.option("--engine", required=True, metavar="SPEC", help="The engine to check, such as 'cmd=./engine'.")
-@click.option("--protocol", is_flag=True, help="Check its UGI or UCI manners, instead of its rules.")
+@click.option("--protocol", is_flag=True, help="Check how it speaks UGI or UCI, instead of its rules.")
 @click.option(
     "--seconds", type=SECONDS, metavar="S", help="How long to compare.  [default: 15, or what the cases need]"
 )
@@ -40,7 +40,7 @@ RULES_FLAGS = ("seconds", "games", "depth", "suite", "fen", "setups", "moves", "
 @whole("--depth", 1, MAX_DEPTH, "The deepest perft.", 8)
 @click.option("--suite", metavar="FILE", help="Start from a suite's positions, instead of the built-in ones.")
 @options.position_options
-@options.roster_option
+@options.rules_file_option
 @whole("--seed", -(2**63), 2**64, "Varies the random games.", 0)
 @click.option("--timeout", type=SECONDS, default=10.0, metavar="SECONDS", show_default=True, help="For each answer.")
 @click.option("--log", metavar="FILE", help="Add all that the engine hears and says to a file.")
@@ -56,7 +56,6 @@ def command(ctx: click.Context, /, game: Game, engine: str, protocol: bool, log:
       tilefish verify chess --engine cmd=stockfish
       tilefish verify iro --engine "cmd='python my_engine.py'" --protocol
     """
-    game = options.with_rules_file(game, flags["roster"])
     (player,) = named_apart([parse_player(engine)])
     with ExitStack() as stack:
         traffic = None if log is None else stack.enter_context(closing(TrafficLog(log)))
@@ -67,17 +66,17 @@ def command(ctx: click.Context, /, game: Game, engine: str, protocol: bool, log:
 
         if protocol:
             options.refuse_given("does not go with --protocol", *RULES_FLAGS)
-            player.command()  # a program that is not there is bad input, not bad manners
-        is_sound = (_check_manners if protocol else _check_rules)(game, start, flags)
+            player.command()  # a program that is not there is bad input, not a failed check
+        is_sound = (_check_protocol if protocol else _check_rules)(game, start, flags)
         if traffic:
             traffic.check()
     if not is_sound:
         ctx.exit(FAILED)
 
 
-def _check_manners(game: Game, start: Callable[[], Client], flags: Flags) -> bool:
+def _check_protocol(game: Game, start: Callable[[], Client], flags: Flags) -> bool:
     steps = []
-    for step in MannersCheck(game, start, flags["timeout"]).steps():
+    for step in ProtocolCheck(game, start, flags["timeout"]).steps():
         steps.append(step)
         if not flags["as_json"]:
             mark = "ok  " if step.problem is None else "FAIL" if step.required else "warn"

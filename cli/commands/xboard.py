@@ -23,13 +23,13 @@ WATCHING_TC = "30+0.5"
 OPENING_MS = 200
 LONGEST_SETTING = 500
 BOARD_PIXELS = 576  # high
-Settings = dict[str, str | int | bool]
+XBoardSettings = dict[str, str | int | bool]
 
 
 @click.command("xboard")
 @options.game_argument
 @options.position_options
-@options.roster_option
+@options.rules_file_option
 @click.option("--level", type=click.IntRange(0, FULL_SKILL), metavar="N", help="0 to 20; an easy one unless told.")
 @click.option("--side", type=click.Choice(("white", "black"), case_sensitive=False), default="white", help="Yours.")
 @click.option("--watch", is_flag=True, help="Watch two engines, at full strength unless told.")
@@ -40,7 +40,6 @@ def command(
     fen: str | None,
     setups: tuple[str, str] | None,
     moves: str,
-    roster: str | None,
     level: int | None,
     side: str,
     watch: bool,
@@ -57,7 +56,7 @@ def command(
       tilefish xboard sitrang --level 5 --tc 300+3
       tilefish xboard iro --watch -- -size medium
     """
-    mapping = mapping_for(options.make_board(game, fen, setups, moves, roster))
+    mapping = mapping_for(options.make_board(game, fen, setups, moves))
     if mapping is None:
         raise InputError(f"XBoard cannot show {game.title}; try 'tilefish serve'")
     if mapping.redraws and watch:
@@ -93,7 +92,7 @@ def _at_the_users_turn(mapping: Mapping, side: str, level: int) -> Mapping:
     return mapping_for(board) or mapping  # afresh, as the engine will make it
 
 
-def _clock_settings(tc: str) -> Settings:
+def _clock_settings(tc: str) -> XBoardSettings:
     found = re.fullmatch(r"([1-9]\d{0,5})(?:\+(\d{1,4}(?:\.\d+)?))?", tc, re.ASCII)
     if not found:
         raise InputError(f"--tc takes whole seconds and perhaps an increment, like 300+3, not {quoted(tc)}")
@@ -101,15 +100,15 @@ def _clock_settings(tc: str) -> Settings:
     return {"searchTime": "", "timeControl": f"{minutes}:{seconds:02}", "timeIncrement": found[2] or "0"}
 
 
-def _engine_settings(mapping: Mapping, level: int) -> Settings:
-    roster = mapping.board.game.rules_file
-    if roster and re.search("[\r\n]", os.path.abspath(roster)):
-        raise InputError(f"XBoard cannot be given a path with a line break, as in {quoted(roster)}")
+def _engine_settings(mapping: Mapping, level: int) -> XBoardSettings:
+    path = mapping.board.game.rules_file
+    if path and re.search("[\r\n]", os.path.abspath(path)):
+        raise InputError(f"XBoard cannot be given a path with a line break, as in {quoted(path)}")
     python, *arguments = own_command()
     # XBoard would cut -firstOptions at a comma, which a FEN or a path may hold.
-    start = f"option Roster={os.path.abspath(roster)}\n" if roster else ""
+    start = f"option Roster={os.path.abspath(path)}\n" if path else ""
     start += "" if mapping.native else f"option Position={mapping.board.fen()}\n"
-    settings: Settings = {"ponderNextMove": False, "saveSettingsOnExit": False, "popupExitMessage": False}
+    settings: XBoardSettings = {"ponderNextMove": False, "saveSettingsOnExit": False, "popupExitMessage": False}
     for engine in ("first", "second"):
         settings[f"{engine}ChessProgram"] = f'"{python}" {" ".join(arguments)}'
         settings[f"{engine}InitString"] = start.replace("\\", "\\\\") + "new\nrandom\n"
@@ -117,11 +116,16 @@ def _engine_settings(mapping: Mapping, level: int) -> Settings:
     return settings
 
 
-def _board_settings(mapping: Mapping, folder: Path, side: str, watch: bool) -> Settings:
+def _board_settings(mapping: Mapping, folder: Path, side: str, watch: bool) -> XBoardSettings:
     from tilefish.cli.xboard_pictures import draw_board, draw_pieces
 
     flipped = side == "black"
-    settings: Settings = {"variant": mapping.variant, "flipView": flipped, "autoFlipView": False, "startupMessage": ""}
+    settings: XBoardSettings = {
+        "variant": mapping.variant,
+        "flipView": flipped,
+        "autoFlipView": False,
+        "startupMessage": "",
+    }
     # XBoard's size is an eighth of the board's width, however many files it has.
     columns = mapping.files + (4 if mapping.holdings else 0)
     settings["size"] = BOARD_PIXELS // mapping.ranks * columns // 8

@@ -112,3 +112,11 @@ def test_an_epd_line_s_counters_and_mistakes():
     assert analyse(f"{position} bm e4; hmvc 7; fmvn 30;").json["fen"] == f"{position} 7 30"
     assert "'X'" in analyse(position.replace("P", "X") + " bm e4;").err
     assert "has 7" in analyse(f"{position} 0 1 oops").err
+
+
+def test_a_roster_may_come_from_a_config_and_the_flag_outranks_it(home):
+    shutil.copy(Board("gryphon").game.data_file("roster.toml"), home / "mine.toml")
+    (home / "run.toml").write_text('game = "gryphon"\nroster = "~/absent.toml"\ngames = 2\n')
+    assert "absent.toml" in tilefish("match", "--config=~/run.toml", *QUICK).err
+    for flags in (["--config=~/run.toml", "--roster=~/mine.toml"], ["--roster=~/mine.toml", "--config=~/run.toml"]):
+        assert tilefish("match", *flags, *QUICK, "--json").json["games"] == 2

@@ -47,6 +47,10 @@ class Server:
             self.process.kill()
         assert not complaints.strip()
 
+    def get(self, path):
+        with build_opener(ProxyHandler({})).open(self.url + path) as response:
+            return response.read()
+
     def post(self, question, body):
         with build_opener(ProxyHandler({})).open(f"{self.url}api/{question}", body) as response:
             return json.load(response)

@@ -5,6 +5,7 @@ import sys
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from random_play import random_board
 
 from tilefish.engine import GAMES, InputError
@@ -13,9 +14,9 @@ from tilefish.engine.network.inference import Evaluator
 from tilefish.engine.network.sampling import features_of
 from tilefish.engine.network.sparse import spread_rows, sum_rows
 from tilefish.engine.network.tfnet import decode_network, feature_planes, read_network
-from tilefish.training.samples import lessons_of, samples_of
-from tilefish.training.selfplay import Played, play_games
-from tilefish.training.workshop import open_workshop, read_batch
+from tilefish.training.samples import samples_of, td_targets
+from tilefish.training.selfplay import SelfPlayGame, play_games
+from tilefish.training.training_folder import open_training_folder, read_batch
 
 
 @pytest.fixture
@@ -36,11 +37,11 @@ def test_self_play_is_repeatable_and_its_targets_follow_the_evaluation():
 
 def test_a_target_leans_on_what_followed_but_not_past_a_random_move():
     game, moves = find_game("chess"), ["f2f3", "e7e5", "g2g4", "d8h4"]
-    played = Played(game.start_fen, moves, [0, 0, 0, 0], [], "0-1")
-    assert lessons_of(game, played) == pytest.approx(
+    played = SelfPlayGame(game.start_fen, moves, [0, 0, 0, 0], [], "0-1")
+    assert td_targets(game, played) == pytest.approx(
         {ply: 0.5 - (-1) ** ply * 0.88 ** (4 - ply) / 2 for ply in range(4)}
     )
-    assert lessons_of(game, played._replace(explored=[2])) == pytest.approx({0: 0.5, 1: 0.5, 3: 0.94})
+    assert td_targets(game, replace(played, explored=[2])) == pytest.approx({0: 0.5, 1: 0.5, 3: 0.94})
 
 
 def test_the_sparse_product_and_its_gradient_equal_the_dense_ones():
@@ -78,7 +79,7 @@ def test_a_damaged_batch_of_games_is_named(tmp_path, text):
 
 @pytest.mark.parametrize("name", [name for name in GAMES if any(feature_planes(find_game(name)))])
 def test_the_quantised_network_follows_pytorch(name, torch):
-    from tilefish.training.model import Model
+    from tilefish.training.torch_model import Model
 
     game = find_game(name)
     model, generator = Model(game, 64, seed=1), torch.Generator().manual_seed(0)
@@ -98,7 +99,7 @@ def test_the_quantised_network_follows_pytorch(name, torch):
 
 def test_fitting_learns_what_the_hand_written_evaluation_lacks(torch):
     from tilefish.training.fitting import fit
-    from tilefish.training.model import Model
+    from tilefish.training.torch_model import Model
 
     game = find_game("linkit")
     samples = samples_of(game, play_games(game, "none", 50, 300, "seed"))
@@ -139,16 +140,16 @@ def test_train_makes_a_network_for_a_user_s_roster_and_carries_on_where_it_stopp
 )
 def test_a_folder_of_another_run_is_refused_and_left_alone(tmp_path, record, message):
     (tmp_path / "training.json").write_text(record)
-    with pytest.raises(InputError, match=message), open_workshop(tmp_path, "iro"):
+    with pytest.raises(InputError, match=message), open_training_folder(tmp_path, "iro"):
         pass
     assert (tmp_path / "training.json").read_text() == record
 
 
 def test_a_folder_in_use_is_refused(tmp_path):
     with (
-        open_workshop(tmp_path, "iro"),
+        open_training_folder(tmp_path, "iro"),
         pytest.raises(InputError, match="in use by another run"),
-        open_workshop(tmp_path, "iro"),
+        open_training_folder(tmp_path, "iro"),
     ):
         pass
 

@@ -9,7 +9,7 @@ from tilefish.engine import GAMES
 from tilefish.engine.games import find_game
 from tilefish.training import spsa
 from tilefish.training.selfplay import play_games
-from tilefish.training.weights import fit_weights, slopes_of
+from tilefish.training.texel import fit_weights, gradients_of
 
 
 def tune(*arguments):
@@ -21,16 +21,16 @@ def tune(*arguments):
 @pytest.mark.parametrize("name", [name for name in GAMES if find_game(name).weights])
 def test_the_weights_reach_the_evaluation(name):
     game = find_game(name)
-    slopes = slopes_of(game, play_games(game, None, 30, 2, "seed"))
-    assert slopes.by_weight.any(0).mean() > 0.5
+    gradients = gradients_of(game, play_games(game, None, 30, 2, "seed"))
+    assert gradients.by_weight.any(0).mean() > 0.5
 
 
 def test_fitting_finds_a_weight_that_was_spoilt():
     game = find_game("linkit")
     games = play_games(game, None, 30, 60, "seed")
-    true_share = 1 / (1 + np.exp(-slopes_of(game, games).score / game.tuning.win_scale))
+    true_share = 1 / (1 + np.exp(-gradients_of(game, games).score / game.tuning.win_scale))
     spoilt = game.with_weights(game.weights._replace(tile=10))
-    fitted = fit_weights(spoilt, [slopes_of(spoilt, games)._replace(target=true_share)])
+    fitted = fit_weights(spoilt, [gradients_of(spoilt, games)._replace(target=true_share)])
     assert fitted.weights.tile == pytest.approx(game.weights.tile, abs=3)
     assert fitted.error_after < fitted.error_before / 100
 

@@ -9,7 +9,7 @@ from websockets.exceptions import ConnectionClosedError
 from websockets.sync.client import connect
 
 from tilefish.engine import GAMES, Board
-from tilefish.web.server import BAD_MESSAGE, QUESTIONS
+from tilefish.web.server import BAD_MESSAGE, ENDPOINTS
 
 SOUND = {
     "setups": ["RNBQKBNR"] * 2,
@@ -30,7 +30,7 @@ def assert_both_used_and_refused(answers):
 
 
 def test_requests(server, soak):
-    rng, questions = Random(1), sorted(QUESTIONS.keys() - {"catalogue", "rules"})
+    rng, questions = Random(1), sorted(ENDPOINTS.keys() - {"catalogue", "rules"})
 
     def ask():
         request = SOUND | {"game": rng.choice([*GAMES, *["gryphon"] * 10])}

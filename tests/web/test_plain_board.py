@@ -5,15 +5,15 @@ import sys
 from board_server import Server
 from playwright.sync_api import expect
 
-# Hides every game's view.py and artwork, as if each were new.
+# Hides every game's drawing, collection and artwork, as if each were new.
 BARE_TILEFISH = """
 from tilefish.cli.main import main
-from tilefish.engine.game import Game
-from tilefish.web import positions
+from tilefish.engine.games import GAMES, find_game
+from tilefish.web import assets
 
-introduce = positions._introduce
-Game.part = lambda game, name: None
-positions._introduce = lambda game: introduce(game) | {"files": []}
+for game in map(find_game, GAMES):
+    game.drawing = game.collection = game.module_beside = lambda *_: None
+assets.artwork_folder = lambda game: None
 main()
 """
 

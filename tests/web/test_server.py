@@ -67,7 +67,7 @@ def test_a_new_job_drops_the_one_before(server):
         eventually(lambda: len(server.engines()) == 1)
 
 
-def test_an_engine_that_will_not_stop_gives_up_its_seat(server):
+def test_an_engine_that_will_not_stop_is_replaced(server):
     with engines_of(server) as socket:
         assert "answer" in answer_to(socket, job="setup", engine="silent", game="iro", side=0)
         socket.send(json.dumps({"id": 2, "seat": "white", "job": "move", "engine": "silent", **IRO}))

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from tilefish.arena.play.clocks import MAX_SECONDS
+from tilefish.arena.engines.move_limits import MAX_SECONDS
 from tilefish.cli.options import F
 from tilefish.engine.errors import InputError, quoted
 
@@ -20,6 +20,7 @@ class Parsed(click.ParamType):  # type: ignore[type-arg, unused-ignore]
         self._parse = parse
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        """Turns an InputError into a usage error that names the flag. A default that is not text passes as it is."""
         try:
             return self._parse(value) if isinstance(value, str) else value
         except InputError as error:

@@ -9,7 +9,9 @@ from tilefish.web.storage import Storage
 
 
 @dataclass(frozen=True)
-class House:
+class ServerSettings:
+    """Shared by all requests and tabs. Games and engines are by name, and `runs` are folders."""
+
     games: dict[str, Game]
     engines: dict[str, Player]  # Tilefish itself comes first
     runs: list[str]
@@ -17,6 +19,7 @@ class House:
     unplayed: dict[str, set[str]] = field(default_factory=dict)  # the games that an engine does not play
 
     def game(self, name: str) -> Game:
+        """The name may be in any letter case, or be the game's UCI_Variant. Raises InputError if it is unknown."""
         return self.games[canonical_name(name)]
 
     def engines_for(self, game: str) -> list[str]:

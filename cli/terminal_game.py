@@ -15,9 +15,10 @@ from tilefish.engine.errors import InputError, quoted, suggestion
 from tilefish.engine.notation import PLAYERS
 from tilefish.engine.search.limits import Limits, SearchRequest
 from tilefish.engine.search.searcher import Searcher
-from tilefish.engine.view import draw_text, primer_of, view_of
+from tilefish.engine.search.skill import FULL_SKILL
+from tilefish.engine.view import draw_text, drawing_of, view_of
 from tilefish.engine.view.text import render
-from tilefish.web.levels import HINT_MS, TOP_LEVEL, thinking_ms
+from tilefish.web.levels import HINT_MS, thinking_ms
 
 HELP = """\
 moves    list the legal moves
@@ -31,6 +32,8 @@ resign   give up; quit leaves the game unfinished"""
 
 
 class TerminalGame:
+    """Plays on `board` itself. `people` are the sides that type their moves; the engine plays the others."""
+
     def __init__(self, board: Board, searcher: Searcher, people: Collection[int], level: int, colour: bool) -> None:
         self.board = board
         engine = f"Tilefish (level {level})"
@@ -42,7 +45,7 @@ class TerminalGame:
         self._shown = False
         self._words: dict[str, Callable[[], None]] = {
             "moves": lambda: self._say(" ".join(sorted(map(self._written, board.legal_moves)))),
-            "hint": lambda: self._say(f"Try {self._written(self._think(TOP_LEVEL, HINT_MS))}"),
+            "hint": lambda: self._say(f"Try {self._written(self._think(FULL_SKILL, HINT_MS))}"),
             "undo": self._undo,
             "board": self._show,
             "flip": self._flip,
@@ -58,9 +61,11 @@ class TerminalGame:
 
     @property
     def result(self) -> str:
+        """As PGN writes it, a resignation included; `*` for an unfinished game."""
         return self.board.result() if self._resigned is None else ("0-1", "1-0")[self._resigned]
 
     def run(self) -> None:
+        """Returns when the game is over, the user quits, or standard input ends."""
         board = self.board
         if isinstance(sys.stdin, TextIOWrapper):
             sys.stdin.reconfigure(errors="replace")
@@ -163,7 +168,7 @@ class TerminalGame:
         self._say(" ".join(plies) or "No moves yet.")
 
     def _rules(self) -> None:
-        for line in primer_of(self.board.game):
+        for line in drawing_of(self.board.game).primer:
             self._say(f"- {line}", indent="  ")
         names = {piece.letter: piece.name for piece in view_of(self.board).pieces if "," not in piece.name}
         letters = ", ".join(f"{letter} {name}" for letter, name in sorted(names.items()))

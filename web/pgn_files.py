@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from itertools import islice
 from typing import TypeVar
 
+from tilefish.arena.game_record import GameRecord
 from tilefish.arena.pgn.reader import RESULTS, STANDARD_VARIANTS, parse_game, split_games
 from tilefish.arena.pgn.writer import format_game
 from tilefish.arena.records.folder import JOURNAL, read_run
 from tilefish.arena.records.journal import read_journal
-from tilefish.arena.records.record import GameRecord
 from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError, quoted
 from tilefish.engine.files.lines import numbered_lines
@@ -18,7 +18,7 @@ from tilefish.engine.files.printable import printable
 from tilefish.engine.game import Game
 from tilefish.engine.notation import PLAYERS
 from tilefish.web.fields import MAX_PLIES, Answer, Fields
-from tilefish.web.house import House
+from tilefish.web.server_settings import ServerSettings
 
 T = TypeVar("T")
 
@@ -41,16 +41,16 @@ def export(request: Fields) -> Answer:
     return {"pgn": write_pgn(request.board(), request.texts("names", 2, 2), result, request.table("tags"))}
 
 
-def read_pgn(house: House, path: str, shown: Game, start: int) -> Answer:
+def read_pgn(settings: ServerSettings, path: str, shown: Game, start: int) -> Answer:
     """A page of the file's games. `shown` is the game on the user's screen."""
     games = split_games(numbered_lines(path, MAX_PGN_BYTES, MAX_PGN_BYTES))
-    return _page(games, start, lambda entry: _from_pgn(house, shown, *entry), "the file holds no games")
+    return _page(games, start, lambda entry: _from_pgn(settings, shown, *entry), "the file holds no games")
 
 
 def read_run_games(request: Fields) -> Answer:
-    house = request.house
-    folder = house.runs[request.number("run", 0, len(house.runs) - 1)]
-    game = house.game(str(read_run(folder).settings.get("game")))
+    settings = request.settings
+    folder = settings.runs[request.number("run", 0, len(settings.runs) - 1)]
+    game = settings.game(str(read_run(folder).settings.get("game")))
 
     def describe(record: GameRecord) -> Answer:
         try:
@@ -82,15 +82,15 @@ def _page(entries: Iterable[T], start: int, describe: Callable[[T], Answer], if_
     return {"games": games, "page": PAGE, "more": len(wanted) > PAGE}
 
 
-def _from_pgn(house: House, shown: Game, first_line: int, text: str) -> Answer:
+def _from_pgn(settings: ServerSettings, shown: Game, first_line: int, text: str) -> Answer:
     record = parse_game(first_line, text)
     try:
         _check_length(record.moves)
         if record.variant in STANDARD_VARIANTS:
-            standard = [game for game in house.games.values() if game.standard_pgn]
+            standard = [game for game in settings.games.values() if game.standard_pgn]
             game = shown if not standard or _fits(shown, record.tags.get("fen")) else standard[0]
         else:
-            game = house.game(record.variant)
+            game = settings.game(record.variant)
     except InputError as error:
         raise InputError(f"line {first_line}: {error}") from None
     board = record.replay(game, MAX_PLIES, lambda _: None)

@@ -1,4 +1,4 @@
-"""Training, generation by generation: self-play, a fit, and a match that says whether to keep the network."""
+"""The training loop. Each generation is self-play, a fit, and a gating match that says whether to keep the network."""
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, as_completed
@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from tilefish.arena.engines.move_limits import MoveLimits
 from tilefish.arena.engines.players import Player
-from tilefish.arena.play.clocks import MoveLimits
 from tilefish.arena.run import Run
 from tilefish.arena.settings import Settings
 from tilefish.engine.errors import InputError
@@ -17,14 +17,16 @@ from tilefish.engine.network.tfnet import feature_planes
 from tilefish.training.processes import process_pool
 from tilefish.training.samples import Samples, joined
 from tilefish.training.selfplay import batch_sizes, play_games
-from tilefish.training.workshop import Generation, Workshop, read_batch
+from tilefish.training.training_folder import Generation, TrainingFolder, read_batch
 
 FEWEST_SAMPLES = 100
 
-Report = Callable[[str, int, int], None]  # the stage, and the parts of it done and in all
+OnProgress = Callable[[str, int, int], None]  # the stage, and the parts of it done and in all
 
 
-class Plan(NamedTuple):
+class TrainingPlan(NamedTuple):
+    """The flags of `tilefish train`. They are not stored, so a resumed run may change them."""
+
     game: Game
     generations: int
     games: int  # of self-play, in each generation
@@ -38,30 +40,32 @@ class Plan(NamedTuple):
     start: str | None  # the evaluation to begin with, as the EvalFile option names it
 
 
-def train(plan: Plan, workshop: Workshop, report: Report) -> Iterator[Generation]:
-    """Every generation of the plan, those that the workshop has finished included."""
+def train(plan: TrainingPlan, folder: TrainingFolder, report: OnProgress) -> Iterator[Generation]:
+    """Every generation of the plan, those that the folder has finished included."""
     if not sum(feature_planes(plan.game)):
         raise InputError(f"{plan.game.name} gives a network no features")
     best = plan.start
     samples: dict[Path, Samples] = {}
     for number in range(1, plan.generations + 1):
-        if number > len(workshop.generations):
+        if number > len(folder.generations):
             with process_pool(plan.cores) as pool:
-                _play(plan, workshop, pool, number, best, report)
-                _read_new_batches(plan, workshop, pool, samples, report)
-            fitted = _fit(plan, joined(samples.values()), workshop.network(number), report)
-            score, error = _match(plan, str(workshop.network(number)), best, number, report)
-            workshop.finish_generation(Generation(number, *fitted, score, error, score > 0.5))
-        generation = workshop.generations[number - 1]
+                _self_play(plan, folder, pool, number, best, report)
+                _read_new_batches(plan, folder, pool, samples, report)
+            fitted = _fit(plan, joined(samples.values()), folder.network(number), report)
+            score, error = _gating_match(plan, str(folder.network(number)), best, number, report)
+            folder.finish_generation(Generation(number, *fitted, score, error, score > 0.5))
+        generation = folder.generations[number - 1]
         if generation.kept:
-            best = str(workshop.network(number))
-            replace_file(workshop.best, [workshop.network(number).read_bytes()])
+            best = str(folder.network(number))
+            replace_file(folder.best, [folder.network(number).read_bytes()])
         yield generation
 
 
-def _play(plan: Plan, workshop: Workshop, pool: Executor, generation: int, network: str | None, report: Report) -> None:
+def _self_play(
+    plan: TrainingPlan, folder: TrainingFolder, pool: Executor, generation: int, network: str | None, report: OnProgress
+) -> None:
     sizes = batch_sizes(plan.games)
-    missing = [number for number in range(len(sizes)) if not workshop.batch(generation, number).exists()]
+    missing = [number for number in range(len(sizes)) if not folder.batch(generation, number).exists()]
     done = plan.games - sum(sizes[number] for number in missing)
     batches = {
         pool.submit(play_games, plan.game, network, plan.nodes, sizes[n], f"{plan.seed} {generation} {n}"): n
@@ -69,25 +73,25 @@ def _play(plan: Plan, workshop: Workshop, pool: Executor, generation: int, netwo
     }
     for future in as_completed(batches):
         number = batches.pop(future)
-        workshop.save_batch(generation, number, future.result())
+        folder.save_batch(generation, number, future.result())
         done += sizes[number]
         report("self-play", done, plan.games)
 
 
 def _read_new_batches(
-    plan: Plan, workshop: Workshop, pool: Executor, samples: dict[Path, Samples], report: Report
+    plan: TrainingPlan, folder: TrainingFolder, pool: Executor, samples: dict[Path, Samples], report: OnProgress
 ) -> None:
-    paths = [path for path in workshop.batches() if path not in samples]
+    paths = [path for path in folder.batches() if path not in samples]
     for done, found in enumerate(pool.map(partial(read_batch, plan.game), paths)):
         samples[paths[done]] = found
         report("replaying", done + 1, len(paths))
 
 
-def _fit(plan: Plan, samples: Samples, path: Path, report: Report) -> tuple[int, float, float]:
+def _fit(plan: TrainingPlan, samples: Samples, path: Path, report: OnProgress) -> tuple[int, float, float]:
     import torch
 
     from tilefish.training.fitting import fit
-    from tilefish.training.model import Model
+    from tilefish.training.torch_model import Model
 
     if len(samples.side) < FEWEST_SAMPLES:
         raise InputError(f"self-play gave only {len(samples.side)} positions to learn from; ask for more --games")
@@ -98,7 +102,9 @@ def _fit(plan: Plan, samples: Samples, path: Path, report: Report) -> tuple[int,
     return len(samples.side), *errors
 
 
-def _match(plan: Plan, network: str, rival: str | None, generation: int, report: Report) -> tuple[float, float | None]:
+def _gating_match(
+    plan: TrainingPlan, network: str, rival: str | None, generation: int, report: OnProgress
+) -> tuple[float, float | None]:
     paths = {"new": network, "old": rival}
     settings = Settings(
         plan.game,

@@ -19,6 +19,7 @@ SWAP_PLAYERS, FLIP_RANKS, MIRROR_FILES = 64, 56, 7  # as XORs on a feature's num
 class _SumRows(torch.autograd.Function):  # type: ignore[misc]
     @staticmethod
     def forward(context: Any, planes: NDArray[np.uint64], weights: Tensor) -> Tensor:
+        """For each position, the sum of the rows of `weights` whose features are set."""
         context.planes, context.shape = planes, weights.shape
         sums = torch.zeros(len(planes), weights.shape[1])
         sum_rows(planes, weights.detach().numpy(), sums.numpy())
@@ -26,6 +27,7 @@ class _SumRows(torch.autograd.Function):  # type: ignore[misc]
 
     @staticmethod
     def backward(context: Any, of_sums: Tensor) -> tuple[None, Tensor]:
+        """Adds each sum's gradient to the rows that made it."""
         of_weights = torch.zeros(context.shape)
         spread_rows(context.planes, of_sums.contiguous().numpy(), of_weights.numpy())
         return None, of_weights
@@ -74,10 +76,12 @@ class Model:
         return [for_white, for_white ^ SWAP_PLAYERS ^ (FLIP_RANKS * self._on_board)]
 
     def input_weights(self) -> Tensor:
+        """A row for each feature, with its rank's and its plane's weights added in, as the engine has them."""
         boards = self.own_weights[: self.board_planes] + self.rank_weights + self.plane_weights
         return torch.cat([boards, self.own_weights[self.board_planes :]]).flatten(0, 2)
 
     def predict(self, planes: NDArray[np.uint64], side: NDArray[np.uint8], mirrored: bool = False) -> Tensor:
+        """Each position's correction, for the mover. `mirrored` reverses the files, to augment the data."""
         weights = self.input_weights()
         both_views = weights.index_select(0, self._rows[mirrored]).view(len(weights), -1)
         sums = _SumRows.apply(planes, both_views).view(len(planes), 2, -1) + (self.biases - self._means @ weights)
@@ -87,10 +91,12 @@ class Model:
         return torch.where(torch.from_numpy(side != 0), black_moves, white_moves) + self.output_bias
 
     def keep_exportable(self) -> None:
+        """Clamps the output weights to the range that quantisation allows. Call it after each optimiser step."""
         with torch.no_grad():
             self.output_weights.clamp_(-LARGEST_OUTPUT_WEIGHT, LARGEST_OUTPUT_WEIGHT)
 
     def export(self) -> bytes:
+        """The bytes of a `.tfnet` file: quantised to 16 bits, with the centring folded into the biases."""
         with torch.no_grad():
             biases = self.biases - self._means @ self.input_weights()
             hidden_layer = torch.cat([self.input_weights().flatten(), biases]) * HIDDEN_UNIT_ONE

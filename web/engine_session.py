@@ -6,46 +6,48 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 
+from tilefish.arena.engines.move_limits import MoveLimits
 from tilefish.arena.engines.players import Player
 from tilefish.arena.engines.pool import start_engine
-from tilefish.arena.play.clocks import Clock, MoveLimits
+from tilefish.arena.play.clocks import Clock
 from tilefish.arena.settings import RANDOM_SETUP
 from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError, quoted
 from tilefish.engine.game import Game
+from tilefish.engine.search.skill import FULL_SKILL
 from tilefish.protocol.client.session import PATIENCE, Client, EngineError, Info, position_command
-from tilefish.web.analysis import ANALYSIS_LINES, Report, Tell
+from tilefish.web.analysis import ANALYSIS_LINES, AnalysisReport, Reply
 from tilefish.web.fields import Answer, Fields
-from tilefish.web.house import House
-from tilefish.web.levels import HINT_MS, SETUP_MS, TOP_LEVEL, thinking_ms
+from tilefish.web.levels import HINT_MS, SETUP_MS, thinking_ms
+from tilefish.web.server_settings import ServerSettings
 
 ANALYSIS_MS = 4000
 STOP_SECONDS = 3  # an engine that has not obeyed `stop` by then is ended
 UNTIMED_SECONDS = 600  # for a search that only nodes or depth limit
 
 
-class Dropped(Exception):
+class Cancelled(Exception):
     """Nobody waits for this job any more."""
 
 
-class Seat:
-    """Jobs run in turn on the seat's thread, and each new one drops those before it."""
+class EngineSession:
+    """Jobs run in turn on the session's thread, and each new one cancels those before it."""
 
-    def __init__(self, house: House) -> None:
-        self._house = house
+    def __init__(self, settings: ServerSettings) -> None:
+        self._settings = settings
         self._thread = ThreadPoolExecutor(1)
         self._lock = threading.Lock()  # so that a `stop` cannot slip in before the `go` that it is meant for
         self._wanted: Fields | None = None
         self._running: Fields | None = None
         self._closed = False
         self._client: Client | None = None
-        self._occupant: tuple[Player, Game] | None = None
+        self._engine: tuple[Player, Game] | None = None
         self._root_fen = ""
 
-    def give(self, request: Fields | None, tell: Tell) -> None:
-        """`tell` hears any `lines`, then an `answer` or an `error`. With no request the seat only stops."""
+    def submit(self, request: Fields | None, reply: Reply) -> None:
+        """`reply` gets any `lines`, then an `answer` or an `error`. With no request the engine only stops."""
         with self._lock:
-            if self._running and self._client and self._occupant:
+            if self._running and self._client and self._engine:
                 self._client.stop()
                 watch = threading.Timer(STOP_SECONDS, self._kill_if_running, [self._running])
                 watch.daemon = True
@@ -53,47 +55,48 @@ class Seat:
             self._wanted = request
         if request:
             # Asking for the result makes a fault of ours show in the log.
-            self._thread.submit(self._run, request, tell).add_done_callback(Future.result)
+            self._thread.submit(self._run, request, reply).add_done_callback(Future.result)
 
     def close(self) -> None:
+        """Kills the engine, even one that is still starting. It does not wait."""
         with self._lock:
             self._wanted, self._closed = None, True
             if self._client:
                 self._client.kill()
-        self._thread.submit(self._vacate)
+        self._thread.submit(self._close_client)
         self._thread.shutdown(wait=False)
 
-    def _run(self, request: Fields, tell: Tell) -> None:
+    def _run(self, request: Fields, reply: Reply) -> None:
         self._running = request
         try:
             self._check_wanted(request)
-            message: Answer = {"answer": self._work(request, tell)}
-        except Dropped:
+            message: Answer = {"answer": self._work(request, reply)}
+        except Cancelled:
             return
         except InputError as error:
             message = {"error": str(error)}
         except EngineError as error:
-            assert self._occupant
-            message = {"error": f"{self._occupant[0].name} {error}"}
-            self._vacate()
+            assert self._engine
+            message = {"error": f"{self._engine[0].name} {error}"}
+            self._close_client()
         finally:
             self._running = None
-        tell(message)
+        reply(message)
 
     def _kill_if_running(self, request: Fields) -> None:
         with self._lock:
             if self._running is request and self._client:
                 self._client.kill()
 
-    def _work(self, request: Fields, tell: Tell) -> Answer:
-        job, engines = request.text("job"), self._house.engines
+    def _work(self, request: Fields, reply: Reply) -> Answer:
+        job, engines = request.text("job"), self._settings.engines
         name = request.text("engine") if job in ("move", "setup") and "engine" in request else next(iter(engines))
         if name not in engines:
             raise InputError(f"this server has no engine {quoted(name)}; start a new game, or name it with --engine")
         if job not in ("move", "hint", "analyse", "setup"):
             raise InputError(f"unknown job {quoted(job)}")
-        player, level = engines[name], request.number("level", 0, TOP_LEVEL) if "level" in request else TOP_LEVEL
-        client = self._seat(player, request.game)
+        player, level = engines[name], request.number("level", 0, FULL_SKILL) if "level" in request else FULL_SKILL
+        client = self._client_for(player, request.game)
         lines = ANALYSIS_LINES if job == "analyse" else 1
         for option, value in {"skill level": level, "multipv": lines, "seed": random.randrange(1 << 30)}.items():
             if option in client.options and not player.sets(option):
@@ -103,8 +106,8 @@ class Seat:
             return self._choose_setup(client, player, request)
         board = request.board()
         if job == "analyse":
-            report = Report(board, tell)
-            self._search(client, request, board, MoveLimits(movetime=ANALYSIS_MS), report.hear)
+            report = AnalysisReport(board, reply)
+            self._search(client, request, board, MoveLimits(movetime=ANALYSIS_MS), report.on_info)
             report.send()
             return {}
         usual = MoveLimits(movetime=HINT_MS if job == "hint" else thinking_ms(level))
@@ -141,11 +144,11 @@ class Seat:
         self._check_wanted(request)
         return move
 
-    def _seat(self, player: Player, game: Game) -> Client:
-        if not (self._client and self._client.process.alive and self._occupant == (player, game)):
-            self._vacate()
+    def _client_for(self, player: Player, game: Game) -> Client:
+        if not (self._client and self._client.process.alive and self._engine == (player, game)):
+            self._close_client()
             start_engine(player, game, PATIENCE, on_launch=self._adopt)
-            self._occupant = player, game
+            self._engine = player, game
         assert self._client
         return self._client
 
@@ -155,12 +158,12 @@ class Seat:
             if self._closed:
                 client.kill()
 
-    def _vacate(self) -> None:
+    def _close_client(self) -> None:
         with self._lock:
-            client, self._client, self._occupant, self._root_fen = self._client, None, None, ""
+            client, self._client, self._engine, self._root_fen = self._client, None, None, ""
         if client:
             client.close()
 
     def _check_wanted(self, request: Fields) -> None:
         if self._wanted is not request:
-            raise Dropped
+            raise Cancelled

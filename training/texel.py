@@ -1,4 +1,4 @@
-"""Fits the numbers of a game's hand-written evaluation to self-play."""
+"""Texel tuning: fits the weights of a game's hand-written evaluation to self-play."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -8,15 +8,15 @@ from numpy.typing import NDArray
 
 from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
-from tilefish.training.samples import lessons_of, replay
-from tilefish.training.selfplay import Played, play_games
+from tilefish.training.samples import replay, td_targets
+from tilefish.training.selfplay import SelfPlayGame, play_games
 
-NUDGE = 8  # large enough that the evaluation's rounding does not hide a weight's effect
-RELUCTANCE = 2e-4  # a weight moves by the win scale only if that lowers the mean squared error by this much
+DIFFERENCE_STEP = 8  # large enough that the evaluation's rounding does not hide a weight's effect
+L2_PENALTY = 2e-4  # a weight moves by the win scale only if that lowers the mean squared error by this much
 STEPS = 12
 
 
-class Slopes(NamedTuple):
+class Gradients(NamedTuple):
     """One row for each position."""
 
     score: NDArray[np.float32]
@@ -24,33 +24,35 @@ class Slopes(NamedTuple):
     target: NDArray[np.float32]
 
 
-class Fitted(NamedTuple):
+class FittedWeights(NamedTuple):
+    """In the shape of `Game.weights`, with the mean squared errors on the positions that they were fitted to."""
+
     weights: Any
     error_before: float
     error_after: float
 
 
-def play_for_slopes(game: Game, nodes: int, games: int, seed: str) -> Slopes:
-    return slopes_of(game, play_games(game, None, nodes, games, seed))
+def play_for_gradients(game: Game, nodes: int, games: int, seed: str) -> Gradients:
+    return gradients_of(game, play_games(game, None, nodes, games, seed))
 
 
-def slopes_of(game: Game, games: Sequence[Played]) -> Slopes:
-    """Replays each game once for each weight, with that weight nudged, so the evaluation need not be written twice."""
+def gradients_of(game: Game, games: Sequence[SelfPlayGame]) -> Gradients:
+    """By finite differences, so that the evaluation need not be written twice: a game is replayed for each weight."""
     rows, variants = [], _variants(game)
     targets: list[float] = []
     for played in games:
-        lessons = lessons_of(game, played)
+        by_ply = td_targets(game, played)
         scores = [
-            [position.static_score() for ply, position in enumerate(replay(variant, played)) if ply in lessons]
+            [position.static_score() for ply, position in enumerate(replay(variant, played)) if ply in by_ply]
             for variant in variants
         ]
         rows.append(np.array(scores, np.float32).T)
-        targets += lessons.values()
+        targets += by_ply.values()
     table = np.concatenate(rows)
-    return Slopes(table[:, 0], (table[:, 1:] - table[:, :1]) / NUDGE, np.array(targets, np.float32))
+    return Gradients(table[:, 0], (table[:, 1:] - table[:, :1]) / DIFFERENCE_STEP, np.array(targets, np.float32))
 
 
-def fit_weights(game: Game, parts: Sequence[Slopes]) -> Fitted:
+def fit_weights(game: Game, parts: Sequence[Gradients]) -> FittedWeights:
     """By Gauss-Newton steps on the squared error in the share of the point."""
     score, by_weight, target = map(np.concatenate, zip(*parts, strict=True))
     if not len(target):
@@ -62,16 +64,16 @@ def fit_weights(game: Game, parts: Sequence[Slopes]) -> Fitted:
         share = 0.5 + 0.5 * np.tanh((score / scale + by_weight @ change) / 2)
         errors.append(float(np.mean((target - share) ** 2)))
         jacobian = by_weight * (share * (1 - share))[:, None]
-        curvature = jacobian.T @ jacobian / len(target) + RELUCTANCE * np.eye(len(change))
-        change += np.linalg.solve(curvature, jacobian.T @ (target - share) / len(target) - RELUCTANCE * change)
+        curvature = jacobian.T @ jacobian / len(target) + L2_PENALTY * np.eye(len(change))
+        change += np.linalg.solve(curvature, jacobian.T @ (target - share) / len(target) - L2_PENALTY * change)
     numbers = [round(number + scale * step) for number, step in zip(_numbers(game.weights), change, strict=True)]
-    return Fitted(_with_numbers(game.weights, iter(numbers)), errors[0], errors[-1])
+    return FittedWeights(_with_numbers(game.weights, iter(numbers)), errors[0], errors[-1])
 
 
 def _variants(game: Game) -> list[Game]:
     numbers = _numbers(game.weights)
-    nudged = ([*numbers[:i], number + NUDGE, *numbers[i + 1 :]] for i, number in enumerate(numbers))
-    return [game, *(game.with_weights(_with_numbers(game.weights, iter(changed))) for changed in nudged)]
+    shifted = ([*numbers[:i], number + DIFFERENCE_STEP, *numbers[i + 1 :]] for i, number in enumerate(numbers))
+    return [game, *(game.with_weights(_with_numbers(game.weights, iter(changed))) for changed in shifted)]
 
 
 def _numbers(weights: Any) -> list[int]:

@@ -8,12 +8,14 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+import msgspec
+
 from tilefish.engine.errors import InputError
 from tilefish.engine.files.stored import read_versioned
 from tilefish.engine.files.writing import locked_folder, replace_file
 from tilefish.engine.game import Game
 from tilefish.training.samples import Samples, samples_of
-from tilefish.training.selfplay import Played
+from tilefish.training.selfplay import SelfPlayGame
 
 FORMAT_VERSION = 1
 MAX_RECORD_BYTES = 1 << 20
@@ -22,6 +24,8 @@ MAX_BATCH_BYTES = 16 << 20  # unzipped
 
 @dataclass(frozen=True)
 class Generation:
+    """A finished generation. Errors are mean squared, on held-out games; scores are shares of the points."""
+
     number: int
     positions: int
     hand_written_error: float
@@ -37,7 +41,7 @@ class _Record:
     generations: list[Generation]
 
 
-class Workshop:
+class TrainingFolder:
     """Holds `training.json`, the games in `games/`, each generation's network, and `best.tfnet`."""
 
     def __init__(self, path: Path, fingerprint: str) -> None:
@@ -53,23 +57,27 @@ class Workshop:
 
     @property
     def best(self) -> Path:
+        """Where the last network that was kept is copied to. Until one is, there is no such file."""
         return self.path / "best.tfnet"
 
     def network(self, generation: int) -> Path:
+        """Where that generation's network is written, whether it is kept or not."""
         return self.path / f"generation-{generation}.tfnet"
 
     def batch(self, generation: int, number: int) -> Path:
+        """The file of a batch of self-play games. A batch whose file exists is not played again."""
         return self.path / "games" / f"{generation:03}-{number:06}.json.gz"
 
     def batches(self) -> list[Path]:
         """Oldest first."""
         return sorted((self.path / "games").glob("*.json.gz"))
 
-    def save_batch(self, generation: int, number: int, games: list[Played]) -> None:
-        text = json.dumps([played._asdict() for played in games], separators=(",", ":"))
-        replace_file(self.batch(generation, number), [gzip.compress(text.encode(), compresslevel=4)])
+    def save_batch(self, generation: int, number: int, games: list[SelfPlayGame]) -> None:
+        """As gzipped JSON, which `read_batch` reads."""
+        replace_file(self.batch(generation, number), [gzip.compress(msgspec.json.encode(games), compresslevel=4)])
 
     def finish_generation(self, generation: Generation) -> None:
+        """Records it in `training.json`, so that a later run starts after it."""
         self.generations.append(generation)
         self._save()
 
@@ -87,15 +95,15 @@ class Workshop:
 
 
 @contextmanager
-def open_workshop(path: str, fingerprint: str) -> Iterator[Workshop]:
+def open_training_folder(path: str, fingerprint: str) -> Iterator[TrainingFolder]:
+    """Makes or resumes it, under a lock. Raises InputError if it is in use, damaged, or for other rules."""
     with locked_folder(path):
-        yield Workshop(Path(path).absolute(), fingerprint)
+        yield TrainingFolder(Path(path).absolute(), fingerprint)
 
 
 def read_batch(game: Game, path: Path) -> Samples:
     try:
         with gzip.open(path) as file:
-            games = json.loads(file.read(MAX_BATCH_BYTES))
-        return samples_of(game, [Played(**played) for played in games])
-    except (OSError, EOFError, zlib.error, ValueError, TypeError, AttributeError, LookupError, RecursionError):
+            return samples_of(game, msgspec.json.decode(file.read(MAX_BATCH_BYTES), type=list[SelfPlayGame]))
+    except (OSError, EOFError, zlib.error, msgspec.DecodeError, ValueError, LookupError):
         raise InputError(f"{path} is damaged; delete it, and train again") from None
