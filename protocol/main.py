@@ -52,7 +52,7 @@ def main() -> NoReturn:
     gc.disable()  # until start-up is over; it makes no garbage
     from tilefish.engine.errors import InputError
     from tilefish.engine.version import VERSION
-    from tilefish.protocol.reader import serve
+    from tilefish.protocol.command_loop import serve
 
     arguments = sys.argv[1:]
     if arguments in (["--help"], ["-h"], ["--version"]):

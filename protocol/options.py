@@ -1,4 +1,4 @@
-"""The options that every dialect offers."""
+"""The options that every dialect offers, and the numbers that it takes."""
 
 from typing import NamedTuple
 
@@ -12,6 +12,9 @@ EMPTY = "<empty>"
 MAX_SEED = 2**31 - 1  # GUIs keep a spin's range in an int
 MAX_OVERHEAD_MS = 5000
 MAX_DIGITS = 30
+# Larger limits could never be reached, and would not fit the search's integers.
+LARGEST_COUNT = 10**15
+LARGEST_PLIES = 10**6
 
 Value = bool | int | str
 

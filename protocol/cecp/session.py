@@ -8,15 +8,15 @@ from tilefish.engine.errors import InputError, quoted
 from tilefish.engine.games import GAMES, find_game
 from tilefish.engine.notation import SIDES
 from tilefish.engine.view.xboard import Mapping, mapping_for
-from tilefish.protocol.agenda import Agenda, cause_of
-from tilefish.protocol.cecp.clock import ParameterError
+from tilefish.protocol.cecp.controller import Controller
 from tilefish.protocol.cecp.features import OFFERED_OPTIONS, START_OPTION, feature_lines
+from tilefish.protocol.cecp.game_state import GameState
 from tilefish.protocol.cecp.moves import Pointer, looks_like_move, read_move
-from tilefish.protocol.cecp.player import Player
-from tilefish.protocol.cecp.table import Table
+from tilefish.protocol.cecp.time_control import ParameterError
+from tilefish.protocol.engine_state import EngineState
 from tilefish.protocol.options import MAX_SEED, find_option
 from tilefish.protocol.pipes import one_line
-from tilefish.protocol.settings import Settings
+from tilefish.protocol.task_queue import TaskQueue, cause_of
 
 IGNORED = ("xboard", "accepted", "rejected", "otim", "name", "rating", "ics", "draw", "hover", ".")
 LONGEST_LINE = 400  # XBoard would take the rest for another command
@@ -27,19 +27,19 @@ def error_line(cause: str) -> str:
 
 
 class CecpSession:
-    def __init__(self, agenda: Agenda, settings: Settings) -> None:
-        agenda.describe_error = error_line
-        self._settings = settings
+    def __init__(self, queue: TaskQueue, engine: EngineState) -> None:
+        queue.describe_error = error_line
+        self._engine = engine
         mappings = filter(None, (mapping_for(Board(find_game(name))) for name in GAMES))
         self._variants = {mapping.variant: mapping.board.game.name for mapping in mappings}
         self._start_fen = ""
         self._chosen_seed = 0
         self._varies = False
         self._pointer = Pointer()
-        self._player = player = Player(agenda, settings, Table(self._start("normal")))
+        self._controller = controller = Controller(queue, engine, GameState(self._start("normal")))
         self._commands: dict[str, Callable[[str], None]] = {
             **dict.fromkeys(IGNORED, lambda _: None),
-            "protover": lambda _: player.say(feature_lines(self._variants)),
+            "protover": lambda _: controller.say(feature_lines(self._variants)),
             "new": self._new,
             "variant": self._variant,
             "setboard": self._setboard,
@@ -52,16 +52,16 @@ class CecpSession:
             "result": self._force,
             "analyze": self._analyse,
             "exit": self._force,
-            "?": lambda _: player.move_now(),
-            "ping": lambda number: player.ping(one_line(number)),
-            "hint": lambda _: player.hint(),
-            "bk": lambda _: player.say([" Tilefish has no book.", ""]),
-            "level": lambda control: player.clock.level(control, player.table.moves_made),
-            "st": player.clock.st,
-            "sd": player.clock.sd,
-            "time": player.clock.time,
-            "post": lambda _: setattr(player, "posts", True),
-            "nopost": lambda _: setattr(player, "posts", False),
+            "?": lambda _: controller.move_now(),
+            "ping": lambda number: controller.ping(one_line(number)),
+            "hint": lambda _: controller.hint(),
+            "bk": lambda _: controller.say([" Tilefish has no book.", ""]),
+            "level": lambda control: controller.time_control.level(control, controller.state.moves_made),
+            "st": controller.time_control.st,
+            "sd": controller.time_control.sd,
+            "time": controller.time_control.time,
+            "post": lambda _: setattr(controller, "posts", True),
+            "nopost": lambda _: setattr(controller, "posts", False),
             "hard": lambda _: self._ponder(True),
             "easy": lambda _: self._ponder(False),
             "memory": lambda size: self._option(f"Hash={size}"),
@@ -69,12 +69,12 @@ class CecpSession:
             "option": self._option,
             "random": lambda _: self._vary(not self._varies),
             "computer": self._computer,
-            "lift": lambda square: player.say(self._pointer.lift(square, player.table.mapping)),
-            "put": lambda square: player.say(self._pointer.put(square, player.table.mapping)),
+            "lift": lambda square: controller.say(self._pointer.lift(square, controller.state.mapping)),
+            "put": lambda square: controller.say(self._pointer.put(square, controller.state.mapping)),
         }
 
     def handle(self, command: str, arguments: str) -> None:
-        with self._player.lock:
+        with self._controller.lock:
             try:
                 if command in self._commands:
                     self._commands[command](arguments.strip())
@@ -88,19 +88,19 @@ class CecpSession:
                 self.complain(cause_of(error))
 
     def complain(self, cause: str) -> None:
-        self._player.say([error_line(cause)])
+        self._controller.say([error_line(cause)])
 
     def finish(self, quit: bool) -> None:
-        self._player.finish(quit)
+        self._controller.finish(quit)
 
     def _reject(self, kind: str, command: str) -> None:
-        self._player.say([f"Error ({kind}): {one_line(command)[:LONGEST_LINE]}".rstrip()])
+        self._controller.say([f"Error ({kind}): {one_line(command)[:LONGEST_LINE]}".rstrip()])
 
     def _start(self, variant: str) -> Mapping:
         if variant not in self._variants:
             raise InputError(f"unknown variant {quoted(variant)} (the variants are {', '.join(self._variants)})")
-        self._settings.set_game(self._variants[variant])
-        board = Board(self._settings.game)
+        self._engine.set_game(self._variants[variant])
+        board = Board(self._engine.game)
         if self._start_fen and variant != "normal":
             board = Board(board.game, self._start_fen, warn=lambda _: None)
             if board.turn != "w":
@@ -109,84 +109,84 @@ class CecpSession:
         assert mapping
         return mapping
 
-    def _set_table(self, make: Callable[[], Table]) -> None:
-        player = self._player
-        player.halt()
-        player.redrawing = False
-        player.refused = True
-        player.table = make()
-        player.refused = False
+    def _set_state(self, make: Callable[[], GameState]) -> None:
+        controller = self._controller
+        controller.halt()
+        controller.redrawing = False
+        controller.refused = True
+        controller.state = make()
+        controller.refused = False
 
     def _new(self, _: str) -> None:
-        self._set_table(lambda: Table(self._start("normal")))
-        self._settings.forget()
+        self._set_state(lambda: GameState(self._start("normal")))
+        self._engine.forget()
         self._vary(False)
-        self._player.clock.reset()
-        self._player.against_engine = False
-        self._player.side = None if self._player.analysing else "b"
-        self._player.proceed()
+        self._controller.time_control.reset()
+        self._controller.against_engine = False
+        self._controller.side = None if self._controller.analysing else "b"
+        self._controller.proceed()
 
     def _variant(self, name: str) -> None:
-        self._set_table(lambda: Table(self._start(name)))
-        self._player.say(self._player.table.setup_lines())
-        self._player.proceed()
+        self._set_state(lambda: GameState(self._start(name)))
+        self._controller.say(self._controller.state.setup_lines())
+        self._controller.proceed()
 
     def _setboard(self, fen: str) -> None:
         try:
-            self._set_table(lambda: self._player.table.with_fen(fen))
+            self._set_state(lambda: self._controller.state.with_fen(fen))
         except InputError as error:
             raise InputError(f"Illegal position: {error}") from None
-        if self._player.analysing:
-            self._player.proceed()
+        if self._controller.analysing:
+            self._controller.proceed()
 
     def _usermove(self, text: str) -> None:
-        player = self._player
-        found = None if player.refused or player.table.stale else read_move(text, player.table.mapping)
+        controller = self._controller
+        found = None if controller.refused or controller.state.stale else read_move(text, controller.state.mapping)
         if found is None:
-            player.say([f"Illegal move: {one_line(text)[:LONGEST_LINE]}".rstrip()])
+            controller.say([f"Illegal move: {one_line(text)[:LONGEST_LINE]}".rstrip()])
             return
         move, form = found
-        exact = player.table.mapping.forms()[move][0]
+        exact = controller.state.mapping.forms()[move][0]
         if exact.exact and not form.exact:
-            player.say([f"Illegal move: {text}", *self._pointer.enter(exact, player.table.mapping)])
+            controller.say([f"Illegal move: {text}", *self._pointer.enter(exact, controller.state.mapping)])
             return
-        player.halt()
-        player.redrawing = False
+        controller.halt()
+        controller.redrawing = False
         self._pointer = Pointer()
-        player.table.play_theirs(move, form)
-        player.after_move()
+        controller.state.play_theirs(move, form)
+        controller.after_move()
 
     def _take_back(self, plies: int) -> None:
-        if not self._player.table.take_back(plies):
+        if not self._controller.state.take_back(plies):
             self._reject("command not legal now", "undo" if plies == 1 else "remove")
         else:
-            self._player.proceed()
+            self._controller.proceed()
 
     def _play_as(self, offset: int) -> None:
         """0 for the side to move, 1 for the other."""
-        player = self._player
-        if player.refused:
+        controller = self._controller
+        if controller.refused:
             raise InputError("Illegal position")
-        player.analysing = player.redrawing = False
-        player.side = SIDES[player.table.board.position.side ^ offset]
-        player.after_move()
+        controller.analysing = controller.redrawing = False
+        controller.side = SIDES[controller.state.board.position.side ^ offset]
+        controller.after_move()
 
     def _force(self, _: str) -> None:
         # XBoard answers a redraw as the end of a game, and then plays on without a word.
-        if not self._player.redrawing:
-            self._player.side = None
-            self._player.analysing = False
-            self._player.halt()
+        if not self._controller.redrawing:
+            self._controller.side = None
+            self._controller.analysing = False
+            self._controller.halt()
 
     def _analyse(self, _: str) -> None:
-        self._player.side = None
-        self._player.redrawing = False
-        self._player.analysing = True
-        self._player.proceed()
+        self._controller.side = None
+        self._controller.redrawing = False
+        self._controller.analysing = True
+        self._controller.proceed()
 
     def _ponder(self, on: bool) -> None:
-        self._player.ponders = on
-        self._player.reconsider()
+        self._controller.ponders = on
+        self._controller.reconsider()
 
     def _option(self, setting: str) -> None:
         name, _, text = (part.strip() for part in setting.partition("="))
@@ -197,18 +197,18 @@ class CecpSession:
         if option.name not in (*OFFERED_OPTIONS, "Hash", "Threads"):
             raise InputError(f"XBoard sets {option.name} by a command of its own")
         value = option.parse(text)
-        self._settings.set(option.name, value)
+        self._engine.set(option.name, value)
         if option.name == "Seed":
             self._chosen_seed = int(value)
-        self._player.reconsider()
+        self._controller.reconsider()
 
     def _vary(self, on: bool) -> None:
         """A seed that the user has chosen stays."""
         self._varies = on
-        self._settings.set("Seed", self._chosen_seed or (random.randint(1, MAX_SEED) if on else 0))
+        self._engine.set("Seed", self._chosen_seed or (random.randint(1, MAX_SEED) if on else 0))
 
     def _computer(self, _: str) -> None:
-        self._player.against_engine = True
-        mapping = self._player.table.mapping
+        self._controller.against_engine = True
+        mapping = self._controller.state.mapping
         if mapping.redraws:
             raise InputError(f"XBoard cannot show {mapping.board.game.title} between two engines; use tilefish serve")

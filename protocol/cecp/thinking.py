@@ -6,16 +6,16 @@ from tilefish.engine.board import Board
 from tilefish.engine.search.limits import Limits, SearchRequest
 from tilefish.engine.search.results import Line, Score, SearchResult
 from tilefish.engine.search.searcher import Searcher
-from tilefish.protocol.agenda import Task
+from tilefish.protocol.task_queue import Task
 
 MATE = 100_000
 LONGEST_PV = 30  # plies; XBoard cuts its input into lines of 512 bytes
 BOUND_MARKS = {None: "", "lower": "!", "upper": "?"}
 
-Listener = Callable[["Thought", SearchResult], None]
+Listener = Callable[["ThinkingTask", SearchResult], None]
 
 
-class Thought(Task):
+class ThinkingTask(Task):
     """Searches a copy of the board. Its listeners are called on the worker's thread."""
 
     interruptible = True
@@ -27,7 +27,7 @@ class Thought(Task):
         limits: Limits,
         report: Listener,
         done: Listener,
-        failed: Callable[["Thought"], None],
+        failed: Callable[["ThinkingTask"], None],
     ) -> None:
         self.request = SearchRequest(limits)
         self.endless = not limits.bounded

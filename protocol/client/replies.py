@@ -24,7 +24,7 @@ _DEPTH = re.compile(rf" depth\s+{_NUMBER}")
 _COUNTS = re.compile(rf" (nodes|nps|time|multipv) {_NUMBER}")
 
 
-class Option(NamedTuple):
+class OfferedOption(NamedTuple):
     name: str
     kind: str
     least: int | None
@@ -60,13 +60,15 @@ class Info(NamedTuple):
     bound: str | None = None  # "lower" or "upper", if the score is no more than that
 
 
-def parse_option(line: str) -> Option | None:
+def parse_option(line: str) -> OfferedOption | None:
     found = _OPTION.match(" ".join(line[:LONGEST_OPTION].split()))
     if not found:
         return None
     name, kind, rest = found.groups()
     bounds = {bound: int(number) for bound, number in _BOUND.findall(rest)}
-    return Option(name, kind, bounds.get("min"), bounds.get("max"), _CHOICE.findall(rest) if kind == "combo" else [])
+    return OfferedOption(
+        name, kind, bounds.get("min"), bounds.get("max"), _CHOICE.findall(rest) if kind == "combo" else []
+    )
 
 
 def parse_info(line: str) -> Info:

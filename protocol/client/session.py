@@ -22,7 +22,7 @@ from tilefish.protocol.client.process import EngineCrashed, EngineError, EngineS
 from tilefish.protocol.client.replies import (
     GAME_OPTIONS,
     Info,
-    Option,
+    OfferedOption,
     bound_of,
     parse_info,
     parse_option,
@@ -76,7 +76,7 @@ class Client:
     ) -> None:
         self.protocol = protocol
         self.name = ""
-        self.options: dict[str, Option] = {}  # by name in lower case
+        self.options: dict[str, OfferedOption] = {}  # by name in lower case
         self.last_move: str | None = None
         self.extra_move: str | None = None  # of a `bestmove` that came while none was awaited
         self.process = Process(command, folder, log)

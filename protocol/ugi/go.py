@@ -7,7 +7,7 @@ from tilefish.engine.errors import IllegalMoveError, InputError, MalformedMoveEr
 from tilefish.engine.game import Warn
 from tilefish.engine.perft.counting import MAX_DEPTH
 from tilefish.engine.search.limits import Limits
-from tilefish.protocol.options import parse_integer
+from tilefish.protocol.options import LARGEST_COUNT, LARGEST_PLIES, parse_integer
 
 CLOCKS = ("p1time", "p2time")
 INCREMENTS = ("p1inc", "p2inc")
@@ -16,10 +16,6 @@ FLAGS = ("infinite", "ponder")
 UCI_WORDS = {"wtime": "p1time", "btime": "p2time", "winc": "p1inc", "binc": "p2inc"}
 KEYWORDS = frozenset((*CLOCKS, *INCREMENTS, *COUNTS, *FLAGS, *UCI_WORDS, "searchmoves"))
 SETUP_SIDES = {"p1": 0, "p2": 1}
-
-# Larger limits could never be reached, and would not fit the search's integers.
-LARGEST_COUNT = 10**15
-LARGEST_PLIES = 10**6
 
 
 class GoCommand(NamedTuple):

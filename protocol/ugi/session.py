@@ -7,10 +7,10 @@ from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError, quoted, suggestion
 from tilefish.engine.games import DEFAULT_GAMES, UCI_VARIANTS
 from tilefish.engine.version import VERSION
-from tilefish.protocol.agenda import Agenda, Task, cause_of
+from tilefish.protocol.engine_state import EngineState
 from tilefish.protocol.options import EMPTY, GAME_OPTIONS, OPTIONS, Option, find_option
 from tilefish.protocol.pipes import STDOUT, one_line
-from tilefish.protocol.settings import Settings
+from tilefish.protocol.task_queue import Task, TaskQueue, cause_of
 from tilefish.protocol.ugi import go
 from tilefish.protocol.ugi.positions import Positions
 from tilefish.protocol.ugi.tasks import NO_MOVE, BenchTask, PerftTask, SearchTask, SetupTask
@@ -39,8 +39,8 @@ def error_line(cause: str) -> str:
 
 class UgiSession:
     def __init__(self, game_name: str | None) -> None:
-        self.agenda = Agenda(error_line)
-        self.settings = Settings(self.agenda, game_name or DEFAULT_GAMES["ugi"])
+        self.queue = TaskQueue(error_line)
+        self.engine = EngineState(self.queue, game_name or DEFAULT_GAMES["ugi"])
         self.greeted = False
         self.game_chosen = game_name is not None
         self._known_positions: Positions | None = None
@@ -51,18 +51,18 @@ class UgiSession:
             "xboard": lambda _: self.complain("xboard must be the first greeting"),
             "isready": self._isready,
             "setoption": self._setoption,
-            "uginewgame": lambda _: self.settings.forget(),
-            "ucinewgame": lambda _: self.settings.forget(),
+            "uginewgame": lambda _: self.engine.forget(),
+            "ucinewgame": lambda _: self.engine.forget(),
             "position": self._position,
             "go": self._go,
-            "stop": lambda _: self.agenda.stop(),
-            "ponderhit": lambda _: self.agenda.ponderhit(),
+            "stop": lambda _: self.queue.stop(),
+            "ponderhit": lambda _: self.queue.ponderhit(),
             "quit": lambda _: None,  # the reader's to act on
             "query": self._query,
             "d": self._draw,
             "eval": self._evaluate,
-            "bench": lambda _: self.agenda.add(BenchTask()),
-            "help": lambda _: self.agenda.say(HELP),
+            "bench": lambda _: self.queue.add(BenchTask()),
+            "help": lambda _: self.queue.say(HELP),
             # GUIs may send these two to any engine.
             "debug": lambda _: None,
             "register": lambda _: None,
@@ -81,37 +81,37 @@ class UgiSession:
         try:
             self._commands[command.lower()](arguments)
         except Exception as error:
-            self.agenda.say(error_line(cause_of(error)))
+            self.queue.say(error_line(cause_of(error)))
 
     def complain(self, cause: str) -> None:
-        self.agenda.say_promptly(error_line(cause))
+        self.queue.say_promptly(error_line(cause))
 
     def finish(self, quit: bool) -> None:
-        self.agenda.stop(lambda task: not task.outlasts_quit if quit else task.endless)
-        self.agenda.close()
+        self.queue.stop(lambda task: not task.outlasts_quit if quit else task.endless)
+        self.queue.close()
 
     @property
     def _positions(self) -> Positions:
         """Made when first needed, so that only the game that is played builds its tables."""
         if self._known_positions is None:
-            self._known_positions = Positions(self.settings.game, self._warn)
+            self._known_positions = Positions(self.engine.game, self._warn)
         return self._known_positions
 
     def _warn(self, message: str) -> None:
-        self.agenda.say(f"info string warning: {one_line(message)}")
+        self.queue.say(f"info string warning: {one_line(message)}")
 
     def _greet(self, dialect: str) -> None:
-        if not (self.greeted or self.game_chosen) and self.settings.game_name != DEFAULT_GAMES[dialect]:
-            self.settings.set_game(DEFAULT_GAMES[dialect])
+        if not (self.greeted or self.game_chosen) and self.engine.game_name != DEFAULT_GAMES[dialect]:
+            self.engine.set_game(DEFAULT_GAMES[dialect])
             self._known_positions = None
         self.greeted = True
         identity = [f"id name Tilefish {VERSION}", "id author the Tilefish developers"]
-        self.agenda.say("\n".join([*identity, *map(self._declare, OPTIONS), f"{dialect}ok"]))
+        self.queue.say("\n".join([*identity, *map(self._declare, OPTIONS), f"{dialect}ok"]))
 
     def _declare(self, option: Option) -> str:
         default = str(option.default).lower() or EMPTY
         if option in GAME_OPTIONS:
-            name = self.settings.game_name
+            name = self.engine.game_name
             default = name if name in option.choices else UCI_VARIANTS[name]
         bounds = f" min {option.least} max {option.most}" if option.kind == "spin" else ""
         choices = "".join(f" var {choice}" for choice in option.choices)
@@ -121,9 +121,9 @@ class UgiSession:
         try:
             # Being ready includes the game's tables, which would otherwise be built on the first move's clock.
             self._positions  # noqa: B018
-            self.settings.prepare()
+            self.engine.prepare()
         finally:
-            self.agenda.say_promptly("readyok")
+            self.queue.say_promptly("readyok")
 
     def _setoption(self, arguments: str) -> None:
         words = arguments.lower().split(maxsplit=8)
@@ -134,17 +134,17 @@ class UgiSession:
         # A file's name keeps its own blanks.
         value = option.parse("".join(arguments.split(maxsplit=end + 1)[end + 1 :]).strip())
         if option in GAME_OPTIONS:
-            self.settings.set_game(str(value))
+            self.engine.set_game(str(value))
             self.game_chosen = True
             self._known_positions = None
         else:
-            self.settings.set(option.name, value)
-            if self._known_positions and self._known_positions.game is not self.settings.game:
+            self.engine.set(option.name, value)
+            if self._known_positions and self._known_positions.game is not self.engine.game:
                 self._known_positions = None
 
     def _position(self, arguments: str) -> None:
         positions = self._positions
-        positions.set(arguments.split(), board_in_use=positions.board is self._lent_board and not self.agenda.idle)
+        positions.set(arguments.split(), board_in_use=positions.board is self._lent_board and not self.queue.idle)
 
     def _lend_board(self) -> Board:
         self._lent_board = self._positions.board
@@ -154,25 +154,25 @@ class UgiSession:
         try:
             task = self._task_for(arguments.lower().split())
         except Exception as error:
-            self.agenda.say(f"{error_line(cause_of(error))}\n{NO_MOVE}")
+            self.queue.say(f"{error_line(cause_of(error))}\n{NO_MOVE}")
             return
         if task is None:
-            self.agenda.say(NO_MOVE)
+            self.queue.say(NO_MOVE)
         else:
-            self.settings.prepare()
-            self.agenda.add(task)
+            self.engine.prepare()
+            self.queue.add(task)
 
     def _task_for(self, words: list[str]) -> Task | None:
-        settings = self.settings
+        engine = self.engine
         if words[:1] == ["setup"]:
-            return SetupTask(settings.searcher, settings.game, *go.parse_setup(words[1:]))
+            return SetupTask(engine.searcher, engine.game, *go.parse_setup(words[1:]))
         if self._positions.refused:
             return None
         board = self._lend_board()
         if words[:1] == ["perft"]:
-            return PerftTask(board, go.parse_perft(words[1:]), int(settings.values["Threads"]))
+            return PerftTask(board, go.parse_perft(words[1:]), int(engine.values["Threads"]))
         command = go.parse_search(words, board, self._warn)
-        return SearchTask(settings.searcher, board, command, bool(settings.values["Ponder"]))
+        return SearchTask(engine.searcher, board, command, bool(engine.values["Ponder"]))
 
     def _query(self, arguments: str) -> None:
         try:
@@ -180,7 +180,7 @@ class UgiSession:
         except Exception as error:
             self.complain(cause_of(error))
             answer = "error"
-        self.agenda.say_promptly(f"response {answer}".rstrip())
+        self.queue.say_promptly(f"response {answer}".rstrip())
 
     def _answer(self, query: str) -> str:
         board, refused = self._positions.board, self._positions.refused
@@ -203,9 +203,9 @@ class UgiSession:
         board = self._positions.board
         picture = draw_text(board, os.isatty(STDOUT) and not os.environ.get("NO_COLOR"))
         lines = [*picture.splitlines(), "", f"Fen: {board.fen()}", f"Key: {board.position.key:016X}"]
-        self.agenda.say("\n".join(line.rstrip() for line in lines))
+        self.queue.say("\n".join(line.rstrip() for line in lines))
 
     def _evaluate(self, _: str) -> None:
         board = self._lend_board()
-        self.settings.prepare()
-        self.agenda.do(lambda: f"info string eval cp {self.settings.searcher.evaluate(board)}")
+        self.engine.prepare()
+        self.queue.do(lambda: f"info string eval cp {self.engine.searcher.evaluate(board)}")

@@ -8,8 +8,8 @@ from tilefish.engine.perft.counting import Perft, Stopped
 from tilefish.engine.search.limits import Limits, SearchRequest
 from tilefish.engine.search.results import SearchResult
 from tilefish.engine.search.searcher import Searcher
-from tilefish.protocol.agenda import Task
 from tilefish.protocol.pipes import write
+from tilefish.protocol.task_queue import Task
 from tilefish.protocol.ugi.go import GoCommand
 
 NO_MOVE = "bestmove 0000"

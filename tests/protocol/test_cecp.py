@@ -9,7 +9,7 @@ from engine_pipe import EnginePipe, converse
 
 from tilefish.engine import Board
 from tilefish.engine.view.xboard import read_field
-from tilefish.protocol.cecp.clock import Clock
+from tilefish.protocol.cecp.time_control import TimeControl
 
 
 class Gui(EnginePipe):
@@ -108,7 +108,7 @@ def test_nothing_is_searched_while_the_position_is_illegal(gui):
 
 
 def test_a_level_counts_its_moves_from_where_it_is_given_and_may_have_a_suffix():
-    clock = Clock()
+    clock = TimeControl()
     clock.level("20 22:30+5 1.5", moves_made=45)
     limits = clock.limits(47, overhead=0, used=0)
     assert (limits.moves_to_go, limits.clock, limits.increment) == (18, 1_350_000, 1500)
@@ -132,7 +132,7 @@ def test_random_toggles_and_new_turns_it_off(gui):
 
 
 def test_a_search_that_fails_holds_back_no_pong():
-    broken = "from tilefish.protocol import main, settings; del settings.Searcher.run; main.main()"
+    broken = "from tilefish.protocol import main, settings; del engine_state.Searcher.run; main.main()"
     with Gui(command=[sys.executable, "-c", broken]) as gui:
         assert [line.split(":")[0] for line in gui.ask("xboard", "go") + gui.ask()] == ["tellusererror internal error"]
 

@@ -3,7 +3,7 @@
 import re
 
 from tilefish.engine.search.limits import Limits
-from tilefish.protocol.ugi.go import LARGEST_COUNT, LARGEST_PLIES
+from tilefish.protocol.options import LARGEST_COUNT, LARGEST_PLIES
 
 _COUNT = r"(\d{1,30})"
 _AMOUNT = r"(\d{1,30}(?:\.\d{0,30})?|\.\d{1,30})"
@@ -13,7 +13,7 @@ class ParameterError(Exception):
     """The message is what the command needs, for CECP's `Error (…): COMMAND`."""
 
 
-class Clock:
+class TimeControl:
     """Times are in milliseconds. Until it is told, it has XBoard's own default: 40 moves in 5 minutes."""
 
     def __init__(self) -> None:

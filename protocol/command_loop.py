@@ -38,7 +38,7 @@ def serve(game_name: str | None) -> NoReturn:
         if command.lower() == "xboard" and session is ugi and not ugi.greeted:
             from tilefish.protocol.cecp.session import CecpSession
 
-            session = CecpSession(ugi.agenda, ugi.settings)
+            session = CecpSession(ugi.queue, ugi.engine)
         elif command:
             session.handle(command, arguments)
     session.finish(quit=command.lower() == "quit")

@@ -4,8 +4,8 @@ from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
 from tilefish.engine.games import GAMES, find_game
 from tilefish.engine.search.searcher import Searcher
-from tilefish.protocol.agenda import Agenda
 from tilefish.protocol.options import OPTIONS, Value
+from tilefish.protocol.task_queue import TaskQueue
 
 _SEARCHER_ATTRIBUTES = {
     "Search": "algorithm",
@@ -18,12 +18,12 @@ _SEARCHER_ATTRIBUTES = {
 _REBUILDING = ("Search", "Hash", "EvalFile")
 
 
-class Settings:
-    def __init__(self, agenda: Agenda, game_name: str) -> None:
+class EngineState:
+    def __init__(self, queue: TaskQueue, game_name: str) -> None:
         self.searcher = Searcher()
         self.values = {option.name: option.default for option in OPTIONS}
         self.game_name = game_name
-        self._agenda = agenda
+        self._queue = queue
         self._games_from_file: dict[str, Game] = {}
         self._changed = True
 
@@ -41,24 +41,24 @@ class Settings:
         if name == "Roster":
             self._set_rules_file(str(value))
         elif name == "Hash":
-            self._agenda.do(lambda: self.searcher.set_hash(int(value)))
+            self._queue.do(lambda: self.searcher.set_hash(int(value)))
         elif name == "EvalFile":
-            self._agenda.do(lambda: self.searcher.load_network(str(value) or None))
+            self._queue.do(lambda: self.searcher.load_network(str(value) or None))
         elif name in _SEARCHER_ATTRIBUTES:
-            self._agenda.do(lambda: setattr(self.searcher, _SEARCHER_ATTRIBUTES[name], value))
+            self._queue.do(lambda: setattr(self.searcher, _SEARCHER_ATTRIBUTES[name], value))
         self.values[name] = value
         self._changed = self._changed or name in _REBUILDING
 
     def forget(self) -> None:
         """Clears what earlier searches learnt."""
-        self._agenda.do(self.searcher.clear)
+        self._queue.do(self.searcher.clear)
 
     def prepare(self) -> None:
         """Readies the searcher once the options are all set, since a game and its network may come in either order."""
         if self._changed:
             self._changed = False
             game = self.game
-            self._agenda.do(lambda: self._prepare(game))
+            self._queue.do(lambda: self._prepare(game))
 
     def _prepare(self, game: Game) -> None:
         self.searcher.prepare(game)

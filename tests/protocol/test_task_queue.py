@@ -3,20 +3,20 @@ import weakref
 
 from tilefish.engine import Board
 from tilefish.engine.search.searcher import Searcher
-from tilefish.protocol.agenda import Agenda
+from tilefish.protocol.task_queue import TaskQueue
 from tilefish.protocol.ugi.go import parse_search
 from tilefish.protocol.ugi.tasks import PerftTask, SearchTask
 
 
 def test_finished_work_lets_go_of_its_board_without_the_garbage_collector(capfd):
-    board, agenda = Board("iro"), Agenda(str)
+    board, queue = Board("iro"), TaskQueue(str)
     still_there = weakref.ref(board)
     gc.disable()
     try:
-        agenda.add(SearchTask(Searcher(1), board, parse_search(["nodes", "10"], board), False))
-        agenda.add(PerftTask(board, 1, 1))
+        queue.add(SearchTask(Searcher(1), board, parse_search(["nodes", "10"], board), False))
+        queue.add(PerftTask(board, 1, 1))
         del board
-        agenda.close()
+        queue.close()
         assert still_there() is None
     finally:
         gc.enable()

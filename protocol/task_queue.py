@@ -27,7 +27,7 @@ class Task:
         pass
 
 
-class Agenda:
+class TaskQueue:
     def __init__(self, describe_error: Callable[[str], str]) -> None:
         self.describe_error = describe_error
         self._changed = threading.Condition(threading.Lock())

@@ -6,7 +6,7 @@ from tilefish.engine.view.xboard import HAND, Form, Mapping
 from tilefish.protocol.cecp.moves import CHANGED, PASS, QUIET, read_move, write_legs
 
 
-class Table:
+class GameState:
     def __init__(self, mapping: Mapping) -> None:
         self.mapping = mapping
         self.board = mapping.board
@@ -28,7 +28,7 @@ class Table:
         pieces = (f"piece {letter} {betza}" for letter, betza in mapping.piece_moves().items())
         return [f"setup ({mapping.piece_table()}) {shape} {mapping.fen()}", *pieces]
 
-    def with_fen(self, fen: str) -> "Table":
+    def with_fen(self, fen: str) -> "GameState":
         """XBoard sends a FEN for a second engine's start, and for a pass; we know more of those than it says."""
         fields = fen.split()
         if len(fields) < 2:
@@ -41,7 +41,7 @@ class Table:
             if passing := read_move(PASS, mapping):
                 self.play_theirs(*passing)
                 return self
-        return Table(mapping.from_fen(fields))
+        return GameState(mapping.from_fen(fields))
 
     def play_theirs(self, move: str, form: Form) -> None:
         self._play(move, form)

@@ -5,75 +5,75 @@ from collections.abc import Iterable
 
 from tilefish.engine.search.limits import Limits
 from tilefish.engine.search.results import SearchResult
-from tilefish.protocol.agenda import Agenda
-from tilefish.protocol.cecp.clock import Clock
+from tilefish.protocol.cecp.game_state import GameState
 from tilefish.protocol.cecp.moves import write_legs
-from tilefish.protocol.cecp.table import Table
-from tilefish.protocol.cecp.thinking import Listener, Thought, thinking_lines
-from tilefish.protocol.settings import Settings
+from tilefish.protocol.cecp.thinking import Listener, ThinkingTask, thinking_lines
+from tilefish.protocol.cecp.time_control import TimeControl
+from tilefish.protocol.engine_state import EngineState
+from tilefish.protocol.task_queue import TaskQueue
 
 HINT_MS = 500
 
 
-class Player:
-    def __init__(self, agenda: Agenda, settings: Settings, table: Table) -> None:
+class Controller:
+    def __init__(self, queue: TaskQueue, engine: EngineState, state: GameState) -> None:
         self.lock = threading.Lock()
-        self.table = table
-        self.clock = Clock()
+        self.state = state
+        self.time_control = TimeControl()
         self.side: str | None = "b"  # None in force mode
         self.analysing = False
         self.posts = False
         self.ponders = False
         self.against_engine = False
-        self.refused = False  # the last position could not be used, so the table is not XBoard's
+        self.refused = False  # the last position could not be used, so our board is not XBoard's
         self.redrawing = False  # XBoard has yet to answer our `setboard`; during a game it ends with a ping
-        self._agenda = agenda
-        self._settings = settings
-        self._thought: Thought | None = None
+        self._queue = queue
+        self._engine = engine
+        self._task: ThinkingTask | None = None
         self._on_move = self._hinting = False
         self._turn_ms = 0.0
         self._pongs: list[str] = []
 
     def say(self, lines: Iterable[str]) -> None:
         if text := "\n".join(lines):
-            self._agenda.say_promptly(text)
+            self._queue.say_promptly(text)
 
     def halt(self) -> None:
         """Drops the search that is under way."""
-        self._thought = None
-        self._agenda.stop()
+        self._task = None
+        self._queue.stop()
         self._end_turn()
 
     def move_now(self) -> None:
         if self._on_move:
-            self._agenda.stop()
+            self._queue.stop()
 
     def reconsider(self) -> None:
-        """After a change of settings, which need not disturb a move."""
+        """After a change of options, which need not disturb a move."""
         if not self._on_move:
             self.proceed()
 
     def proceed(self) -> None:
         """Does whatever the position and the mode now call for."""
         self.halt()
-        board = self.table.board
+        board = self.state.board
         over = board.result() != "*"
         if self.redrawing or self.refused:
             return
-        if self.table.stale and self.side != "b":
+        if self.state.stale and self.side != "b":
             self._take_black()
         if board.turn == self.side and not over:
             self._think_of_move()
-        elif self.table.stale:
-            self.say(self.table.redraw_lines())
+        elif self.state.stale:
+            self.say(self.state.redraw_lines())
             self.redrawing = True
-        elif board.legal_moves and (self.analysing or (self.ponders and self.side and board.ply > self.table.floor)):
-            # Pondering searches the opponent's position: whatever they play, the table or the tree knows it.
+        elif board.legal_moves and (self.analysing or (self.ponders and self.side and board.ply > self.state.floor)):
+            # Pondering searches the opponent's position: whatever they play, the hash table or the tree knows it.
             self._think(Limits(), self._report_analysis, self._report_analysis)
 
     def after_move(self) -> None:
-        if not (self.table.stale or self.analysing):
-            self.say(filter(None, [self.table.result_line()]))
+        if not (self.state.stale or self.analysing):
+            self.say(filter(None, [self.state.result_line()]))
         self.proceed()
 
     def ping(self, number: str) -> None:
@@ -82,11 +82,11 @@ class Player:
             self._end_turn()
         if self.redrawing:
             self.redrawing = False
-            self.say([self.table.pointing_line()])
+            self.say([self.state.pointing_line()])
             self.after_move()
 
     def hint(self) -> None:
-        if not (self._on_move or self.refused) and self.table.mapping.forms():
+        if not (self._on_move or self.refused) and self.state.mapping.forms():
             self.halt()
             self._hinting = True
             self._think(Limits(movetime=HINT_MS), self._report_analysis, self._give_hint)
@@ -103,59 +103,61 @@ class Player:
         self._pongs.clear()
 
     def _think(self, limits: Limits, report: Listener, done: Listener) -> None:
-        board = self.table.board
-        shown = tuple(self.table.mapping.forms())
+        board = self.state.board
+        shown = tuple(self.state.mapping.forms())
         if len(shown) < len(board.legal_moves):
             limits = limits._replace(root_moves=shown)
-        self._settings.prepare()
+        self._engine.prepare()
         listeners = self._current(report), self._current(done), self._give_up
-        self._thought = Thought(self._settings.searcher, board, limits, *listeners)
-        self._agenda.add(self._thought)
+        self._task = ThinkingTask(self._engine.searcher, board, limits, *listeners)
+        self._queue.add(self._task)
 
     def _current(self, listener: Listener) -> Listener:
         """The listener, deaf to searches that have been dropped."""
 
-        def listen(thought: Thought, result: SearchResult) -> None:
+        def listen(task: ThinkingTask, result: SearchResult) -> None:
             with self.lock:
-                if thought is self._thought:
-                    listener(thought, result)
+                if task is self._task:
+                    listener(task, result)
 
         return listen
 
-    def _give_up(self, thought: Thought) -> None:
+    def _give_up(self, task: ThinkingTask) -> None:
         """The search has failed, and XBoard must not wait for a pong behind its move."""
         with self.lock:
-            if thought is self._thought:
+            if task is self._task:
                 self.halt()
 
     def _think_of_move(self) -> None:
         self._on_move = True
-        overhead = int(self._settings.values["Move Overhead"])
-        self._think(self.clock.limits(self.table.moves_made, overhead, self._turn_ms), self._report_move, self._play)
+        overhead = int(self._engine.values["Move Overhead"])
+        self._think(
+            self.time_control.limits(self.state.moves_made, overhead, self._turn_ms), self._report_move, self._play
+        )
 
-    def _report_move(self, thought: Thought, result: SearchResult) -> None:
+    def _report_move(self, task: ThinkingTask, result: SearchResult) -> None:
         self.say(thinking_lines(result) if self.posts else [])
 
-    def _report_analysis(self, thought: Thought, result: SearchResult) -> None:
+    def _report_analysis(self, task: ThinkingTask, result: SearchResult) -> None:
         self.say(thinking_lines(result) if self.analysing else [])
 
-    def _play(self, thought: Thought, result: SearchResult) -> None:
-        table = self.table
-        self._report_move(thought, result)
-        table.play_ours(result.pv[0])
-        if table.board.turn == self.side and table.board.result() == "*":
-            self._turn_ms += 1000 * thought.request.control.elapsed
+    def _play(self, task: ThinkingTask, result: SearchResult) -> None:
+        state = self.state
+        self._report_move(task, result)
+        state.play_ours(result.pv[0])
+        if state.board.turn == self.side and state.board.result() == "*":
+            self._turn_ms += 1000 * task.request.control.elapsed
             self._think_of_move()
             return
         # An engine may answer our move before our result arrives. A person would be asked about the offer.
-        if self.against_engine and table.drawn_by_claim():
+        if self.against_engine and state.drawn_by_claim():
             self.say(["offer draw"])
-        if not table.stale:
-            self.say(table.move_lines())
+        if not state.stale:
+            self.say(state.move_lines())
         self.after_move()
 
-    def _give_hint(self, thought: Thought, result: SearchResult) -> None:
-        self.say([f"Hint: {''.join(write_legs(self.table.mapping.forms()[result.pv[0]][0]))}"])
+    def _give_hint(self, task: ThinkingTask, result: SearchResult) -> None:
+        self.say([f"Hint: {''.join(write_legs(self.state.mapping.forms()[result.pv[0]][0]))}"])
         self.proceed()
 
     def finish(self, quit: bool) -> None:
@@ -164,4 +166,4 @@ class Player:
             self.ponders = self.analysing = False
             if quit or not self._on_move:
                 self.halt()
-        self._agenda.close()
+        self._queue.close()
