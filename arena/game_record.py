@@ -28,6 +28,8 @@ class Note(NamedTuple):
 
 
 class GameRecord(NamedTuple):
+    """A finished game. Its fields are the keys of its line in the journal."""
+
     number: int
     white: str
     black: str
@@ -44,14 +46,17 @@ class GameRecord(NamedTuple):
 
     @property
     def is_forfeit(self) -> bool:
+        """Whether an engine lost by its own fault, whatever stood on the board."""
         return self.termination in FORFEITS
 
     def outcome(self) -> Outcome:
+        """Without the moves. Its fingerprint compares only within this process."""
         fingerprint = hash((self.white, self.black, self.fen, *self.moves))
         first = self.number, self.white, self.black, self.result, self.termination
         return Outcome(*first, len(self.moves), fingerprint, self.overruns, len(self.replays))
 
     def to_line(self) -> str:
+        """JSON in ASCII, with its line feed."""
         fields = {key: value for key, value in self._asdict().items() if value or key not in OPTIONAL_FIELDS}
         fields["notes"] = [(note.score and note.score.as_json(), note.depth, note.seconds) for note in self.notes]
         fields["started"] = int(self.started)
@@ -59,6 +64,7 @@ class GameRecord(NamedTuple):
 
     @classmethod
     def from_line(cls, line: str) -> "GameRecord":
+        """Raises InputError, which names the damaged key. The moves are not checked against the rules."""
         fields = json_object(line)
         if fields is None:
             raise InputError("it is not a JSON object")

@@ -18,6 +18,8 @@ DEFAULT_MOVETIME = 100
 
 
 class Adjudication(NamedTuple):
+    """When a game is ended early. Scores are in centipawns, and None turns a rule off."""
+
     win_score: int | None = None
     win_plies: int = 6
     draw_score: int | None = None
@@ -27,11 +29,14 @@ class Adjudication(NamedTuple):
 
     @property
     def applies(self) -> bool:
+        """Whether any rule is turned on."""
         return any(rule is not None for rule in (self.win_score, self.draw_score, self.max_plies))
 
 
 @dataclass(frozen=True)
 class Settings:
+    """A run's settings as given. `Run` plays by their `checked` form."""
+
     game: Game
     players: tuple[Player, ...]
     games: int | None = None  # for each pairing; None until the SPRT decides
@@ -50,6 +55,7 @@ class Settings:
 
     @property
     def pairings(self) -> list[tuple[int, int]]:
+        """Who meets whom in each round, by their places in `players`."""
         if self.format == "gauntlet":
             return [(0, other) for other in range(1, len(self.players))]
         return list(combinations(range(len(self.players)), 2))
@@ -61,6 +67,7 @@ class Settings:
 
     @property
     def total_games(self) -> int | None:
+        """Of all pairings together; None if only the SPRT ends the run."""
         return None if self.rounds is None else 2 * self.rounds * len(self.pairings)
 
     @property

@@ -9,9 +9,13 @@ from tilefish.protocol.ugi.session import UgiSession
 
 
 class Session(Protocol):
-    def handle(self, command: str, arguments: str) -> None: ...
+    """One dialect. Its methods run on the reader's thread, and only `finish` waits for a search."""
 
-    def complain(self, cause: str) -> None: ...
+    def handle(self, command: str, arguments: str) -> None:
+        """Acts on a line's first word and the rest. A fault is answered, never raised."""
+
+    def complain(self, cause: str) -> None:
+        """Reports an error in the dialect's own form."""
 
     def finish(self, quit: bool) -> None:
         """Returns when all is answered. Without `quit`, the input has ended."""

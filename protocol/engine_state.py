@@ -19,6 +19,8 @@ _REBUILDING = ("Search", "Hash", "EvalFile")
 
 
 class EngineState:
+    """The game, the searcher and the options' values, which all dialects share."""
+
     def __init__(self, queue: TaskQueue, game_name: str) -> None:
         self.searcher = Searcher()
         self.values = {option.name: option.default for option in OPTIONS}
@@ -29,9 +31,11 @@ class EngineState:
 
     @property
     def game(self) -> Game:
+        """With the rules of the `Roster` file, if one is set and the game takes it."""
         return self._games_from_file.get(self.game_name) or find_game(self.game_name)
 
     def set_game(self, name: str) -> None:
+        """Takes a canonical name. Another game clears what earlier searches learnt."""
         if name != self.game_name:
             self.game_name = name
             self._rules_changed()

@@ -20,6 +20,8 @@ Value = bool | int | str
 
 
 class Option(NamedTuple):
+    """One of our own options. `least` and `most` bound a spin, and `choices` a combo."""
+
     name: str
     kind: str  # check, spin, combo or string
     default: Value
@@ -28,6 +30,7 @@ class Option(NamedTuple):
     choices: tuple[str, ...] = ()
 
     def parse(self, text: str) -> Value:
+        """The value in canonical form. Raises InputError, which says what the option takes."""
         if self.kind == "string":
             return "" if text == EMPTY else text
         if not text:

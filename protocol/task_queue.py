@@ -21,13 +21,17 @@ class Task:
         self.work = work
 
     def stop(self) -> None:
+        """Asks the work to end soon, from any thread. It still gives its answer."""
         self.interruptible = False
 
     def ponderhit(self) -> None:
+        """The opponent has played the expected move. Only a pondering search heeds it."""
         pass
 
 
 class TaskQueue:
+    """Runs tasks in order on one thread, and writes their answers. A task's error becomes a line too."""
+
     def __init__(self, describe_error: Callable[[str], str]) -> None:
         self.describe_error = describe_error
         self._changed = threading.Condition(threading.Lock())
@@ -38,9 +42,11 @@ class TaskQueue:
 
     @property
     def idle(self) -> bool:
+        """Whether every task has been done and answered."""
         return not self._tasks
 
     def add(self, task: Task) -> None:
+        """Queues the task behind all others, without waiting."""
         with self._changed:
             self._tasks.append(task)
             if task.interruptible:
@@ -48,6 +54,7 @@ class TaskQueue:
             self._changed.notify()
 
     def do(self, work: Callable[[], str | None]) -> None:
+        """Queues short work, which cannot be stopped."""
         self.add(Task(work))
 
     def say(self, text: str) -> None:
@@ -68,12 +75,14 @@ class TaskQueue:
                 write(text)
 
     def stop(self, chosen: Callable[[Task], bool] = lambda task: True) -> None:
+        """Stops the chosen ones among the interruptible tasks, whether running or queued."""
         with self._changed:
             for task in filter(chosen, self._unstopped):
                 task.stop()
             self._unstopped = deque(task for task in self._unstopped if task.interruptible)
 
     def ponderhit(self) -> None:
+        """Tells every task that has not been stopped."""
         with self._changed:
             for task in self._unstopped:
                 task.ponderhit()

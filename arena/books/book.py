@@ -26,16 +26,21 @@ COMMENT_MARKS = ("#", "//", ";", "%")
 
 
 class Opening(NamedTuple):
+    """A start position, and the moves that are played from it before the engines take over."""
+
     fen: str
     moves: tuple[str, ...] = ()
 
     def board(self, game: Game) -> Board:
+        """A new board at the opening's end, with its moves as the history."""
         board = Board(game, self.fen)
         board.extend(self.moves)
         return board
 
 
 class Book:
+    """Making one reads the whole file, and raises InputError if it holds no openings."""
+
     def __init__(self, path: str, game: Game, plies: int, warn: Warn) -> None:
         self._path, self._game, self._plies, self._warn = path, game, plies, warn
         self._text = bytearray()

@@ -10,6 +10,8 @@ from tilefish.protocol.client.process import Log
 
 
 class TrafficLog:
+    """Appends to a file from any thread. A failure to write is kept for `check`."""
+
     def __init__(self, path: str) -> None:
         self._path = path
         try:
@@ -22,6 +24,7 @@ class TrafficLog:
         self._failure: OSError | None = None
 
     def for_process(self, name: str) -> Log:
+        """A log whose lines carry the name and a number that no other process has."""
         label = f"{name} #{next(self._processes)}"
 
         def write(direction: str, line: str) -> None:
@@ -34,9 +37,11 @@ class TrafficLog:
         return write
 
     def check(self) -> None:
+        """Raises RunError if any line could not be written."""
         if self._failure:
             raise RunError(f"cannot write {self._path}: {self._failure.strerror}")
 
     def close(self) -> None:
+        """Never raises, even on a full disk."""
         with suppress(OSError):
             self._file.close()

@@ -11,12 +11,15 @@ _TIME_CONTROL = re.compile(rf"(?:(\d{{1,6}})/)?(?:(\d{{1,6}}):)?{_SECONDS}(?:\+{
 
 
 class TimeControl(NamedTuple):
+    """A clock's setting, with the increment in seconds too."""
+
     seconds: float
     increment: float = 0
     moves: int | None = None  # the player's plies, after which `seconds` are added again
 
     @classmethod
     def parse(cls, text: str) -> "TimeControl":
+        """Reads `[MOVES/][MINUTES:]SECONDS[+INC]`, or raises InputError."""
         found = _TIME_CONTROL.fullmatch("".join(text.split()))
         if not found:
             raise InputError(f"a time control is [MOVES/]SECONDS[+INC], such as 2+0.02 or 40/60, not {quoted(text)}")
@@ -39,6 +42,8 @@ def parse_clock(text: str) -> TimeControl | None:
 
 
 class MoveLimits(NamedTuple):
+    """The limits of each move. Those that are None do not apply."""
+
     tc: TimeControl | None = None
     movetime: int | None = None  # milliseconds
     nodes: int | None = None

@@ -23,6 +23,8 @@ Words = list[tuple[str, str]]
 
 @dataclass(frozen=True)
 class Player:
+    """An engine as the user described it. `Settings.checked` fills in what was left open."""
+
     name: str = ""
     cmd: str | None = None  # None for this very Tilefish, on whichever machine plays
     arguments: tuple[str, ...] = ()

@@ -107,6 +107,7 @@ class Pool:
         self.give_back(player, self._start_within(player, 1))
 
     def take(self, player: int) -> Client:
+        """A ready engine for the player at that place, idle or new. Raises RunError if none will start."""
         while engine := self._take_idle(player):
             if engine.process.alive:
                 return engine
@@ -117,6 +118,7 @@ class Pool:
             raise RunError(f"after {START_ATTEMPTS} attempts to start it, {error}") from None
 
     def give_back(self, player: int, engine: Client) -> None:
+        """Keeps a sound engine for the player's next game, unless the player wants a restart."""
         if self._players[player].restart:
             self._end(engine)
             return
@@ -124,6 +126,7 @@ class Pool:
             self._idle.append((player, engine))
 
     def discard(self, engine: Client) -> None:
+        """Kills an engine whose state can no longer be trusted."""
         engine.kill()
         self._end(engine)
 
@@ -147,6 +150,7 @@ class Pool:
                 engine.kill()
 
     def close(self) -> None:
+        """Kills the engines in use, asks the idle ones to quit, and waits for all."""
         self.abort()
         self.heartbeat.close()
         with self._lock:

@@ -36,6 +36,8 @@ _LONG_TAG = re.compile(rf'\[\s*+\w++\s*+"(?:(?!"\s*\]).){{{LONGEST_TAG + 1}}}')
 
 
 class PgnGame(NamedTuple):
+    """A game as it is written, whose moves have not yet been checked against any rules."""
+
     tags: dict[str, str]  # by name in lower case
     moves: list[tuple[int, str]]  # the main line as written, each with its line
     result: str  # the tag's, if that gives one

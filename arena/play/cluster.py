@@ -35,10 +35,11 @@ class DaskExecutor:
 
     @property
     def capacity(self) -> int:
-        # A task plays its two games in turn. Unless told, a second task waits behind each, to hide the network.
+        """In games. Unless `concurrency` is given, a second pair waits for each thread, to hide the network."""
         return 2 * (self._concurrency or max(2 * self._dispatcher.threads, 1))
 
     def check_engines(self) -> None:
+        """Waits until a worker has started every engine. Raises InputError if it cannot, or is another build."""
         from tilefish.arena.play.worker import OtherBuild
 
         self._dispatcher.submit(None)
@@ -49,15 +50,18 @@ class DaskExecutor:
             raise InputError(str(error)) from None
 
     def submit(self, pair: list[ScheduledGame]) -> None:
+        """Makes one task of the pair, whose games are played in turn."""
         self._dispatcher.submit(pair)
 
     def collect(self, seconds: float) -> list[GameRecord]:
+        """The games of one finished pair, or none. Raises RunError if the cluster has failed."""
         try:
             return self._next_result(seconds) or []
         except InputError as error:  # of a worker that has joined late
             raise RunError(str(error)) from None
 
     def close(self) -> None:
+        """Cancels the tasks, and waits only a few seconds for a silent scheduler."""
         self._is_closed = True
         self._dispatcher.finish()
         self._thread.join(CLOSE_SECONDS)

@@ -17,6 +17,8 @@ SWITCH_SECONDS = 0.0005
 
 
 class Executor(Protocol):
+    """Plays the games that a run hands it, on this machine or on a cluster."""
+
     @property
     def capacity(self) -> int:
         """How many games should be under way."""
@@ -24,7 +26,8 @@ class Executor(Protocol):
     def check_engines(self) -> None:
         """Raises InputError unless every player's engine starts."""
 
-    def submit(self, pair: list[ScheduledGame]) -> None: ...
+    def submit(self, pair: list[ScheduledGame]) -> None:
+        """Starts or queues a pair's unplayed games, without waiting."""
 
     def collect(self, seconds: float) -> list[GameRecord]:
         """Games that have finished, each once. Waits at most that long for one."""
@@ -34,6 +37,8 @@ class Executor(Protocol):
 
 
 class LocalExecutor:
+    """A thread for each game under way. It owns the pool, and closes it."""
+
     def __init__(self, settings: Settings, pool: Pool, concurrency: int, warn: Warn = lambda message: None) -> None:
         self.capacity = concurrency
         self._settings, self._pool, self._warn = settings, pool, warn
@@ -45,15 +50,18 @@ class LocalExecutor:
         sys.setswitchinterval(SWITCH_SECONDS)
 
     def check_engines(self) -> None:
+        """Raises InputError unless every player's engine starts. They stay in the pool for their games."""
         for _ in self._threads.map(self._pool.check, range(len(self._settings.players))):
             pass
 
     def submit(self, pair: list[ScheduledGame]) -> None:
+        """The pair's games may be played at the same time, and end in either order."""
         for scheduled in pair:
             future = self._threads.submit(play_game, self._settings, self._pool, scheduled, self._notes.put)
             future.add_done_callback(self._keep)
 
     def collect(self, seconds: float) -> list[GameRecord]:
+        """At most one game. Warnings, and any error of a game's thread, come out on the caller's."""
         try:
             return [self._finished.get(timeout=seconds).result()]
         except Empty:
@@ -63,6 +71,7 @@ class LocalExecutor:
                 self._warn(self._notes.get())
 
     def close(self) -> None:
+        """Kills the engines of the games under way, and waits for their threads."""
         self._closed = True
         sys.setswitchinterval(self._usual_switch)
         self._pool.abort()

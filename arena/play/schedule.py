@@ -9,6 +9,8 @@ from tilefish.arena.settings import Settings
 
 
 class ScheduledGame(NamedTuple):
+    """A game that is yet to be played."""
+
     number: int  # from 1; games 2n - 1 and 2n make pair n
     players: tuple[int, int]  # White's and Black's places in the settings
     opening: Opening | None  # None when the players bring their setups

@@ -90,6 +90,7 @@ class Folder:
         self._stack.close()
 
     def earlier_games(self) -> Iterator[GameRecord]:
+        """The journal's games, in the order in which they ended. Raises InputError for a damaged line."""
         return read_journal(self._file(JOURNAL), self._names)
 
     def begin(self, standings: Standings) -> None:
@@ -131,6 +132,7 @@ class Folder:
         return chain(known, fresh())
 
     def add(self, game: GameRecord) -> None:
+        """Appends the game to the journal, after which a kill cannot lose it."""
         self._journal.append(game.to_line())
 
     def publish(self, game: GameRecord, standings: Standings) -> None:
@@ -140,6 +142,7 @@ class Folder:
             self.summarise(standings)
 
     def summarise(self, standings: Standings) -> None:
+        """Syncs the journal to the disk, and writes the standings and the report afresh."""
         self._journal.sync()
         replace_file(self._file(STANDINGS), [render_standings(standings)])
         replace_file(self._file(REPORT), [render_report(self._settings, standings)])

@@ -15,7 +15,7 @@ LONGEST_RECORD = 16 * LONGEST_LINE
 
 
 class Appender:
-    """Each `append` is in the system's hands when it returns. One that fails leaves nothing behind."""
+    """Each `append` is in the system's hands when it returns, so a kill cannot lose it."""
 
     def __init__(self, path: str) -> None:
         self.path = path
@@ -26,6 +26,7 @@ class Appender:
         self._size = os.fstat(self._descriptor).st_size
 
     def append(self, text: str) -> None:
+        """Writes all of the text, or none of it and raises WriteError."""
         data = rest = text.encode()
         try:
             while rest:
@@ -44,6 +45,7 @@ class Appender:
             raise cannot_write(self.path, error) from None
 
     def close(self) -> None:
+        """Does not sync."""
         os.close(self._descriptor)
 
 

@@ -19,6 +19,8 @@ FORMULA_MARKS = ("=", "+", "-", "@")
 
 
 class Axis(NamedTuple):
+    """The range of values that a chart shows."""
+
     low: float
     high: float
 
@@ -27,6 +29,7 @@ class Axis(NamedTuple):
         return round(100 * (value - self.low) / (self.high - self.low), 2)
 
     def ticks(self, least_step: float = 0) -> list[float]:
+        """At most eight round values, 1, 2 or 5 times a power of ten apart."""
         rough = max((self.high - self.low) / 7, least_step)
         unit = math.pow(10, math.floor(math.log10(rough)))
         step = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor >= rough)
@@ -34,6 +37,7 @@ class Axis(NamedTuple):
 
     @classmethod
     def around(cls, values: list[float]) -> "Axis":
+        """One that holds the values with a margin, and is never empty."""
         margin = (max(values) - min(values)) / 12 or 1
         return cls(min(values) - margin, max(values) + margin)
 

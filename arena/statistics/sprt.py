@@ -18,6 +18,8 @@ MAX_STEPS = 200
 
 @dataclass(frozen=True)
 class Sprt:
+    """H0 is a difference of `elo0`, and H1 of `elo1`. Making one raises InputError for senseless values."""
+
     elo0: float
     elo1: float
     model: str = "normalized"
@@ -34,9 +36,11 @@ class Sprt:
 
     @property
     def bounds(self) -> tuple[float, float]:
+        """Wald's bounds for the LLR: the lower accepts H0, and the upper H1."""
         return math.log(self.beta) - math.log1p(-self.alpha), math.log1p(-self.beta) - math.log(self.alpha)
 
     def llr(self, counts: Sequence[int]) -> float:
+        """The log-likelihood ratio of H1 to H0, for three counts of games or five of pairs, the worst first."""
         if not any(counts):
             return 0.0
         weights = [count or UNSEEN for count in counts]
@@ -46,6 +50,7 @@ class Sprt:
         return sum(weight * math.log(p1 / p0) for weight, p0, p1 in zip(weights, under_h0, under_h1, strict=True))
 
     def verdict(self, llr: float) -> str | None:
+        """`H0` or `H1`, or None while the LLR is between the bounds."""
         lower, upper = self.bounds
         return "H1" if llr >= upper else "H0" if llr <= lower else None
 

@@ -16,19 +16,24 @@ PATH_POINTS = 400
 
 
 class Tally(NamedTuple):
+    """One player's games, in the order of the counts that `elo` takes."""
+
     losses: int
     draws: int
     wins: int
 
     @property
     def games(self) -> int:
+        """Wins, draws and losses together."""
         return sum(self)
 
     @property
     def score(self) -> float | None:
+        """The share of the points, from 0 to 1; None with no games."""
         return (self.wins + self.draws / 2) / self.games if self.games else None
 
     def as_json(self) -> dict[str, int]:
+        """The form that `--json` has in `players` and `crosstable`."""
         return {"wins": self.wins, "draws": self.draws, "losses": self.losses}
 
 
@@ -42,6 +47,8 @@ class Pairing:
 
 
 class Standings:
+    """Running totals of a run's games. A player is known by its place in `names`."""
+
     def __init__(self, names: Sequence[str], sprt: Sprt | None = None) -> None:
         self.names = list(names)
         self.sprt = sprt
@@ -93,18 +100,22 @@ class Standings:
 
     @property
     def distinct_games(self) -> int:
+        """How many differ in their players, start or moves."""
         return len(self._distinct)
 
     @property
     def white(self) -> Tally:
+        """All games, from the side of whoever had White."""
         return Tally(*self._white)
 
     def between(self, player: int, opponent: int) -> Tally:
+        """The player's games against that opponent, with either colour."""
         pairing = self._pairings.get((min(player, opponent), max(player, opponent)))
         counts = pairing.games if pairing else [0] * 3
         return Tally(*(counts if player < opponent else reversed(counts)))
 
     def total(self, player: int) -> Tally:
+        """The player's games against everyone."""
         return Tally(*self._totals[player])
 
     def pairs_of(self, player: int) -> list[int]:
@@ -124,10 +135,12 @@ class Standings:
 
     @property
     def estimate(self) -> Estimate:
+        """The first player's score and Elo, from `counts`."""
         return estimate(self.counts)
 
     @property
     def llr(self) -> float | None:
+        """The SPRT's log-likelihood ratio so far; None without an SPRT."""
         if not self.sprt:
             return None
         if (counts := self.counts) != self._llr[0]:
@@ -136,6 +149,7 @@ class Standings:
 
     @property
     def verdict(self) -> str | None:
+        """`H0` or `H1` if the SPRT has decided. Later games can undo it."""
         return self.sprt.verdict(self.llr or 0) if self.sprt else None
 
     def llr_path(self) -> list[tuple[int, float]]:
@@ -145,6 +159,7 @@ class Standings:
         return [(0, 0.0), *earlier, (self.games, self.llr or 0)]
 
     def ratings(self) -> "list[Rating]":
+        """By place. They are fitted again only when games have been added."""
         from tilefish.arena.statistics.ratings import fit_ratings  # numpy is slow to import
 
         if not self._ratings or self._ratings[0] != self.games:
@@ -177,6 +192,7 @@ class Standings:
         return [warning for warning in found if warning]
 
     def repetition_warning(self) -> str | None:
+        """None unless some game repeats another move for move."""
         repeats = self.games - self.distinct_games
         if not repeats:
             return None
@@ -186,6 +202,7 @@ class Standings:
         )
 
     def as_json(self) -> dict[str, Any]:
+        """The summary that `--json` prints; docs/matches.md lists its keys."""
         places = range(len(self.names))
         summary = {
             "games": self.games,

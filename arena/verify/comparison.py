@@ -13,6 +13,8 @@ from tilefish.engine.perft.counting import Perft
 
 
 class Difference(NamedTuple):
+    """What the engine has wrong, and the board at which that showed."""
+
     kind: str  # moves, fen, result, turn, count, crash or hang
     board: Board
     message: str
@@ -23,6 +25,7 @@ class Difference(NamedTuple):
     rule: str = ""  # the words of the rule whose case showed it
 
     def as_json(self) -> dict[str, Any]:
+        """The fields, with `root_fen`, `moves` and `fen` in the place of the board."""
         fields = self._asdict()
         del fields["board"]
         return {"root_fen": self.board.root_fen, "moves": self.board.moves, "fen": self.board.fen()} | fields

@@ -22,11 +22,14 @@ _COUNT = re.compile(r" (depth|seldepth|multipv|nodes|nps|hashfull|time) (?![0-9]
 
 
 class Step(NamedTuple):
+    """One check's result. It passed if there is no `problem`."""
+
     name: str
     problem: str | None
     required: bool  # else only advisable
 
     def as_json(self) -> dict[str, object]:
+        """An entry of `steps` in `--json`."""
         return {"name": self.name, "ok": self.problem is None, "required": self.required, "problem": self.problem}
 
 
@@ -40,6 +43,7 @@ class ProtocolCheck:
         play_at_random(self._board, 5, Random(1))
 
     def steps(self) -> Iterator[Step]:
+        """Runs each check when its result is asked for. An engine that does not start gets only the first."""
         try:
             self._engine = self._start()
         except InputError as error:

@@ -16,6 +16,8 @@ HINT_MS = 500
 
 
 class Controller:
+    """The engine's mode (playing a side, force or analysis), and the one search that it has under way."""
+
     def __init__(self, queue: TaskQueue, engine: EngineState, state: GameState) -> None:
         self.lock = threading.Lock()
         self.state = state
@@ -35,6 +37,7 @@ class Controller:
         self._pongs: list[str] = []
 
     def say(self, lines: Iterable[str]) -> None:
+        """Writes the lines together, ahead of a running search."""
         if text := "\n".join(lines):
             self._queue.say_promptly(text)
 
@@ -45,6 +48,7 @@ class Controller:
         self._end_turn()
 
     def move_now(self) -> None:
+        """Ends a search for our move, which is then played. Pondering and analysis go on."""
         if self._on_move:
             self._queue.stop()
 
@@ -72,11 +76,13 @@ class Controller:
             self._think(Limits(), self._report_analysis, self._report_analysis)
 
     def after_move(self) -> None:
+        """Announces the result if the game has ended, and proceeds."""
         if not (self.state.stale or self.analysing):
             self.say(filter(None, [self.state.result_line()]))
         self.proceed()
 
     def ping(self, number: str) -> None:
+        """The pong waits for any move or hint that is being searched for. A ping also ends a redraw."""
         self._pongs.append(f"pong {number}".rstrip())
         if not (self._on_move or self._hinting):
             self._end_turn()
@@ -86,6 +92,7 @@ class Controller:
             self.after_move()
 
     def hint(self) -> None:
+        """Starts a short search for the user's move, unless we are thinking of our own."""
         if not (self._on_move or self.refused) and self.state.mapping.forms():
             self.halt()
             self._hinting = True

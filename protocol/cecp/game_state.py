@@ -7,6 +7,8 @@ from tilefish.protocol.cecp.moves import CHANGED, PASS, QUIET, read_move, write_
 
 
 class GameState:
+    """Our board, and whether XBoard's still agrees with it."""
+
     def __init__(self, mapping: Mapping) -> None:
         self.mapping = mapping
         self.board = mapping.board
@@ -21,6 +23,7 @@ class GameState:
         return (self.board.ply - self.floor) // 2
 
     def setup_lines(self) -> list[str]:
+        """The `setup` and `piece` commands that define the variant; none if XBoard knows it."""
         mapping = self.mapping
         if mapping.native:
             return []
@@ -44,10 +47,12 @@ class GameState:
         return GameState(mapping.from_fen(fields))
 
     def play_theirs(self, move: str, form: Form) -> None:
+        """Plays a legal move in the form in which XBoard sent it."""
         self._play(move, form)
         self._shown = self.mapping.pieces()
 
     def play_ours(self, move: str) -> None:
+        """Plays a legal move, and keeps its lines for `move_lines`."""
         form = self.mapping.forms()[move][0]
         self._play(move, form)
         self._unsent = [f"move {leg}" for leg in write_legs(form)]
@@ -87,6 +92,7 @@ class GameState:
         return self.mapping.native and self.board.result() == "1/2-1/2" and bool(self.board.legal_moves)
 
     def result_line(self) -> str | None:
+        """Such as `1-0 {White wins: checkmate}`; None while the game goes on."""
         result = self.board.result()
         if result == "*":
             return None

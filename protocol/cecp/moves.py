@@ -72,6 +72,7 @@ class Pointer:
         return lines
 
     def lift(self, square: str, mapping: Mapping) -> list[str]:
+        """The lines that mark the targets of the piece on that square, or of its move's next leg."""
         continued = (*self._path, square)
         goes_on = square == self._put and bool(_forms_from(continued, mapping))
         self._path = continued if goes_on else (square if square in mapping.squares() else HAND,)
@@ -85,6 +86,7 @@ class Pointer:
         return lines
 
     def put(self, square: str, mapping: Mapping) -> list[str]:
+        """The line that offers promotions, if the piece has any on that square."""
         self._put = square.rstrip(",")
         letters = _letters([form for form in _forms_from(self._path, mapping) if form.path[-1] == self._put])
         return [f"choice {letters}"] if letters else []

@@ -27,6 +27,8 @@ def error_line(cause: str) -> str:
 
 
 class CecpSession:
+    """Takes over the queue and the engine's state once `xboard` has been read."""
+
     def __init__(self, queue: TaskQueue, engine: EngineState) -> None:
         queue.describe_error = error_line
         self._engine = engine
@@ -74,6 +76,7 @@ class CecpSession:
         }
 
     def handle(self, command: str, arguments: str) -> None:
+        """Never raises: a bad command gets CECP's `Error`, and any other fault `tellusererror`."""
         with self._controller.lock:
             try:
                 if command in self._commands:
@@ -88,9 +91,11 @@ class CecpSession:
                 self.complain(cause_of(error))
 
     def complain(self, cause: str) -> None:
+        """XBoard shows it to the user in a dialog."""
         self._controller.say([error_line(cause)])
 
     def finish(self, quit: bool) -> None:
+        """Ends pondering and analysis. Without `quit`, a move that is being searched for is still made."""
         self._controller.finish(quit)
 
     def _reject(self, kind: str, command: str) -> None:

@@ -43,6 +43,7 @@ class ThinkingTask(Task):
         super().__init__(think)
 
     def stop(self) -> None:
+        """`done` is still called, with the best that was found so far."""
         super().stop()
         self.request.stop()
 

@@ -24,6 +24,7 @@ class TimeControl:
         self.reset()
 
     def reset(self) -> None:
+        """For a new game: the full time again, and no limit on the depth."""
         self.left = self._base
         self._session_start = 0
         self._depth: int | None = None
@@ -38,12 +39,15 @@ class TimeControl:
         self._movetime = None
 
     def st(self, arguments: str) -> None:
+        """So many seconds for each move, until the next `level`."""
         self._movetime = _numbers(_AMOUNT, arguments, "seconds")[0] * 1000
 
     def sd(self, arguments: str) -> None:
+        """A limit on the depth, besides the time, until the next game."""
         self._depth = int(_numbers(_COUNT, arguments, "a depth")[0])
 
     def time(self, arguments: str) -> None:
+        """What is left on our clock, in centiseconds."""
         self.left = 10 * _numbers(r"(-?\d{1,30})", arguments, "centiseconds", LARGEST_COUNT)[0]
 
     def limits(self, moves_made: int, overhead: int, used: float) -> Limits:

@@ -84,6 +84,7 @@ class Process:
 
     @property
     def alive(self) -> bool:
+        """Whether the program has neither exited nor been killed by us."""
         return not self._killed and self._child.poll() is None
 
     @property
@@ -148,6 +149,7 @@ class Process:
         return "\n  | ".join(["; its standard error ends:", *lines]) if lines else ""
 
     def close_input(self) -> None:
+        """The program reads the end of its input. What is unsent, or sent later, is dropped."""
         with self._writing:
             self._input_closed, self._unsent = True, b""
             self._pipes[0].close()

@@ -25,6 +25,8 @@ _COUNTS = re.compile(rf" (nodes|nps|time|multipv) {_NUMBER}")
 
 
 class OfferedOption(NamedTuple):
+    """An option as another engine declared it. A bound that it left out is None."""
+
     name: str
     kind: str
     least: int | None

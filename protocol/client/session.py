@@ -61,6 +61,8 @@ def own_command() -> list[str]:
 
 
 class Answer(NamedTuple):
+    """A `bestmove`, and the time from the start of the wait until it came."""
+
     move: str  # as the engine wrote it, and empty if it named none
     seconds: float
     info_line: str  # the last one that gave the best line an exact score; see `parse_info`
@@ -71,6 +73,8 @@ def position_command(fen: str, moves: Sequence[str]) -> str:
 
 
 class Client:
+    """Making one starts the program; call `greet` next. As a context manager, it ends the program."""
+
     def __init__(
         self, command: Sequence[str], protocol: str = "ugi", folder: str | None = None, log: Log | None = None
     ) -> None:
@@ -165,6 +169,7 @@ class Client:
             self.extra_move = "".join(words[1:2])
 
     def new_game(self) -> None:
+        """Sends `uginewgame` or `ucinewgame`, without waiting."""
         self.send(f"{self.protocol}newgame")
 
     def go(

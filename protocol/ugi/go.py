@@ -19,6 +19,8 @@ SETUP_SIDES = {"p1": 0, "p2": 1}
 
 
 class GoCommand(NamedTuple):
+    """A search as `go` asked for it. One with no limit that is not pondering is `infinite`."""
+
     limits: Limits
     infinite: bool
     ponder: bool

@@ -19,6 +19,7 @@ class Positions:
         self._moves: list[str] = []  # as they were written
 
     def set(self, words: list[str], board_in_use: bool) -> None:
+        """Applies the words wholly, or raises InputError. A board that is in use is replaced, not changed."""
         self.refused = True
         split = next((place for place, word in enumerate(words) if word.lower() == "moves"), len(words))
         root, moves = words[:split], words[split + 1 :]

@@ -38,6 +38,8 @@ def error_line(cause: str) -> str:
 
 
 class UgiSession:
+    """The session that the engine starts in. With no `game_name`, the first greeting chooses the game."""
+
     def __init__(self, game_name: str | None) -> None:
         self.queue = TaskQueue(error_line)
         self.engine = EngineState(self.queue, game_name or DEFAULT_GAMES["ugi"])
@@ -78,15 +80,18 @@ class UgiSession:
         return next((" ".join(words[place:]) for place, word in enumerate(words) if word in standard), "")
 
     def handle(self, command: str, arguments: str) -> None:
+        """Never raises: a fault gets an `info string error` line, in its turn."""
         try:
             self._commands[command.lower()](arguments)
         except Exception as error:
             self.queue.say(error_line(cause_of(error)))
 
     def complain(self, cause: str) -> None:
+        """Writes an `info string error` line, ahead of a running search."""
         self.queue.say_promptly(error_line(cause))
 
     def finish(self, quit: bool) -> None:
+        """`quit` stops all but perft and bench; the end of input stops only endless searches."""
         self.queue.stop(lambda task: not task.outlasts_quit if quit else task.endless)
         self.queue.close()
 

@@ -36,12 +36,14 @@ class SearchTask(Task):
         self._released = threading.Event() if self.endless else None
 
     def stop(self) -> None:
+        """Also releases the `bestmove` that `infinite` or `ponder` holds back."""
         super().stop()
         self._request.stop()
         if self._released:
             self._released.set()
 
     def ponderhit(self) -> None:
+        """The limits now apply, and the `bestmove` is released unless the search is `infinite`."""
         self._request.ponderhit()
         if self._released and not self._command.infinite:
             self.endless = not self._command.limits.bounded
@@ -95,6 +97,8 @@ def info_lines(result: SearchResult) -> str:
 
 
 class SetupTask(Task):
+    """`go setup`, which is answered by `bestsetup`."""
+
     interruptible = True
     answer_on_failure = "bestsetup -"
 
@@ -105,11 +109,14 @@ class SetupTask(Task):
         super().__init__(lambda: f"bestsetup {choose_setup(searcher, game, side, self._request) or '-'}")
 
     def stop(self) -> None:
+        """The best setup so far is the answer."""
         super().stop()
         self._request.stop()
 
 
 class PerftTask(Task):
+    """`go perft`, which is answered by each move's count and the total."""
+
     interruptible = True
     outlasts_quit = True
 
@@ -118,6 +125,7 @@ class PerftTask(Task):
         self._perft = Perft(threads)
 
     def stop(self) -> None:
+        """Nothing is answered, since a partial count would mislead."""
         super().stop()
         self._perft.stop()
 
