@@ -49,7 +49,7 @@ def test_a_chosen_game_outlasts_the_greeting_and_only_the_first_greeting_counts(
 
 
 def test_the_manuals_exchange_holds():
-    page = (Path(__file__).parents[2] / "docs/protocol.md").read_text()
+    page = (Path(__file__).parents[3] / "docs/protocol.md").read_text()
     exchange = re.findall("^    (.+)", page[page.index("## One whole") : page.index("## Commands")], re.MULTILINE)
     lines = converse("".join(f"{line[2:]}\n" for line in exchange if line.startswith("> ")))
     fixed = [line for line in exchange if not line.startswith(("> ", "...", "id name", "info", "bestmove"))]

@@ -10,7 +10,7 @@ from tilefish.arena.verify.cases import images, read_cases
 from tilefish.engine import Board
 from tilefish.engine.view.rules_page import rules_page
 
-COMMON_RULES = Path(__file__).parents[2] / "docs" / "rules.md"
+COMMON_RULES = Path(__file__).parents[3] / "docs" / "rules.md"
 GAMES = ["iro", "linkit", "sitrang", "gryphon", "chess"]
 CLOCKED = [name for name in GAMES if name != "linkit"]
 EXCHANGED = {"1-0": "0-1", "0-1": "1-0", "w": "b", "b": "w"}

@@ -17,7 +17,7 @@ from arena_support import UNRULY, games_played, heard, is_running, journal, matc
 from tilefish.engine import Board
 from tilefish.engine.version import VERSION
 
-RELEASED = Path(__file__).parents[1] / "released" / "stored"
+RELEASED = Path(__file__).parents[2] / "released" / "stored"
 PLAYERS = [*unruly("a"), *unruly("b"), "--nodes", "1"]
 
 

@@ -134,7 +134,7 @@ def test_a_protocol_fault_fails_its_own_step(fault, failed):
 
 
 def test_the_manuals_tiny_engine(tmp_path):
-    manual = (Path(__file__).parents[2] / "docs" / "verify.md").read_text()
+    manual = (Path(__file__).parents[3] / "docs" / "verify.md").read_text()
     (tmp_path / "tiny.py").write_text(re.search(r"```python\n(.*?)```", manual, re.S)[1])
     engine = ["--engine", shlex.join([f"cmd={sys.executable}", f"arg={tmp_path / 'tiny.py'}"])]
     assert tilefish("verify", "iro", engine, "--seconds", 0.3).status == 0
