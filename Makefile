@@ -59,7 +59,7 @@ check-cython: build
 	cd build/oldest/source && PYTHONPATH=../cython $(CURDIR)/$(BIN)/python setup.py --version > /dev/null
 
 bench: build build/wheel/installed
-	$(WHEEL_BIN)/pytest bench --timeout 0 --benchmark-quiet $(BENCH_FLAGS)
+	$(WHEEL_BIN)/pytest bench --timeout 0 --benchmark-quiet --continue-on-collection-errors $(BENCH_FLAGS)
 
 # The fuzzing and endurance tests at twenty times their length, on code built with AddressSanitizer and UBSan.
 soak: build .venv/extra-web .venv/extra-test

@@ -3,32 +3,44 @@
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import machine
 import pages
+import peers
 import pytest
 from side_by_side import start
 
+BENCH = Path(__file__).parent
 LONG_FILES = ("test_disturbances.py", "test_growth.py", "test_lines.py", "test_mutations.py")
+CONDITIONS = ("long", "needs")
 FIGURES = []
 CELLS = {}
 PEERS = {}
+PLANNED = set()
 
 
 def pytest_addoption(parser):
-    beside_the_checkout = Path(__file__).parents[2] / "shared" / "baseline" / "baseline.cpp"
-    parser.addoption("--baseline", default=str(beside_the_checkout), help="the baseline engine's C++ source")
-    parser.addoption("--release", metavar="PATH", help="another build's tilefish-engine, to measure side by side")
-    parser.addoption("--long", action="store_true", help="also run what takes hours")
-    parser.addoption("--trial", action="store_true", help="tiny sizes, which try the benchmarks and measure nothing")
+    add, many = parser.addoption, {"action": "append", "default": [], "metavar": "GAME=COMMAND"}
+    source = BENCH / "baseline" / "baseline.cpp"
+    add("--baseline", type=peers.source_file, default=source, metavar="FILE", help="the baseline engine's C++ source")
+    add("--release", type=peers.build, metavar="PATH", help="another build's tilefish-engine, to measure side by side")
+    add("--engine", type=peers.engine, help="an outside UCI or UGI engine", **many)
+    add("--perft-program", type=peers.perft_program, help="a command with {fen} and {depth} in it", **many)
+    add("--fastchess", type=peers.program, metavar="PATH", help="fastchess, to set the match manager against")
+    add("--long", action="store_true", help="also run what takes hours")
+    add("--trial", action="store_true", help="tiny sizes, which try the benchmarks and measure nothing")
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "long: runs only with --long")
-    release = config.getoption("release")
-    if release and not shutil.which(release):
-        raise pytest.UsageError(f"--release: there is no program at {release}")
+    config.addinivalue_line("markers", "needs(option): runs only with that option")
+
+
+def pytest_generate_tests(metafunc):
+    for option in {"engine", "perft_program"} & set(metafunc.fixturenames):
+        metafunc.parametrize(option, metafunc.config.getoption(option), ids=str)
 
 
 def pytest_ignore_collect(collection_path, config):
@@ -36,10 +48,15 @@ def pytest_ignore_collect(collection_path, config):
     return True if collection_path.name in LONG_FILES and not config.getoption("long") else None
 
 
+@pytest.hookimpl(tryfirst=True)  # before `-k` takes its share
 def pytest_collection_modifyitems(config, items):
-    if not config.getoption("long"):
-        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("long")])
-        items[:] = [item for item in items if not item.get_closest_marker("long")]
+    def is_asked_for(item):
+        needs = [mark.args[0] if mark.args else mark.name for mark in item.iter_markers() if mark.name in CONDITIONS]
+        return all(map(config.getoption, needs))
+
+    config.hook.pytest_deselected(items=[item for item in items if not is_asked_for(item)])
+    items[:] = filter(is_asked_for, items)
+    PLANNED.update(item.nodeid for item in items)
 
 
 @pytest.fixture(scope="session")
@@ -53,14 +70,22 @@ def rounds(size):
     return size(5, 1)
 
 
+@pytest.fixture
+def limit(size):
+    return f"movetime {size(200, 60)}"
+
+
 @pytest.fixture(scope="session")
 def baseline(request, tmp_path_factory):
-    source = request.config.getoption("baseline")
-    if not os.path.exists(source):
-        pytest.skip(f"there is no baseline engine at {source}")
-    program = tmp_path_factory.mktemp("baseline") / "baseline"
-    subprocess.run(["c++", "-O2", "-std=c++17", "-o", program, source], check=True)
+    program, source = tmp_path_factory.mktemp("baseline") / "baseline", request.config.getoption("baseline")
+    subprocess.run(["c++", "-O3", "-march=native", "-std=c++17", "-o", program, source], check=True)
     return str(program)
+
+
+@pytest.fixture(scope="session")
+def builds(request):
+    """This build's `tilefish-engine`, and the release's."""
+    return [Path(sys.executable).with_name("tilefish-engine"), request.config.getoption("release")]
 
 
 @pytest.fixture(scope="session")
@@ -106,17 +131,36 @@ def figure():
     return add
 
 
+@pytest.fixture(scope="session")
+def cells():
+    """The manual's, by row and column, for what needs no row in the printed table."""
+    return CELLS
+
+
+@pytest.fixture(scope="session")
+def versions():
+    """By peer, what the page calls it."""
+    return PEERS
+
+
 def pytest_terminal_summary(terminalreporter, config):
     if FIGURES:
         terminalreporter.section("figures")
         terminalreporter.line(pages.table(("work", "Tilefish", "peer", "ratio", "target"), *FIGURES))
     if CELLS:
-        terminalreporter.line(f"\n{write_pages(config)}")
+        terminalreporter.line(f"\n{write_pages(config, was_all_tried(config, terminalreporter.stats))}")
 
 
-def write_pages(config):
-    """Only a run with every figure replaces the manual's, so that these never come from two machines."""
-    files = pages.blocks(CELLS, machine.hardware(), machine.software(PEERS.values()), config.getoption("release"))
+def was_all_tried(config, reports):
+    tried = {report.nodeid for outcome in ("passed", "failed", "error") for report in reports.get(outcome, [])}
+    return [Path(name).resolve() for name in config.args] == [BENCH.resolve()] and tried >= PLANNED
+
+
+def write_pages(config, is_complete):
+    """Only a run that tried every figure replaces the manual's, so that these never come from two machines."""
+    given = pages.Given(*map(config.getoption, ("release", "fastchess", "engine", "perft_program")))
+    gap = pages.FAILED if is_complete else pages.ABSENT
+    files = pages.blocks(CELLS, machine.hardware(), machine.software(PEERS.values()), given, gap)
     if config.getoption("trial"):
         reason = "this was a trial"
     elif not pages.is_whole(files):

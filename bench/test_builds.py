@@ -4,7 +4,8 @@ from contextlib import ExitStack
 from functools import partial
 
 import pytest
-from side_by_side import all_positions, perft, rate, search, speeds, start
+from counters import of_engine
+from side_by_side import all_positions, rate, search, speeds, start
 
 from tilefish.engine import GAMES
 from tilefish.engine.core import simd
@@ -22,7 +23,9 @@ NOISE = 0.1
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("work", ["perft", "alpha-beta"])
 def test_the_chosen_build_is_the_fastest(work, game, benchmark, rounds, figure):
-    run = partial(perft, depth=PERFT_DEPTH) if work == "perft" else partial(search, limit="movetime 150")
+    def run(engine, fen):
+        return of_engine(engine)(fen, PERFT_DEPTH) if work == "perft" else search(engine, fen, "movetime 150")
+
     with ExitStack() as stack:
         commands = [["env", f"TILEFISH_SIMD={build}", *own_command()] for build in BUILDS]
         engines = [stack.enter_context(start(command, Game=game)) for command in commands]

@@ -1,15 +1,14 @@
-from functools import partial
 from time import perf_counter
 
+import counters
 import pytest
-from side_by_side import perft, positions, rate, scaling, speeds, start, tilefish
+from counters import DEPTHS, PLAIN_DEPTHS, STAGES, contestant, depth_for
+from side_by_side import positions, rate, scaling, speeds, start, tilefish
 
 from tilefish.engine import GAMES, Board
-from tilefish.engine.perft.counting import Perft
 
 TIMES_THE_PEER = {"iro": 40, "linkit": 100, "sitrang": 25, "gryphon": 12, "chess": 3}
-# From the start and from middle games. Both engines count the same tree, so the slower one sets these.
-DEPTHS = {"iro": (4, 4), "linkit": (7, 4), "sitrang": (5, 5), "gryphon": (5, 4), "chess": (6, 5)}
+ONE_ROUND = {("iro", "middle games"), ("linkit", "start")}  # which takes the baseline a quarter of a minute
 # A second or two of work: less would time the threads' start, and more would not fit the run.
 THREADED = {
     "iro": ("start", 5),
@@ -19,52 +18,49 @@ THREADED = {
     "chess": ("start", 7),
 }
 TABLE_DEPTHS = {"iro": 5, "linkit": 8, "sitrang": 6, "gryphon": 7, "chess": 7}
-STAGES = ("start", "middle games")
 
 
 @pytest.mark.parametrize("stage", STAGES)
 @pytest.mark.parametrize("game", GAMES)
 def test_perft_on_one_thread(game, stage, request, peer, benchmark, size, figure):
-    depth, counts = size(DEPTHS[game][STAGES.index(stage)], 3), {}
+    depth, plain_depth = (size(depth_for(depths, game, stage), 3) for depths in (DEPTHS, PLAIN_DEPTHS))
     if game == "chess":
         name, theirs = "Stockfish", start([peer("stockfish")], "uci")
     else:
         name, theirs = "baseline", start([request.getfixturevalue("baseline"), game])
+    counts = {}
+    with theirs, tilefish(game) as ours:
+        tuned, other, bulk, plain = speeds(
+            benchmark,
+            1 if (game, stage) in ONE_ROUND else size(3, 1),
+            positions(game)[stage],
+            contestant(counters.of_engine(ours), depth, counts),
+            contestant(counters.of_engine(theirs), depth, counts),
+            contestant(counters.own(game, bulk=True), depth, counts),
+            contestant(counters.own(game, plain=True), plain_depth, counts),
+        )
 
-    def counted_by(client):
-        def run(fen):
-            count, seconds = perft(client, fen, depth)
-            assert counts.setdefault(fen, count) == count
-            return count, seconds
+    def show(way, speed, digits, target=None):
+        ratio = f"{speed / other:.{digits}f}x"
+        cell = game, f"{way} perft, {stage}", f"{rate(speed)}, {ratio} {name}"
+        aim = (f"{target}x", speed >= target * other) if target else ()
+        figure(f"{way} perft, {game}, {stage}", rate(speed), f"{name} {rate(other)}", ratio, *aim, cell=cell)
 
-        return run
-
-    def plainly(fen):
-        began = perf_counter()
-        return Perft(plain=True).count(Board(game, fen).position, depth - 1), perf_counter() - began
-
-    fens = positions(game)[stage]
-    with tilefish(game) as ours, theirs:
-        tuned, other, plain = speeds(benchmark, size(3, 1), fens, counted_by(ours), counted_by(theirs), plainly)
-    target, column = TIMES_THE_PEER[game], "perft from the start" if stage == "start" else stage
-    figure(f"plain perft, {game}, {stage}", rate(plain), cell=stage == "start" and (game, "plain perft", rate(plain)))
-    figure(
-        f"perft, {game}, {stage}",
-        rate(tuned),
-        f"{name} {rate(other)}",
-        f"{tuned / other:.1f}x",
-        f"{target}x",
-        tuned >= target * other,
-        (game, column, f"{rate(tuned)}, {tuned / other:.1f}x {name}"),
-    )
+    cell = stage == "start" and (game, "plain perft, start", rate(plain))
+    figure(f"plain perft, {game}, {stage}", rate(plain), cell=cell)
+    show("bulk", bulk, 2)
+    show("tuned", tuned, 1, TIMES_THE_PEER[game])
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_perft_on_two_threads(game, benchmark, rounds, size, figure):
+def test_perft_on_two_threads(game, benchmark, size, figure):
     stage, depth = THREADED[game]
     clients = [tilefish(game, Threads=threads) for threads in (2, 1, 1)]
-    count = partial(perft, depth=size(depth, 3))
-    scaling(benchmark, rounds, figure, game, "perft", 1.9, positions(game)[stage], count, *clients)
+
+    def count(client, fen):
+        return counters.of_engine(client)(fen, size(depth, 3))
+
+    scaling(benchmark, size(3, 1), figure, game, "perft", 1.9, positions(game)[stage], count, *clients)
 
 
 @pytest.mark.long

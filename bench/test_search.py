@@ -6,7 +6,8 @@ from time import perf_counter
 
 import psutil
 import pytest
-from side_by_side import PATIENCE, all_positions, positions, rate, scaling, search, speeds, start, tilefish
+from commands import PATIENCE
+from side_by_side import all_positions, positions, rate, scaling, search, speeds, start, tilefish
 
 from tilefish.engine import GAMES, Board
 from tilefish.engine import search as engine_search
@@ -14,11 +15,6 @@ from tilefish.engine.search.searcher import ALGORITHMS
 from tilefish.protocol.client.session import own_command
 
 TITLES = {"alphabeta": "alpha-beta", "mcts": "MCTS"}
-
-
-@pytest.fixture
-def limit(size):
-    return f"movetime {size(200, 60)}"
 
 
 @pytest.fixture
@@ -62,7 +58,7 @@ def test_alpha_beta_beside_the_baseline(game, baseline, search_speeds, figure):
 
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
-def test_two_search_threads(algorithm, game, benchmark, rounds, limit, figure):
+def test_two_search_threads(algorithm, game, benchmark, size, limit, figure):
     clients = [tilefish(game, Search=algorithm, Threads=threads, Hash=64) for threads in (2, 1, 1)]
     seeds = count()
 
@@ -71,7 +67,7 @@ def test_two_search_threads(algorithm, game, benchmark, rounds, limit, figure):
         client.set_option("Seed", next(seeds))
         return search(client, fen, limit)
 
-    scaling(benchmark, rounds, figure, game, TITLES[algorithm], 1.8, all_positions(game), run, *clients)
+    scaling(benchmark, size(3, 1), figure, game, TITLES[algorithm], 1.8, all_positions(game), run, *clients)
 
 
 @pytest.mark.parametrize(("algorithm", "milliseconds"), [("alphabeta", 5), ("mcts", 20)])

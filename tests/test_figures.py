@@ -1,11 +1,18 @@
 """The README quotes the performance page, and only a whole run of the benchmarks may replace either's figures."""
 
 import re
+import sys
+from argparse import ArgumentTypeError
 from pathlib import Path
 
 import pages
+import peers
+import pytest
 
 ROOT = Path(__file__).parents[1]
+COUNTER = peers.Outsider("chess", ("/opt/some where/counter", "--bulk", "{depth}", "{fen}"))
+ENGINE = peers.Outsider("iro", ("/opt/engine",))
+EVERY_PEER = pages.Given(Path("release"), Path("fastchess"), [ENGINE], [COUNTER])
 
 
 def read(folder):
@@ -22,33 +29,77 @@ def figures(page):
 
 
 def whole_run():
+    """With the standing peers alone."""
     columns = pages.PERFT | pages.SEARCH | pages.MATCHES
     keys = [(game, column) for column, games in columns.items() for game in games]
-    keys += [(work, "result") for work in pages.COSTS]
+    return numbered(keys + [(work, "result") for work in pages.COSTS])
+
+
+def optional_figures():
+    keys = [(game, column) for column, games in (pages.RELEASE | pages.DEEP).items() for game in games]
+    keys += [(each, column) for each in (COUNTER, ENGINE) for column in pages.OUTSIDE_PERFT]
+    keys += [(ENGINE, column) for column in pages.OUTSIDE_SEARCH]
+    return numbered(keys + [(work, "result") for work in pages.MANAGERS])
+
+
+def numbered(keys):
     return {key: pages.Cell(f"{number}x", "2x") for number, key in enumerate(keys)}
 
 
-def test_the_readme_s_figures_and_machine_are_the_page_s():
-    readme, page = read(ROOT)
-    assert {column for _, column in figures(readme)} == set(pages.HEADLINE)
+def check_that_the_readme_quotes_the_page(folder):
+    readme, page = read(folder)
+    assert figures(readme)
     assert figures(readme).items() <= figures(page).items()
     assert re.search(r"^Measured .*", readme, re.MULTILINE)[0] in page.splitlines()
+    assert set(re.findall(r"^\| `.*M/s.*", readme, re.MULTILINE)) <= set(page.splitlines())
+
+
+def test_the_readme_s_figures_and_machine_are_the_page_s():
+    check_that_the_readme_quotes_the_page(ROOT)
 
 
 def test_a_run_replaces_the_figures_and_marks_a_missed_target(tmp_path):
-    cells = whole_run() | {("iro", "perft from the start"): pages.Cell("1x", "2x", met=False)}
-    pages.write(pages.blocks(cells, "Measured on an abacus.", "Beads.", with_release=False), tmp_path)
+    cells = whole_run() | optional_figures() | {("iro", "tuned perft, start"): pages.Cell("1x", "2x", met=False)}
+    pages.write(pages.blocks(cells, "Measured on an abacus.", "Beads.", EVERY_PEER), tmp_path)
+    check_that_the_readme_quotes_the_page(tmp_path)
+    assert {column for _, column in figures(read(tmp_path)[0])} == set(pages.HEADLINE)
     for old, new in zip(read(ROOT), read(tmp_path), strict=True):
-        assert figures(new)["iro", "perft from the start"] == "1x **missed**"
+        assert figures(new)["iro", "tuned perft, start"] == "1x **missed**"
         assert re.findall(r"^Measured .*", new, re.MULTILINE) == ["Measured on an abacus."]
-        assert "M/s" not in "".join(figures(new).values())
+        assert "| `counter --bulk {depth} {fen}` | chess |" in new
+        assert "M/s" not in new
         assert re.findall(r"^#.*", new, re.MULTILINE) == re.findall(r"^#.*", old, re.MULTILINE)
 
 
-def test_a_run_that_lacks_any_figure_is_not_whole():
-    cells = whole_run()
-    assert pages.is_whole(pages.blocks(cells, "", "", with_release=False))
-    assert not pages.is_whole(pages.blocks(cells, "", "", with_release=True))
+def test_a_run_is_whole_with_every_figure_of_the_peers_that_it_was_given():
+    assert pages.is_whole(pages.blocks(whole_run(), "", "", pages.Given()))
+    cells = whole_run() | optional_figures()
+    assert pages.is_whole(pages.blocks(cells, "", "", EVERY_PEER))
     for lacking in cells:
         rest = {key: cell for key, cell in cells.items() if key != lacking}
-        assert not pages.is_whole(pages.blocks(rest, "", "", with_release=False))
+        assert not pages.is_whole(pages.blocks(rest, "", "", EVERY_PEER))
+
+
+def test_a_benchmark_that_broke_off_is_shown_and_holds_no_other_back():
+    cells = whole_run()
+    del cells["chess", "bulk perft, start"]
+    files = pages.blocks(cells, "", "", pages.Given(), pages.FAILED)
+    assert pages.is_whole(files)
+    assert figures(files["README.md"]["figures"] + "\n")["chess", "bulk perft, start"] == pages.FAILED
+
+
+@pytest.mark.parametrize(
+    ("read_flag", "text", "complaint"),
+    [
+        (peers.source_file, "/no/such.cpp", "no file at /no/such.cpp"),
+        (peers.program, "/no/such", "no program at /no/such"),
+        (peers.build, "/bin/sh", "beside /bin/sh"),
+        (peers.engine, "chess=/no/such", "'/no/such' is not in"),
+        (peers.engine, sys.executable, "is not GAME=COMMAND"),
+        (peers.engine, f"go={sys.executable}", "one of the games iro"),
+        (peers.perft_program, f"chess={sys.executable} {{depth}}", "lacks {fen}"),
+    ],
+)
+def test_a_bad_peer_is_refused(read_flag, text, complaint):
+    with pytest.raises(ArgumentTypeError, match=re.escape(complaint)):
+        read_flag(text)

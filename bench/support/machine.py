@@ -19,4 +19,4 @@ def software(peers):
     system = platform.freedesktop_os_release()["PRETTY_NAME"] if platform.system() == "Linux" else platform.platform()
     command = shlex.split(os.environ.get("CC") or sysconfig.get_config_var("CC"))
     compiler = subprocess.check_output([*command, "--version"], text=True).splitlines()[0]
-    return ", ".join([system, compiler, f"Python {platform.python_version()}", *peers]) + "."
+    return ", ".join([system, compiler, f"Python {platform.python_version()}", *dict.fromkeys(peers)]) + "."

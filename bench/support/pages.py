@@ -1,8 +1,11 @@
 """Writes a run's figures between the markers of docs/performance.md and the README."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
+
+from peers import Outsider
 
 from tilefish.engine import GAMES
 
@@ -10,9 +13,20 @@ ROOT = Path(__file__).parents[2]
 DRAFTS = ROOT / "build" / "bench"
 OWN_GAMES = ("iro", "linkit", "sitrang", "gryphon")
 ABSENT = "not measured"
+FAILED = "**failed**"  # it was tried, and its benchmark broke off
 
 # Each column, with the games that it has a figure for.
-PERFT = dict.fromkeys(["perft from the start", "middle games", "plain perft", "perft, two threads"], GAMES)
+PERFT = dict.fromkeys(
+    [
+        "bulk perft, start",
+        "bulk perft, middle games",
+        "tuned perft, start",
+        "tuned perft, middle games",
+        "plain perft, start",
+        "perft, two threads",
+    ],
+    GAMES,
+)
 SEARCH = {
     "alpha-beta": GAMES,
     "against an outside engine": ("gryphon", "chess"),
@@ -20,8 +34,12 @@ SEARCH = {
     "MCTS, two threads": GAMES,
 }
 MATCHES = {"score against the baseline": OWN_GAMES, "score against Fairy-Stockfish": ("gryphon",), "manager": GAMES}
-RELEASE = dict.fromkeys(["tuned", "plain", "search", "start-up"], GAMES)
-HEADLINE = ["perft from the start", "plain perft", "alpha-beta", "score against the baseline"]
+RELEASE = dict.fromkeys(["plain, start", "plain, middle games", "search", "tuned", "start-up", "a call"], GAMES)
+DEEP = dict.fromkeys(["count", "CPU time", "speed over the release's", "memory beyond the table"], GAMES)
+HEADLINE = ["bulk perft, start", "tuned perft, start", "alpha-beta", "score against the baseline"]
+OUTSIDE_PERFT = ["its perft", "our plain perft", "our bulk perft", "our tuned perft"]
+OUTSIDE_SEARCH = ["its search", "our alpha-beta"]
+MANAGERS = ["one game at once", "two games at once"]
 COSTS = [
     "start to `readyok`, slowest game",
     "`movetime 5`, alphabeta",
@@ -29,6 +47,15 @@ COSTS = [
     "memory beyond `Hash`, alphabeta",
     "memory beyond `Hash`, mcts",
 ]
+
+
+class Given(NamedTuple):
+    """The optional peers."""
+
+    release: Path | None = None
+    fastchess: Path | None = None
+    engines: Sequence[Outsider] = ()
+    perft_programs: Sequence[Outsider] = ()
 
 
 class Cell(NamedTuple):
@@ -44,36 +71,59 @@ def table(heading, *rows):
     return "\n".join(f"| {' | '.join(row)} |".replace("  ", " ") for row in [heading, ["---"] * len(heading), *rows])
 
 
-def table_of_games(cells, columns, with_targets=True):
+def table_of_games(cells, columns, gap, with_targets=True):
     def shown(game, column):
-        return str(cells.get((game, column), ABSENT)) if game in columns[column] else ""
+        return str(cells.get((game, column), gap)) if game in columns[column] else ""
 
     def targets(column):
-        found = [cells[game, column].target for game in GAMES if (game, column) in cells]
-        return ", ".join(found if len(set(found)) > 1 else found[:1])
+        found = {game: cells[game, column].target for game in GAMES if (game, column) in cells}
+        if len(set(found.values())) > 1:
+            return ", ".join(found.get(game, "?") for game in columns[column])
+        return next(iter(found.values()), "")
 
     rows = [[game, *(shown(game, column) for column in columns)] for game in GAMES]
     return table(["game", *columns], *rows, *[["target", *map(targets, columns)]] * with_targets)
 
 
-def table_of_costs(cells):
-    found = {work: cells.get((work, "result"), Cell(ABSENT)) for work in COSTS}
+def table_of_results(cells, works, gap):
+    found = {work: cells.get((work, "result"), Cell(gap)) for work in works}
     return table(["work", "result", "target"], *([work, str(cell), cell.target] for work, cell in found.items()))
 
 
-def blocks(cells, machine, versions, with_release):
-    """For each file, the text of each of its markers. `cells` are keyed by row and column."""
+def table_of_outsiders(cells, outsiders, columns, gap):
+    rows = (
+        [f"`{each.name}`".replace("|", r"\|"), each.game, *(str(cells.get((each, column), gap)) for column in columns)]
+        for each in outsiders
+    )
+    return table(["program", "game", *columns], *rows) if outsiders else ""
+
+
+def blocks(cells, machine, versions, given, gap=ABSENT):
+    """For each file, the text of each of its markers. `cells` are keyed by row and column, and `gap` fills the rest."""
+    outside_perft = table_of_outsiders(cells, [*given.perft_programs, *given.engines], OUTSIDE_PERFT, gap)
+    outside_search = table_of_outsiders(cells, given.engines, OUTSIDE_SEARCH, gap)
     page = {
         "machine": f"{machine}\n{versions}",
-        "perft": table_of_games(cells, PERFT),
-        "search": table_of_games(cells, SEARCH),
-        "matches": table_of_games(cells, MATCHES),
-        "costs": table_of_costs(cells),
-        "release": table_of_games(cells, RELEASE) if with_release else "These figures were taken without `--release`.",
+        "perft": table_of_games(cells, PERFT, gap),
+        "search": table_of_games(cells, SEARCH, gap),
+        "outside": _paragraphs(outside_perft, outside_search) or _without("`--perft-program` or `--engine`"),
+        "matches": table_of_games(cells, MATCHES, gap),
+        "fastchess": table_of_results(cells, MANAGERS, gap) if given.fastchess else _without("`--fastchess`"),
+        "costs": table_of_results(cells, COSTS, gap),
+        "release": table_of_games(cells, RELEASE, gap) if given.release else _without("`--release`"),
+        "deep": table_of_games(cells, DEEP, gap) if given.release else _without("`--release`"),
     }
     headline = {column: (PERFT | SEARCH | MATCHES)[column] for column in HEADLINE}
-    readme = {"figures": f"{table_of_games(cells, headline, with_targets=False)}\n\n{machine}"}
+    readme = {"figures": _paragraphs(table_of_games(cells, headline, gap, with_targets=False), outside_perft, machine)}
     return {"docs/performance.md": page, "README.md": readme}
+
+
+def _paragraphs(*texts):
+    return "\n\n".join(filter(None, texts))
+
+
+def _without(flags):
+    return f"This run was made without {flags}."
 
 
 def is_whole(files):

@@ -5,14 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from statistics import fmean, median
-from time import perf_counter
 
 import psutil
+from commands import PATIENCE
 
 from tilefish.engine import Board
 from tilefish.protocol.client.session import Client, own_command
-
-PATIENCE = 600
 
 MIDDLE_GAMES = tomllib.loads(Path(__file__).with_name("middle_games.toml").read_text())
 
@@ -25,27 +23,21 @@ def all_positions(game):
     return [fen for fens in positions(game).values() for fen in fens]
 
 
-def start(command, protocol="ugi", **options):
+def start(command, protocol="ugi", patience=PATIENCE, **options):
     client = Client(command, protocol)
-    client.greet()
-    for name, value in options.items():
-        client.set_option(name.replace("_", " ") if name != "UCI_Variant" else name, value)
-    client.synchronise()
+    try:
+        client.greet(patience)
+        for name, value in options.items():
+            client.set_option(name.replace("_", " ") if name != "UCI_Variant" else name, value)
+        client.synchronise()
+    except BaseException:
+        client.close()
+        raise
     return client
 
 
 def tilefish(game, **options):
     return start(own_command(), Game=game, **options)
-
-
-def perft(client, fen, depth):
-    """The count, and the seconds that it took."""
-    client.send(f"position fen {fen}")
-    client.synchronise()
-    began = perf_counter()
-    client.send(f"go perft {depth}")
-    total = next(line for line in client.lines("Nodes searched", PATIENCE) if line.startswith("Nodes searched"))
-    return int(total.split()[-1]), perf_counter() - began
 
 
 def search(client, fen, limit):
