@@ -12,7 +12,7 @@ from tilefish.engine.board import Board
 from tilefish.engine.epd import read_position
 from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
-from tilefish.engine.games import find_game
+from tilefish.engine.games import canonical_name, find_game
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -23,7 +23,12 @@ def chosen_game(name: str) -> Game:
 
 
 def _to_game(ctx: click.Context, parameter: click.Parameter, name: str | None) -> Game | None:
-    return None if name is None else chosen_game(name)
+    if name is None:
+        return None
+    name = canonical_name(name)
+    if (configured := canonical_name((ctx.default_map or {}).get("game", name))) != name:
+        raise InputError(f"{ctx.meta['config']} is for {configured}, not {name}")
+    return chosen_game(name)
 
 
 def _note_rules_file(ctx: click.Context, parameter: click.Parameter, path: str | None) -> None:

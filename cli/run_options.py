@@ -17,7 +17,6 @@ from tilefish.cli.options import F
 from tilefish.cli.param_types import NUMBER, SECONDS, Parsed, numbers, whole
 from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
-from tilefish.engine.games import find_game
 
 DEFAULT_GAMES = 20
 MAX_GAMES = 1_000_000_000
@@ -144,9 +143,6 @@ def play_settings(game: Game, players: Sequence[Player], flags: Flags) -> Settin
 
 def contest_settings(game: Game, players: Sequence[Player], flags: Flags) -> Settings:
     """From `contest_options`."""
-    ctx = click.get_current_context()
-    if (meant := find_game(str((ctx.default_map or {}).get("game", game.name))).name) != game.name:
-        raise InputError(f"{ctx.meta['config']} is for {meant}, not {game.name}")
     refuse_without(flags, "book", "book_plies")
     refuse_without(flags, "win_score", "win_plies")
     refuse_without(flags, "draw_score", "draw_plies", "draw_after")

@@ -118,5 +118,6 @@ def test_a_roster_may_come_from_a_config_and_the_flag_outranks_it(home):
     shutil.copy(Board("gryphon").game.data_file("roster.toml"), home / "mine.toml")
     (home / "run.toml").write_text('game = "gryphon"\nroster = "~/absent.toml"\ngames = 2\n')
     assert "absent.toml" in tilefish("match", "--config=~/run.toml", *QUICK).err
+    assert "run.toml is for gryphon, not iro" in tilefish("match", "iro", "--config=~/run.toml").err
     for flags in (["--config=~/run.toml", "--roster=~/mine.toml"], ["--roster=~/mine.toml", "--config=~/run.toml"]):
         assert tilefish("match", *flags, *QUICK, "--json").json["games"] == 2
