@@ -7,7 +7,6 @@ import sys
 import time
 from itertools import cycle, islice
 from random import Random
-from statistics import median_low
 
 import psutil
 import pytest
@@ -59,20 +58,14 @@ def requests_of(game, records):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_match_against_a_bare_loop(benchmark, game, size, figure):
-    rounds = []
-
-    def one_round():
-        records = []
-        start = cpu_seconds()
-        Run(one_node_match(game, size(100, 2))).play(records.append)
-        managed = cpu_seconds() - start
-        requests = list(requests_of(game, records))
-        start = cpu_seconds()
-        bare_loop(game, requests)
-        rounds.append((managed / (cpu_seconds() - start), managed / len(requests)))
-
-    benchmark.pedantic(one_round, rounds=size(3, 1))
-    ratio, seconds = median_low(rounds)
+    records = []
+    start = cpu_seconds()
+    benchmark.pedantic(Run(one_node_match(game, size(100, 2))).play, (records.append,))
+    managed = cpu_seconds() - start
+    requests = list(requests_of(game, records))
+    start = cpu_seconds()
+    bare_loop(game, requests)
+    ratio, seconds = managed / (cpu_seconds() - start), managed / len(requests)
     ours, bare = (f"{1e6 * seconds / share:.0f} µs a ply" for share in (1, ratio))
     work, cell = f"a match at `--nodes 1`, {game}", (game, "manager", f"{ratio:.2f}x")
     figure(work, ours, f"a bare loop {bare}", f"{ratio:.2f}x", "1.5x at most", ratio <= 1.5, cell)

@@ -1,6 +1,5 @@
 """`tilefish match` beside fastchess, on games so quick that the manager's cost shows."""
 
-import json
 import re
 import sys
 from pathlib import Path
@@ -25,12 +24,11 @@ def opening(seed):
 
 
 def by_tilefish(engine, book, games, at_once):
-    """The finished command, and the first player's wins, losses and draws."""
-    command = [Path(sys.executable).with_name("tilefish"), "match", "chess", "--each", " ".join(OPTIONS), "--json"]
+    """The finished command, and the first player's wins, draws and losses."""
+    command = [Path(sys.executable).with_name("tilefish"), "match", "chess", "--each", " ".join(OPTIONS)]
     command += [f"--engine=name={name} cmd='{engine}'" for name in "ab"]
     finished = commands.run([*command, f"--book={book}", f"--games={games}", f"--concurrency={at_once}"])
-    first = json.loads(finished.output)["players"][0]
-    return finished, (first["wins"], first["losses"], first["draws"])
+    return finished, re.search(r"\+(\d+) =(\d+) -(\d+)", finished.output).groups()
 
 
 def by_fastchess(fastchess, engine, book, games, at_once):
@@ -39,7 +37,8 @@ def by_fastchess(fastchess, engine, book, games, at_once):
     command += ["-rounds", str(games // 2), "-repeat", "-concurrency", str(at_once), "-force-concurrency"]
     # It saves its state in the current folder, at the end and else every few games.
     finished = commands.run([*command, "-autosaveinterval", "0"], folder=book.parent)
-    return finished, tuple(map(int, re.findall(r"Wins: (\d+), Losses: (\d+), Draws: (\d+)", finished.output)[-1]))
+    wins, losses, draws = re.findall(r"Wins: (\d+), Losses: (\d+), Draws: (\d+)", finished.output)[-1]
+    return finished, (wins, draws, losses)
 
 
 @pytest.mark.needs("fastchess")
