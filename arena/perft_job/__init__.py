@@ -1,0 +1,1 @@
+"""Deep perft as a job, which a folder makes resumable and a Dask cluster can share."""
