@@ -12,7 +12,7 @@ from typing import Any
 
 from tilefish.arena.perft_job.worker import Batch, Counted, Failure, Order, end_job, rules_signature
 from tilefish.arena.play import cluster
-from tilefish.arena.play.connection import ANSWER_SECONDS, CENSUS_SECONDS, Connection
+from tilefish.arena.play.connection import ANSWER_SECONDS, WORKER_POLL_SECONDS, Connection
 from tilefish.arena.play.worker import OtherBuild
 from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError, RunError
@@ -57,10 +57,10 @@ class _Tasks:
         self._failures: Counter[tuple[int, ...]] = Counter()
 
     def counts(self) -> Counts:
-        self._connection.take_census()
+        self._connection.poll_workers()
         while self._waiting or self._under_way:
-            if time.monotonic() - self._connection.last_census > CENSUS_SECONDS:
-                self._connection.take_census()
+            if time.monotonic() - self._connection.last_poll > WORKER_POLL_SECONDS:
+                self._connection.poll_workers()
             self._top_up()
             try:
                 task = self._finished.get(timeout=POLL_SECONDS)
@@ -96,7 +96,7 @@ class _Tasks:
             task.add_done_callback(self._finished.put)
             return None
         except Exception as error:
-            self._connection.take_census()  # which names the cause, if that is the scheduler or a new worker
+            self._connection.poll_workers()  # which names the cause, if that is the scheduler or a new worker
             self._retry(self._under_way.pop(task), error)
             return None
         if isinstance(outcome, Counted):

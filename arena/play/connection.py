@@ -14,7 +14,7 @@ from tilefish.arena.play.worker import BUILD, OtherBuild
 from tilefish.engine.errors import InputError, RunError, quoted
 from tilefish.engine.game import Warn
 
-CENSUS_SECONDS = 2
+WORKER_POLL_SECONDS = 2
 ANSWER_SECONDS = 5  # for a worker, which may be frozen
 
 
@@ -23,8 +23,8 @@ class Connection:
 
     def __init__(self, address: str, warn: Warn, loss: str) -> None:
         self.client: Any = None
-        self.threads = -1  # of all workers, at the last census
-        self.last_census = time.monotonic()
+        self.threads = -1  # of all workers, at the last poll
+        self.last_poll = time.monotonic()
         self._address, self._warn, self._loss = address, warn, loss
         self._vetted: set[str] = set()
 
@@ -41,7 +41,7 @@ class Connection:
             raise InputError(f"no Dask scheduler answers at {quoted(self._address)}: {cause}") from None
         raise _other_dask(f"the scheduler at {quoted(self._address)}", version)
 
-    def take_census(self) -> None:
+    def poll_workers(self) -> None:
         """Vets the workers that have come, and warns of those that have gone."""
         try:
             workers = self.client.nthreads()
@@ -54,7 +54,7 @@ class Connection:
             self._vet(sorted(workers.keys() - self._vetted))
         if self.threads and not workers:
             self._warn("the cluster has no workers; waiting for one")
-        self.threads, self.last_census = sum(workers.values()), time.monotonic()
+        self.threads, self.last_poll = sum(workers.values()), time.monotonic()
 
     def run_on_workers(self, function: Callable[[str], None], argument: str) -> None:
         """On those that have passed, whatever comes of it."""

@@ -20,7 +20,7 @@ ROSTER = Path(__file__).parents[1] / "engine/perft/lopsided.toml"
 LOOPBACK = "127.0.0.1"
 CHESS_7 = 3_195_901_860
 LONG = ["perft", "chess", 7, "--json"]  # 400 branches, and a second or two
-ENDLESS = ["perft", "gryphon", 8]  # for as long as a test looks on
+ENDLESS = ["perft", "chess", 8]  # longer than a test looks on
 SHORT = ["perft", "chess", 5, "--json", "--divide"]
 
 
@@ -226,7 +226,7 @@ def test_a_worker_with_other_rules_or_files_is_refused(client, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr("tilefish.arena.perft_job.worker.SIGNATURE_DEPTH", 3)
         assert "its compiled rules differ" in tilefish(*SHORT, on_cluster(client)).err
-    for module in ("play.connection", "perft_job.worker"):  # at the census, and in a task
+    for module in ("play.connection", "perft_job.worker"):  # when the workers are polled, and in a task
         with monkeypatch.context() as patch:
             patch.setattr(f"tilefish.arena.{module}.BUILD", "another")
             result = tilefish(*SHORT, on_cluster(client))
@@ -259,7 +259,7 @@ def test_a_worker_keeps_one_table_until_ctrl_c(client, tmp_path):
 
 def test_a_lost_worker_costs_only_its_branches(client, tmp_path):
     victim, wanted = min(client.run(os.getpid).values()), Random(15).randrange(20, 100)
-    with started(*LONG, "--out", tmp_path, on_cluster(client)) as process:
+    with started(*LONG, "--hash=16", "--out", tmp_path, on_cluster(client)) as process:
         wait_for(lambda: len(records(tmp_path)) >= wanted)
         os.kill(victim, signal.SIGKILL)
         out, err = process.communicate(timeout=120)
