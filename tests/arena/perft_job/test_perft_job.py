@@ -16,7 +16,7 @@ from arena_support import started, tilefish, wait_for
 from tilefish.engine import Board
 from tilefish.engine.files.writing import locked_folder
 
-ROSTER = Path(__file__).parents[1] / "engine/perft/lopsided.toml"
+ROSTER = Path(__file__).parents[2] / "engine/perft/lopsided.toml"
 LOOPBACK = "127.0.0.1"
 CHESS_7 = 3_195_901_860
 LONG = ["perft", "chess", 7, "--json"]  # 400 branches, and a second or two
