@@ -15,8 +15,8 @@ HASH_MB = 1024
 MOST_BEYOND_MB = 100
 TARGET = 2
 PATIENCE = 600
-# Which of the game's positions, and the depth. A middle game stands in where no depth from the start takes that long
-# and no more than twice as long, on a Xeon at 2 GHz.
+# Which of the game's positions, and the depth. A middle game stands in where no depth from the start takes the
+# release 60 to 150 seconds on a Xeon at 2 GHz.
 COUNTS = {"iro": (0, 6), "linkit": (3, 6), "sitrang": (0, 8), "gryphon": (1, 7), "chess": (3, 8)}
 
 

@@ -36,7 +36,13 @@ SEARCH = {
 MATCHES = {"score against the baseline": OWN_GAMES, "score against Fairy-Stockfish": ("gryphon",), "manager": GAMES}
 RELEASE = dict.fromkeys(["plain, start", "plain, middle games", "search", "tuned", "start-up", "a call"], GAMES)
 DEEP = dict.fromkeys(["count", "CPU time", "speed over the release's", "memory beyond the table"], GAMES)
-HEADLINE = ["bulk perft, start", "tuned perft, start", "alpha-beta", "score against the baseline"]
+HEADLINE = [
+    "bulk perft, start",
+    "bulk perft, middle games",
+    "tuned perft, start",
+    "alpha-beta",
+    "score against the baseline",
+]
 OUTSIDE_PERFT = ["its perft", "our plain perft", "our bulk perft", "our tuned perft"]
 OUTSIDE_SEARCH = ["its search", "our alpha-beta"]
 MANAGERS = ["one game at once", "two games at once"]
