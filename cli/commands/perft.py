@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from tilefish.arena.perft_job.job import PerftJob
 
 BUILT_IN = "<built-in>"
+SHALLOWEST_MERGED = 7  # a shallower count would hardly repay the imports
 
 
 @click.command("perft")
@@ -99,14 +100,14 @@ def command(
 
 def _count(board: Board, depth: int, threads: int, hash_mb: int, plain: bool) -> tuple[dict[str, int], float]:
     with Progress(f"perft {depth}") as progress:
-        if hash_mb:
+        if hash_mb and depth >= SHALLOWEST_MERGED:
             from tilefish.engine.perft import merged
 
             start = time.perf_counter()
             counts = merged.divide(board, depth, threads, hash_mb, progress.update)
         else:
             start = time.perf_counter()
-            counts = Perft(threads, plain=plain).divide(board.position, depth, progress.update)
+            counts = Perft(threads, hash_mb, plain).divide(board.position, depth, progress.update)
         return board.game.by_move_text(counts), time.perf_counter() - start
 
 

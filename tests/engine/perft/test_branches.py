@@ -153,3 +153,10 @@ def test_a_branch_that_overflows_ends_the_count():
         frontier.expand()
     with pytest.raises(InputError, match="64 bits"):
         list(merged.count_branches(frontier.root, frontier.branches, 40, 2, 16))
+
+
+@pytest.mark.parametrize(("game", "fen", "depth"), [("linkit", None, 5), ("chess", "4k3/8/8/8/8/8/8/4K3 w - - 0 1", 9)])
+def test_a_shallow_count_and_a_root_without_symmetry_are_left_to_the_table(game, fen, depth, monkeypatch):
+    monkeypatch.delattr(Frontier, "expand")
+    board = Board(game, fen)
+    assert merged.divide(board, depth, 1, 1, lambda done, total: None) == Perft(1, 1).divide(board.position, depth)
