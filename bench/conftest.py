@@ -66,8 +66,8 @@ def size(request):
 
 
 @pytest.fixture(scope="session")
-def rounds(size):
-    return size(5, 1)
+def rounds(request, size):
+    return size(5 if request.config.getoption("long") else 3, 1)
 
 
 @pytest.fixture

@@ -43,17 +43,17 @@ def by_fastchess(fastchess, engine, book, games, at_once):
 
 @pytest.mark.needs("fastchess")
 @pytest.mark.parametrize(("at_once", "work"), list(enumerate(MANAGERS, 1)), ids=["one", "two"])
-def test_stockfish_against_itself(at_once, work, request, peer, size, tmp_path, figure, versions):
+def test_stockfish_against_itself(at_once, work, request, peer, rounds, size, tmp_path, figure, versions):
     fastchess, games, book = request.config.getoption("fastchess"), size(100, 2), tmp_path / "book.epd"
     versions["fastchess"] = commands.run([fastchess, "-version"]).output.strip()
     book.write_text("".join(f"{opening(seed)}\n" for seed in range(games // 2)))
     match = peer("stockfish"), book, games, at_once
-    rounds = []
-    for _ in range(size(3, 1)):
+    timings = []
+    for _ in range(rounds):
         (ours, score), (theirs, their_score) = by_tilefish(*match), by_fastchess(fastchess, *match)
         assert score == their_score, "the managers played different games"
-        rounds.append((ours.seconds, ours.seconds / theirs.seconds, ours.cpu_seconds / theirs.cpu_seconds))
-    seconds, ratio, cpu_ratio = map(median, zip(*rounds, strict=True))
+        timings.append((ours.seconds, ours.seconds / theirs.seconds, ours.cpu_seconds / theirs.cpu_seconds))
+    seconds, ratio, cpu_ratio = map(median, zip(*timings, strict=True))
     taken, ratios = f"{games} games in {seconds:.1f} s", f"{ratio:.2f}x its time, {cpu_ratio:.2f}x its CPU time"
     cell = work, "result", f"{taken}: {ratios}"
     figure(f"Stockfish at depth 1, {work}", taken, "fastchess", ratios, "1x its time at most", ratio <= 1, cell)

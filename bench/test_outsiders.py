@@ -30,7 +30,7 @@ def start_playing(engine):
 
 
 @pytest.fixture
-def compare_perft(benchmark, size, figure, cells):
+def compare_perft(benchmark, rounds, size, figure, cells):
     def measure(outsider, count):
         game, counts = outsider.game, {}
         stages = {fen: stage for stage in STAGES for fen in positions(game)[stage]}
@@ -40,7 +40,7 @@ def compare_perft(benchmark, size, figure, cells):
 
         plain, theirs, bulk, tuned = speeds(
             benchmark,
-            size(3, 1),
+            rounds,
             list(stages),
             at_depths(counters.own(game, plain=True), PLAIN_DEPTHS),
             at_depths(count),

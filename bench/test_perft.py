@@ -22,7 +22,7 @@ TABLE_DEPTHS = {"iro": 5, "linkit": 8, "sitrang": 6, "gryphon": 7, "chess": 7}
 
 @pytest.mark.parametrize("stage", STAGES)
 @pytest.mark.parametrize("game", GAMES)
-def test_perft_on_one_thread(game, stage, request, peer, benchmark, size, figure):
+def test_perft_on_one_thread(game, stage, request, peer, benchmark, rounds, size, figure):
     depth, plain_depth = (size(depth_for(depths, game, stage), 3) for depths in (DEPTHS, PLAIN_DEPTHS))
     if game == "chess":
         name, theirs = "Stockfish", start([peer("stockfish")], "uci")
@@ -32,7 +32,7 @@ def test_perft_on_one_thread(game, stage, request, peer, benchmark, size, figure
     with theirs, tilefish(game) as ours:
         tuned, other, bulk, plain = speeds(
             benchmark,
-            1 if (game, stage) in ONE_ROUND else size(3, 1),
+            1 if (game, stage) in ONE_ROUND else rounds,
             positions(game)[stage],
             contestant(counters.of_engine(ours), depth, counts),
             contestant(counters.of_engine(theirs), depth, counts),
@@ -53,14 +53,14 @@ def test_perft_on_one_thread(game, stage, request, peer, benchmark, size, figure
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_perft_on_two_threads(game, benchmark, size, figure):
+def test_perft_on_two_threads(game, benchmark, rounds, size, figure):
     stage, depth = THREADED[game]
     clients = [tilefish(game, Threads=threads) for threads in (2, 1, 1)]
 
     def count(client, fen):
         return counters.of_engine(client)(fen, size(depth, 3))
 
-    scaling(benchmark, size(3, 1), figure, game, "perft", 1.9, positions(game)[stage], count, *clients)
+    scaling(benchmark, rounds, figure, game, "perft", 1.9, positions(game)[stage], count, *clients)
 
 
 @pytest.mark.long

@@ -58,7 +58,7 @@ def test_alpha_beta_beside_the_baseline(game, baseline, search_speeds, figure):
 
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
-def test_two_search_threads(algorithm, game, benchmark, size, limit, figure):
+def test_two_search_threads(algorithm, game, benchmark, rounds, limit, figure):
     clients = [tilefish(game, Search=algorithm, Threads=threads, Hash=64) for threads in (2, 1, 1)]
     seeds = count()
 
@@ -67,7 +67,7 @@ def test_two_search_threads(algorithm, game, benchmark, size, limit, figure):
         client.set_option("Seed", next(seeds))
         return search(client, fen, limit)
 
-    scaling(benchmark, size(3, 1), figure, game, TITLES[algorithm], 1.8, all_positions(game), run, *clients)
+    scaling(benchmark, rounds, figure, game, TITLES[algorithm], 1.8, all_positions(game), run, *clients)
 
 
 @pytest.mark.parametrize(("algorithm", "milliseconds"), [("alphabeta", 5), ("mcts", 20)])
