@@ -36,7 +36,7 @@ class DaskExecutor:
     @property
     def capacity(self) -> int:
         """In games. Unless `concurrency` is given, a second pair waits for each thread, to hide the network."""
-        return 2 * (self._concurrency or max(2 * self._dispatcher.threads, 1))
+        return 2 * (self._concurrency or max(2 * self._dispatcher.connection.threads, 1))
 
     def check_engines(self) -> None:
         """Waits until a worker has started every engine. Raises InputError if it cannot, or is another build."""
@@ -81,7 +81,7 @@ class DaskExecutor:
                 raise event
 
     def _tell_of_silence(self) -> None:
-        heard = self._dispatcher.last_poll
+        heard = self._dispatcher.connection.last_poll
         if heard != self._silence_told and time.monotonic() - heard > SILENCE_SECONDS and not self._is_closed:
             self._silence_told = heard
             self._warn(f"the Dask scheduler has not answered for {SILENCE_SECONDS} s; waiting for it")

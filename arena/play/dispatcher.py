@@ -1,27 +1,21 @@
 """All that a run says to Dask. Any of it can block for as long as the scheduler is silent, so it has a thread."""
 
-import asyncio
 import pickle
-import pkgutil
 import time
 import uuid
-import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Any
 
-import distributed
-
 from tilefish.arena.game_record import GameRecord
+from tilefish.arena.play.connection import ANSWER_SECONDS, WORKER_POLL_SECONDS, Connection
 from tilefish.arena.play.referee import replay_note
 from tilefish.arena.play.schedule import ScheduledGame
-from tilefish.arena.play.worker import BUILD, OtherBuild, PickledCall, Request, end_run, search_signature
+from tilefish.arena.play.worker import OtherBuild, PickledCall, Request, end_run, search_signature
 from tilefish.arena.settings import Settings
-from tilefish.engine.errors import InputError, RunError, quoted
+from tilefish.engine.errors import InputError, RunError
 
-WORKER_POLL_SECONDS = 2
-ANSWER_SECONDS = 5  # for a worker, which may be frozen
 RETRY_SECONDS = 3  # for a machine that is shutting down to leave the cluster
 ATTEMPTS = 3  # at a pair that keeps failing
 
@@ -32,15 +26,12 @@ class Dispatcher:
     """`serve` is the thread. `submit` and `finish` are for others, and do not wait."""
 
     def __init__(self, settings: Settings, address: str, tell: Callable[[Event], None]) -> None:
-        self.threads = -1
-        self.last_poll = time.monotonic()
-        self._address, self._tell = address, tell
+        self.connection = Connection(address, tell, "any pair that it had begun is played again")
+        self._tell = tell
         self._check = Request(uuid.uuid4().hex, settings, search_signature(settings.game), None)
         self._inbox: SimpleQueue[Any] = SimpleQueue()  # requests, finished tasks, and None for the end
         self._tasks: dict[Any, tuple[Request, int]] = {}  # each with its attempt
         self._retries: list[tuple[float, Request, int]] = []  # each with the time when it is due
-        self._vetted: set[str] = set()
-        self._client: Any = None
 
     def submit(self, pair: list[ScheduledGame] | None) -> None:
         """A pair to play, or None for a check of the engines."""
@@ -53,35 +44,23 @@ class Dispatcher:
     def serve(self, connect_seconds: float) -> None:
         """Runs until `finish` or a failure."""
         try:
-            self._connect(connect_seconds)
-            self._poll_workers()
+            self.connection.open(connect_seconds)
+            self.connection.poll_workers()
             while self._take_turn():
                 pass
         except (InputError, RunError) as error:
             self._tell(error)
         except Exception as error:
             self._tell(RunError(f"the cluster failed: {type(error).__name__}: {error}"))
-        if self._client:
+        if self.connection.client:
             with suppress(Exception):  # the workers end a run's idle engines by themselves
                 self._wind_up()
-            self._client.close()
-
-    def _connect(self, seconds: float) -> None:
-        warnings.filterwarnings("ignore", category=distributed.versions.VersionMismatchWarning)
-        try:
-            version = asyncio.run(asyncio.wait_for(_dask_version_at(self._address), seconds))
-            if version == distributed.__version__:
-                self._client = distributed.Client(self._address, timeout=seconds, set_as_default=False)
-                return
-        except (OSError, ValueError) as error:
-            cause = str(error) or f"nothing within {seconds:g} s"
-            raise InputError(f"no Dask scheduler answers at {quoted(self._address)}: {cause}") from None
-        raise _other_dask(f"the scheduler at {quoted(self._address)}", version)
+            self.connection.client.close()
 
     def _take_turn(self) -> bool:
         now = time.monotonic()
-        if now - self.last_poll > WORKER_POLL_SECONDS:
-            self._poll_workers()
+        if now - self.connection.last_poll > WORKER_POLL_SECONDS:
+            self.connection.poll_workers()
         while self._retries and self._retries[0][0] < now:
             self._submit(*self._retries.pop(0)[1:])
         try:
@@ -94,41 +73,9 @@ class Dispatcher:
             self._receive(item)
         return item is not None
 
-    def _poll_workers(self) -> None:
-        try:
-            workers = self._client.nthreads()
-        except Exception as error:
-            raise RunError(f"the Dask scheduler is gone: {error}") from None
-        for worker in sorted(self._vetted - workers.keys()):
-            self._vetted.remove(worker)
-            self._tell(f"the Dask worker {worker} has left; any pair that it had begun is played again")
-        with suppress(TimeoutError):  # each request checks its worker too
-            self._vet(sorted(workers.keys() - self._vetted))
-        if self.threads and not workers:
-            self._tell("the cluster has no workers; waiting for one")
-        self.threads, self.last_poll = sum(workers.values()), time.monotonic()
-
-    def _vet(self, workers: list[str]) -> None:
-        """Asks in a way that needs nothing of ours on the worker, whose Tilefish may be any or none."""
-        if not workers:
-            return
-        for worker, version in self._look_up("distributed:__version__", workers).items():
-            if isinstance(version, str) and version != distributed.__version__:
-                raise _other_dask(f"the worker {worker}", version)
-        for worker, build in self._look_up("tilefish.arena.play.worker:BUILD", workers).items():
-            if build == BUILD:
-                self._vetted.add(worker)
-            elif isinstance(build, str):
-                raise OtherBuild.on(worker, f"it has {build}")
-            elif isinstance(build, ImportError | AttributeError):
-                raise OtherBuild.on(worker, f"it has an older one, or none ({build})")
-
-    def _look_up(self, name: str, workers: list[str]) -> dict[str, Any]:
-        options = {"workers": workers, "on_error": "return", "callback_timeout": ANSWER_SECONDS}
-        return dict(self._client.run(pkgutil.resolve_name, name, **options))
-
     def _submit(self, request: Request, attempt: int) -> None:
-        task = self._client.submit(pickle.loads, pickle.dumps(PickledCall(request)), key=f"tilefish-{uuid.uuid4().hex}")
+        call = pickle.dumps(PickledCall(request))
+        task = self.connection.client.submit(pickle.loads, call, key=f"tilefish-{uuid.uuid4().hex}")
         self._tasks[task] = request, attempt
         task.add_done_callback(self._inbox.put)
 
@@ -139,7 +86,7 @@ class Dispatcher:
             task.add_done_callback(self._inbox.put)
             return
         except Exception as error:
-            self._poll_workers()  # which names the cause, if that is the scheduler or a new worker
+            self.connection.poll_workers()  # which names the cause, if that is the scheduler or a new worker
             self._retry(task, RunError(f"the cluster failed: {type(error).__name__}: {error}"))
             return
         if isinstance(outcome, list):
@@ -168,22 +115,5 @@ class Dispatcher:
         for task in self._tasks:
             if task.status == "finished" and isinstance(games := pickle.loads(task.result(ANSWER_SECONDS)), list):
                 self._tell(games)
-        self._client.cancel(list(self._tasks))
-        if self._vetted:
-            options = {"workers": sorted(self._vetted), "on_error": "ignore", "callback_timeout": ANSWER_SECONDS}
-            self._client.run(end_run, self._check.run, **options)
-
-
-async def _dask_version_at(address: str) -> str:
-    """Asked without a client, which may not even start with a scheduler of another version."""
-    security = distributed.Security().get_connection_args("client")
-    async with distributed.rpc(address, connection_args=security) as scheduler:
-        return str((await scheduler.versions())["packages"]["distributed"])
-
-
-def _other_dask(who: str, version: str) -> InputError:
-    ours = distributed.__version__
-    return InputError(
-        f"{who} has version {version} of Dask, and this machine has {ours}: "
-        f"run pip install distributed=={ours} there, and restart it"
-    )
+        self.connection.client.cancel(list(self._tasks))
+        self.connection.run_on_workers(end_run, self._check.run)
