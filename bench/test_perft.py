@@ -8,7 +8,7 @@ from side_by_side import positions, rate, scaling, speeds, start, tilefish
 from tilefish.engine import GAMES, Board
 
 TIMES_THE_PEER = {"iro": 40, "linkit": 100, "sitrang": 25, "gryphon": 12, "chess": 3}
-ONE_ROUND = {("iro", "middle games"), ("linkit", "start")}  # which takes the baseline a quarter of a minute
+ONE_ROUND = ("iro", "linkit")  # which takes the baseline up to half a minute
 # A second or two of work: less would time the threads' start, and more would not fit the run.
 THREADED = {
     "iro": ("start", 5),
@@ -32,7 +32,7 @@ def test_perft_on_one_thread(game, stage, request, peer, benchmark, rounds, size
     with theirs, tilefish(game) as ours:
         tuned, other, bulk, plain = speeds(
             benchmark,
-            1 if (game, stage) in ONE_ROUND else rounds,
+            1 if game in ONE_ROUND else rounds,
             positions(game)[stage],
             contestant(counters.of_engine(ours), depth, counts),
             contestant(counters.of_engine(theirs), depth, counts),
