@@ -1,4 +1,4 @@
-"""A sixth game is one folder: tests/sixth_game/pawns, added to a copy of Tilefish as docs/architecture.md says."""
+"""A sixth game is one folder: tests/sixth_game/pawns, added to a copy of Tilefish as docs/developing.md says."""
 
 import json
 import os
