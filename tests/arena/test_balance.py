@@ -31,7 +31,8 @@ def test_each_side_plays_its_setup_with_both_colours(tmp_path):
 
 def test_a_game_without_setups_gets_the_first_players_edge():
     result = tilefish("balance", "linkit", "--games", 4, "--nodes", 30)
-    assert [line.split("  ")[0] for line in result.out.splitlines()] == ["Games", "First player", "Draws", "Plies"]
+    labels = [line.split("  ")[0] for line in result.out.splitlines()]
+    assert labels == ["Game", "Limits", "Games", "First player", "Draws", "Plies"]
     assert "has no setups" in tilefish("balance", "linkit", "--side", "x").err
 
 
