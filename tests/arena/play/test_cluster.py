@@ -112,7 +112,7 @@ def test_a_worker_with_other_files_is_refused_although_it_joins_late(scheduler, 
     for package in (tilefish.arena, tilefish.engine, tilefish.protocol):
         copy = tmp_path / Path(*package.__name__.split("."))
         shutil.copytree(package.__path__[0], copy, copy_function=os.symlink, ignore=lambda *_: ["__pycache__"])
-    limits = tmp_path / "tilefish/arena/limits.py"
+    limits = tmp_path / "tilefish/arena/engines/move_limits.py"
     text = limits.read_text()
     limits.unlink()
     limits.write_text(text + "MAX_SECONDS += 1\n")
