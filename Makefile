@@ -35,6 +35,7 @@ lint: build .venv/extra-web .venv/extra-lint
 	@mkdir -p build/mypy/tilefish
 	@for layer in $(LAYERS); do ln -sfn ../../../$$layer build/mypy/tilefish/$$layer; done
 	$(BIN)/mypy $(addprefix -p tilefish.,$(LAYERS))
+	cd build/mypy && $(CURDIR)/$(BIN)/lint-imports --no-cache --no-logo $(CURDIR)/pyproject.toml
 
 # A wheel that was built from the sdist, installed where the checkout cannot be seen.
 build/wheel/installed: $(SOURCES) setup.py pyproject.toml | .venv/extra-lint
