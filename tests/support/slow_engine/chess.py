@@ -90,6 +90,8 @@ class Position:
             between, crossed = ((5, 6), (4, 5, 6)) if file == 7 else ((1, 2, 3), (4, 3, 2))
             if owner(right) != self.side or any((x, rank) in self.pieces for x in between):
                 continue
+            if self.pieces.get((4, rank)) not in ("K", "k"):  # only a planted fault leaves such a right standing
+                continue
             if not any(self.is_attacked((x, rank), other(self.side)) for x in crossed):
                 yield name((4, rank)) + name((crossed[-1], rank))
 
