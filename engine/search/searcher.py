@@ -1,6 +1,8 @@
 """The one way in to both searches: settings, memory and evaluation, and results in the game's own words."""
 
+from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 
 from tilefish.engine.arguments import check_number, check_type, check_whole
 from tilefish.engine.board import Board
@@ -28,6 +30,7 @@ DEFAULT_MOVETIME_MS = 1000
 MAX_HASH_MB = 1 << 20
 MAX_MULTIPV = 512
 MOST_NODES = 1 << 62
+BRIEF_NODES = 2000  # so few take milliseconds, for which Ctrl-C can wait
 
 
 class Searcher:
@@ -148,6 +151,9 @@ class Searcher:
         return self._eval_file.network_for(game, self.algorithm)
 
 
+_idle: deque[tuple[Game, int, Searcher]] = deque(maxlen=1)
+
+
 def search(
     board: Board,
     *,
@@ -172,14 +178,30 @@ def search(
         movetime=None if movetime is None else _reachable("movetime", movetime),
         mate=None if mate is None else check_whole("mate", _reachable("mate", mate)),
     )
-    searcher = Searcher(check_whole("hash_mb", hash_mb))
+    searcher = _idle_searcher(board.game, check_whole("hash_mb", hash_mb))
     searcher.algorithm = algorithm.lower()
     searcher.threads = check_range("threads", check_whole("threads", threads), 1, MAX_THREADS)
     searcher.multipv = check_range("multipv", check_whole("multipv", multipv), 1, MAX_MULTIPV)
     searcher.skill = check_range("skill", check_number("skill", skill), 0, skills.FULL_SKILL)
     searcher.seed = check_whole("seed", seed)
     request = SearchRequest(limits if limits.bounded else Limits(movetime=DEFAULT_MOVETIME_MS))
-    return interruptibly(lambda: searcher.run(board, request), request.stop)
+    if limits.nodes is not None and limits.nodes <= BRIEF_NODES:
+        result = searcher.run(board, request)
+    else:
+        result = interruptibly(lambda: searcher.run(board, request), request.stop)
+    if hash_mb <= DEFAULT_HASH_MB and threads == 1:
+        _idle.append((board.game, hash_mb, searcher))
+    return result
+
+
+def _idle_searcher(game: Game, hash_mb: int) -> Searcher:
+    """As good as new. To clear the last call's costs far less than to allocate another."""
+    with suppress(IndexError):
+        last_game, last_hash_mb, searcher = _idle.pop()
+        if last_game is game and last_hash_mb == hash_mb:
+            searcher.clear()
+            return searcher
+    return Searcher(hash_mb)
 
 
 def _reachable(name: str, limit: float) -> float:

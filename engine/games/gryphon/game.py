@@ -99,7 +99,7 @@ class Gryphon(ChessFamily):
     def with_rules_file(self, path: StrPath) -> Gryphon:
         return Gryphon(_load_roster(path), os.fsdecode(path))
 
-    @property
+    @cached_property
     def fingerprint(self) -> str:
         return f"{self.name}-{self.roster.digest()}"
 

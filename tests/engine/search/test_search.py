@@ -1,4 +1,5 @@
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from random import Random
 
@@ -31,6 +32,24 @@ def searcher_for(algorithm, hash_mb=2):
 
 def outline(result):
     return result.lines, result.nodes, result.depth
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_call_of_search_owes_nothing_to_earlier_calls(name):
+    board = random_board(name, 3, 6)
+    calls = [
+        {"nodes": 1500},
+        {"nodes": 3000, "multipv": 2},
+        {"nodes": 500, "algorithm": "mcts"},
+        {"skill": 3, "depth": 4},
+    ]
+    fresh = []
+    for call in calls:
+        search(Board(name), nodes=1, hash_mb=1)  # another size, so the next call gets a new table
+        fresh.append(outline(search(board, **call)))
+    assert [outline(search(board, **call)) for call in calls for _ in "ab"][1::2] == fresh
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(lambda call: outline(search(board, **call)), calls * 3)) == fresh * 3
 
 
 @every_algorithm
