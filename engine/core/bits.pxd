@@ -1,4 +1,4 @@
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint8_t, uint64_t
 
 ctypedef uint64_t Bitboard
 
@@ -8,6 +8,7 @@ cdef extern from "intrinsics.h" nogil:
     int leading_zeros "__builtin_clzll"(Bitboard bits)
     Bitboard flip_ranks "__builtin_bswap64"(Bitboard bits)
     Bitboard keep_low_bits "tf_keep_low_bits"(Bitboard bits, unsigned count)
+    uint64_t high_product "tf_high_product"(uint64_t first, uint64_t second)
     void prefetch "__builtin_prefetch"(const void* address)
 
     # Declared as an integer so that Cython passes its operators through to C.
@@ -18,6 +19,16 @@ cdef extern from "intrinsics.h" nogil:
     Bitboard lane "tf_lane"(Lanes lanes, int index)
     Lanes count_lanes "tf_count_lanes"(Lanes lanes)
     bint any_lane "tf_any_lane"(Lanes lanes)
+    unsigned empty_lanes "tf_empty_lanes"(Lanes lanes)
+    Lanes filled_lanes "tf_filled_lanes"(Lanes lanes)
+    Lanes bits_of_squares "tf_bits_of_squares"(const uint8_t* squares)
+    Lanes transpose_quarters "tf_transpose_quarters"(Lanes lanes)
+
+    void copy_words "tf_copy_words"(void* target, const void* source, size_t size)
+    unsigned differing_bytes "tf_differing_bytes"(const void* first, const void* second)
+
+cdef enum:
+    OFF_BOARD = 64  # for `bits_of_squares`
 
 
 cdef inline Bitboard bit(int square) noexcept nogil:
@@ -46,6 +57,12 @@ cdef inline Bitboard unite(Lanes lanes) noexcept nogil:
     return lane(lanes, 0) | lane(lanes, 1) | lane(lanes, 2) | lane(lanes, 3)
 
 
+cdef inline Bitboard shared_by_lanes(Lanes lanes) noexcept nogil:
+    """The squares that are in two lanes or more."""
+    cdef Bitboard a = lane(lanes, 0), b = lane(lanes, 1), c = lane(lanes, 2), d = lane(lanes, 3)
+    return a & b | c & d | (a | b) & (c | d)
+
+
 cdef inline uint64_t sum_lanes(Lanes lanes) noexcept nogil:
     return lane(lanes, 0) + lane(lanes, 1) + lane(lanes, 2) + lane(lanes, 3)
 
@@ -60,6 +77,17 @@ cdef inline uint64_t scramble(uint64_t value) noexcept nogil:
     value = (value ^ (value >> 32)) * 0xD6E8FEB86659FD93ULL
     value = (value ^ (value >> 32)) * 0xD6E8FEB86659FD93ULL
     return value ^ (value >> 32)
+
+
+cdef inline uint64_t digest(uint64_t seed, const void* start, size_t size) noexcept nogil:
+    """A hash of a constant number of bytes, a multiple of 16, with one multiplication for each 16."""
+    cdef const uint64_t* words = <const uint64_t*>start
+    cdef uint64_t first, second
+    cdef size_t i
+    for i in range(size // 16):
+        first, second = words[2 * i] ^ seed ^ 0xD6E8FEB86659FD93ULL, words[2 * i + 1] ^ 0x9E3779B97F4A7C15ULL
+        seed = first * second ^ high_product(first, second)
+    return seed
 
 
 cdef inline Bitboard gauge(int value, int bits) noexcept nogil:

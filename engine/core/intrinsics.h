@@ -2,10 +2,17 @@
 #ifndef TILEFISH_INTRINSICS_H
 #define TILEFISH_INTRINSICS_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 #ifdef __x86_64__
 #include <immintrin.h>
+#endif
+
+/* The kernels take constant flags, which cost nothing only if every helper is inlined. */
+#if defined(NDEBUG) && defined(CYTHON_INLINE)
+#undef CYTHON_INLINE
+#define CYTHON_INLINE inline __attribute__((always_inline))
 #endif
 
 #ifdef TILEFISH_PEXT
@@ -34,6 +41,9 @@ static inline uint64_t tf_keep_low_bits(uint64_t bits, unsigned count) {
 #endif
 }
 
+/* The upper half of a 128-bit product. */
+#define tf_high_product(a, b) ((uint64_t)((unsigned __int128)(a) * (b) >> 64))
+
 /* Four bitboards side by side: one AVX2 register, or whatever the compiler has in its place. */
 typedef uint64_t tf_lanes __attribute__((vector_size(32), aligned(8), may_alias));
 #define tf_load_lanes(from) (*(const tf_lanes *)(from))
@@ -60,6 +70,70 @@ static inline int tf_any_lane(tf_lanes lanes) {
     return !_mm256_testz_si256((__m256i)lanes, (__m256i)lanes);
 #else
     return (lanes[0] | lanes[1] | lanes[2] | lanes[3]) != 0;
+#endif
+}
+
+/* Rounded up to whole lanes. Compilers would copy a struct, or a loop that is not volatile, in halves of that. */
+static inline void tf_copy_words(void *target, const void *source, size_t size) {
+    for (size_t i = 0; i < (size + sizeof(tf_lanes) - 1) / sizeof(tf_lanes); i++)
+        ((volatile tf_lanes *)target)[i] = ((const volatile tf_lanes *)source)[i];
+}
+
+/* Quarter q of lane i becomes quarter i of lane q. */
+static inline tf_lanes tf_transpose_quarters(tf_lanes lanes) {
+#ifdef __AVX2__
+    const __m256i in_half = _mm256_broadcastsi128_si256(_mm_set_epi64x(0x0F0E0B0A07060302, 0x0D0C090805040100));
+    __m256i halves = _mm256_permutevar8x32_epi32((__m256i)lanes, _mm256_setr_epi32(0, 2, 4, 6, 1, 3, 5, 7));
+    return (tf_lanes)_mm256_shuffle_epi8(halves, in_half);
+#else
+    tf_lanes transposed = {0};
+    for (int q = 0; q < 4; q++)
+        for (int i = 0; i < 4; i++)
+            transposed[q] |= (lanes[i] >> 16 * q & 0xFFFF) << 16 * i;
+    return transposed;
+#endif
+}
+
+/* All ones in each lane that has any bit. */
+#define tf_filled_lanes(lanes) ((tf_lanes)((lanes) != 0))
+
+/* A bit for each lane that has none. */
+static inline unsigned tf_empty_lanes(tf_lanes lanes) {
+#ifdef __AVX2__
+    return _mm256_movemask_pd((__m256d)(lanes == 0));
+#else
+    return (lanes[0] == 0) | (lanes[1] == 0) << 1 | (lanes[2] == 0) << 2 | (lanes[3] == 0) << 3;
+#endif
+}
+
+/* The bit of each of four squares. Square 64 has none. */
+static inline tf_lanes tf_bits_of_squares(const uint8_t *squares) {
+#ifdef __AVX2__
+    int32_t four;
+    __builtin_memcpy(&four, squares, sizeof four);
+    return (tf_lanes)_mm256_sllv_epi64(_mm256_set1_epi64x(1), _mm256_cvtepu8_epi64(_mm_cvtsi32_si128(four)));
+#else
+    tf_lanes bits;
+    for (int i = 0; i < 4; i++)
+        bits[i] = (uint64_t)(squares[i] < 64) << (squares[i] & 63);
+    return bits;
+#endif
+}
+
+/* The greatest of some numbers, after which come seven or more that are no greater. */
+static inline int tf_greatest(const int *numbers, int count) {
+#ifdef __AVX2__
+    __m256i eight = _mm256_loadu_si256((const __m256i *)numbers);
+    for (int i = 8; i < count; i += 8)
+        eight = _mm256_max_epi32(eight, _mm256_loadu_si256((const __m256i *)(numbers + i)));
+    __m128i four = _mm_max_epi32(_mm256_castsi256_si128(eight), _mm256_extracti128_si256(eight, 1));
+    four = _mm_max_epi32(four, _mm_shuffle_epi32(four, 0x4E));
+    return _mm_cvtsi128_si32(_mm_max_epi32(four, _mm_shuffle_epi32(four, 0xB1)));
+#else
+    int best = numbers[0];
+    for (int i = 1; i < count; i++)
+        best = numbers[i] > best ? numbers[i] : best;
+    return best;
 #endif
 }
 

@@ -68,11 +68,13 @@ cdef class Position:
     # Python packs small objects side by side; the padding keeps two threads' `top` out of one pair of cache lines.
     cdef char padding_before[128]
     cdef Header* top
-    cdef char* stack
+    cdef char* stack  # starts on a cache line of `memory`
+    cdef char* memory
     cdef size_t state_size
     cdef size_t capacity
     cdef char padding_after[128]
 
+    cdef bint overrides_unmake  # a game that does not may clear this, to spare the call
     cdef readonly int max_margin    # 0 unless wins differ in worth; at most 24
     cdef readonly int board_planes  # see `write_features`
     cdef readonly int fact_planes
@@ -87,7 +89,7 @@ cdef class Position:
     cdef Position duplicate(self, size_t plies_back, size_t plies_ahead)
 
     # What a game must supply. The two lists are legal, disjoint and together complete.
-    # Of the methods from here on, only `compute_key` and `unmake` are called once `top.winner` is set.
+    # Of the methods from here on, only the keys and `unmake` are called once `top.winner` is set.
     cdef int list_noisy(self, Move* moves) noexcept nogil
     cdef int list_quiet(self, Move* moves) noexcept nogil
     cdef void make(self, Move move) noexcept nogil
@@ -106,6 +108,7 @@ cdef class Position:
     cdef int count_moves(self) noexcept nogil
     cdef uint64_t count_two_plies(self) noexcept nogil
     cdef uint64_t count_three_plies(self) noexcept nogil
+    cdef uint64_t quick_key(self) noexcept nogil  # or 0. With a second key this cheap, perft's table holds two plies
 
     # Hints for the searches.
     cdef Threat threat(self) noexcept nogil
@@ -113,6 +116,7 @@ cdef class Position:
     cdef int list_distinct(self, Move* moves) noexcept nogil  # the quiet moves; of several that come to the same, one
     cdef void rate_moves(self, const Move* moves, int count, int* ratings) noexcept nogil  # orders moves; MCTS priors
     cdef int exchange(self, Move move) noexcept nogil  # what a move wins or loses once the recaptures are over
+    cdef bint exchange_at_least(self, Move move, int least) noexcept nogil
     cdef bint may_pass(self) noexcept nogil  # whether null-move pruning is sound here
     cdef void make_null(self) noexcept nogil
 
@@ -124,3 +128,10 @@ cdef class Position:
 
     cdef inline Header* above(self) noexcept nogil:
         return <Header*>(<char*>self.top + self.state_size)
+
+    cdef inline void retract(self) noexcept nogil:
+        """`unmake`, for loops that it would slow."""
+        if self.overrides_unmake:
+            self.unmake()
+        else:
+            self.top = <Header*>(<char*>self.top - self.state_size)

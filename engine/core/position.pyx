@@ -1,35 +1,39 @@
 """The stack of states, the draw rules, defaults for the optional parts of the contract, and Python's way in."""
 
-from libc.stdlib cimport calloc, free, realloc
-from libc.string cimport memcpy
+from libc.stdlib cimport free, malloc
+from libc.string cimport memcpy, memset
+
+cdef size_t CACHE_LINE = 64
 
 
 cdef class Position:
     """The base of every game's compiled rules. position.pxd has the contract."""
 
     def __dealloc__(self):
-        free(self.stack)
+        free(self.memory)
 
     cdef int allocate(self, size_t state_size) except -1:
         """Starts the stack with one undecided state, otherwise zero."""
-        self.stack = <char*>calloc(1, state_size)
-        if self.stack == NULL:
-            raise MemoryError()
         self.state_size = state_size
-        self.capacity = 1
-        self.top = <Header*>self.stack
+        self.overrides_unmake = True
+        self.reserve(4)
+        memset(self.top, 0, state_size)
         self.top.winner = UNDECIDED
-        return self.reserve(4)
+        return 0
 
     cdef int reserve(self, size_t plies) except -1:
         cdef size_t height = (<char*>self.top - self.stack) // self.state_size
         cdef size_t capacity = 2 * height + plies + 1
         if height + plies < self.capacity:
             return 0
-        cdef char* stack = <char*>realloc(self.stack, capacity * self.state_size)
-        if stack == NULL:
+        cdef char* memory = <char*>malloc(capacity * self.state_size + CACHE_LINE)
+        if memory == NULL:
             raise MemoryError()
-        self.stack = stack
+        cdef char* stack = memory + -<size_t>memory % CACHE_LINE
+        if self.memory != NULL:
+            memcpy(stack, self.stack, (height + 1) * self.state_size)
+        free(self.memory)
+        self.memory, self.stack = memory, stack
         self.capacity = capacity
         self.top = <Header*>(stack + height * self.state_size)
         return 0
@@ -50,6 +54,7 @@ cdef class Position:
         twin.reserve(plies_back + plies_ahead)
         memcpy(twin.stack, <char*>self.top - plies_back * self.state_size, (plies_back + 1) * self.state_size)
         twin.top = <Header*>(twin.stack + plies_back * self.state_size)
+        twin.overrides_unmake = self.overrides_unmake
         twin.max_margin = self.max_margin
         twin.board_planes = self.board_planes
         twin.fact_planes = self.fact_planes
@@ -86,7 +91,7 @@ cdef class Position:
     cdef uint64_t count_two_plies_after(self, Move move) noexcept nogil:
         self.make(move)
         cdef uint64_t count = self.count_two_plies() if self.top.winner == UNDECIDED else 0
-        self.unmake()
+        self.retract()
         return count
 
     cdef int list_noisy(self, Move* moves) noexcept nogil:
@@ -144,6 +149,9 @@ cdef class Position:
             total += self.count_two_plies_after(moves[i])
         return total
 
+    cdef uint64_t quick_key(self) noexcept nogil:
+        return 0
+
     cdef Threat threat(self) noexcept nogil:
         return CALM
 
@@ -160,6 +168,9 @@ cdef class Position:
 
     cdef int exchange(self, Move move) noexcept nogil:
         return 0
+
+    cdef bint exchange_at_least(self, Move move, int least) noexcept nogil:
+        return self.exchange(move) >= least
 
     cdef bint may_pass(self) noexcept nogil:
         return False

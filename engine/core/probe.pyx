@@ -22,6 +22,10 @@ cdef class Probe:
         """The key, worked out from scratch."""
         return self.position.compute_key(salt)
 
+    def quick_key(self):
+        """The second key of perft's shallowest entries, or 0 if the game has none."""
+        return self.position.quick_key()
+
     def margin(self):
         """How clearly the winner won."""
         return self.position.top.margin
@@ -29,6 +33,10 @@ cdef class Probe:
     def exchange(self, Move move):
         """The move's static exchange evaluation."""
         return self.position.exchange(move)
+
+    def exchange_at_least(self, Move move, int least):
+        """Whether it comes to so much or more."""
+        return self.position.exchange_at_least(move, least)
 
     def noisy(self):
         """What `list_noisy` lists."""

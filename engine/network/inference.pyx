@@ -3,13 +3,12 @@
 from libc.stdint cimport int64_t, uint8_t, uint16_t
 from libc.string cimport memcpy
 
-from tilefish.engine.core.bits cimport has, popcount
+from tilefish.engine.core.bits cimport differing_bytes, has, popcount
 
 cdef extern from "intrinsics.h" nogil:
     ctypedef int Units "tf_units"
     Units load_units "tf_load_units"(const int16_t* source)
     void store_units "tf_store_units"(int16_t* target, Units units)
-    unsigned differing_bytes "tf_differing_bytes"(const void* first, const void* second)
 
 cdef enum:
     FULL = 255          # a hidden unit's greatest value, which stands for 1

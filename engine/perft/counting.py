@@ -31,14 +31,15 @@ class Stopped(Exception):
 class Perft:
     """Counts any number of positions, sharing one table, until it is stopped.
 
-    With `plain` it lists and makes every move with the search's own code, and uses no table.
+    With `plain` it lists and makes every move with the search's own code, and uses no table. With `bulk` it makes
+    all but the last ply's, which it counts, as most other programs do.
     """
 
-    def __init__(self, threads: int = 1, hash_mb: int = 0, plain: bool = False) -> None:
+    def __init__(self, threads: int = 1, hash_mb: int = 0, plain: bool = False, bulk: bool = False) -> None:
         self._threads = check_range("threads", threads, 1, MAX_THREADS)
         self._wanted_tasks = TASKS_PER_THREAD * threads
-        self._table = Block(hash_mb) if check_range("hash", hash_mb, 0, MAX_HASH_MB) else None
-        self._plain = plain
+        self._table = Block(hash_mb) if check_range("hash", hash_mb, 0, MAX_HASH_MB) and not plain else None
+        self._counted_plies = 0 if plain else 1 if bulk else 3
         self._control = Control()
 
     def stop(self) -> None:
@@ -71,7 +72,7 @@ class Perft:
 
         def work() -> None:
             position = root.clone()
-            counter = Counter(position, self._control, self._table, self._plain)
+            counter = Counter(position, self._control, self._table, self._counted_plies)
             while not self._control.stopped:
                 try:
                     path, part = waiting.popleft()

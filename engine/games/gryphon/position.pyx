@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint64_t
 
-from tilefish.engine.core.bits cimport Bitboard, bit, pop_lowest, scramble
+from tilefish.engine.core.bits cimport Bitboard, bit, digest, pop_lowest, scramble
 from tilefish.engine.core.position cimport (
     BLACK_FACT, CALM, DRAWN, FORCED, MAX_MOVES, NOISY, UNDECIDED, WINS_NEXT, Move, Position, Threat, fact_key,
 )
@@ -13,7 +13,10 @@ from tilefish.engine.games.gryphon.movegen.attacks cimport en_passant_takers, fi
 from tilefish.engine.games.gryphon.movegen.geometry cimport EVERYWHERE
 from tilefish.engine.games.gryphon.movegen.hints cimport rate, settle_exchange, wins_next
 from tilefish.engine.games.gryphon.movegen.listing cimport list_legal
-from tilefish.engine.games.gryphon.movegen.making cimport has_extra_win, lacks_material, make_move, set_en_passant
+from tilefish.engine.games.gryphon.movegen.making cimport (
+    has_extra_win, is_ordinary, lacks_material, make_move, make_ordinary_move, offer_en_passant, passes_pawn,
+    set_en_passant,
+)
 from tilefish.engine.games.gryphon.movegen.moves cimport count_legal
 from tilefish.engine.games.gryphon.movegen.state cimport (
     CASTLING_FACT, CHECKS_FACT, EN_PASSANT_FACT, State, fairies, occupancy, origin_of, toggle,
@@ -22,6 +25,9 @@ from tilefish.engine.games.gryphon.movegen.tables cimport KING, PAWN, Rulebook, 
 from tilefish.engine.games.gryphon.perft.counting cimport count_last_two_plies
 
 from tilefish.engine.games.gryphon.notation import CORNERS, SIEGE_CHECKS, Layout
+
+cdef enum:
+    UNBOUNDED = 1 << 24
 
 
 cdef int list_noisy_from(const Rules* rules, const State* state, Bitboard origins, Move* moves) noexcept nogil:
@@ -49,6 +55,7 @@ cdef class GryphonPosition(Position):
         self.rules = &rulebook.rules
         self.board_planes, self.fact_planes = BOARD_PLANES, FACT_PLANES
         self.allocate(sizeof(State))
+        self.overrides_unmake = False
         cdef State* state = self.state()
         cdef int code, square, side = layout.side
         for square, letter in layout.board.items():
@@ -61,7 +68,7 @@ cdef class GryphonPosition(Position):
         state.head.move_number = layout.move_number
         state.checks_left[0], state.checks_left[1] = layout.checks or (SIEGE_CHECKS, SIEGE_CHECKS)
         state.castling = sum([1 << i for i, right in enumerate(CORNERS) if right in layout.castling])
-        find_restraints(self.rules, state, side, True)
+        self.restrain()
         if not self.rules.extra_wins:
             state.head.dead = lacks_material(state)
         elif has_extra_win(state, side ^ 1):
@@ -106,16 +113,27 @@ cdef class GryphonPosition(Position):
     cdef inline State* state(self) noexcept nogil:
         return <State*>self.top
 
+    cdef inline State* restrained(self) noexcept nogil:
+        if not self.state().restrained:
+            self.restrain()
+        return self.state()
+
+    cdef void restrain(self) noexcept nogil:
+        if fairies(self.state()):
+            find_restraints(self.rules, self.state(), self.top.side, True)
+        else:
+            find_restraints(self.rules, self.state(), self.top.side, False)
+
     cdef int share_with(self, Position twin) except -1:
         (<GryphonPosition>twin).rulebook = self.rulebook
         (<GryphonPosition>twin).rules = self.rules
         return 0
 
     cdef int list_noisy(self, Move* moves) noexcept nogil:
-        return list_noisy_from(self.rules, self.state(), EVERYWHERE, moves)
+        return list_noisy_from(self.rules, self.restrained(), EVERYWHERE, moves)
 
     cdef int list_quiet(self, Move* moves) noexcept nogil:
-        return list_quiet_from(self.rules, self.state(), EVERYWHERE, moves)
+        return list_quiet_from(self.rules, self.restrained(), EVERYWHERE, moves)
 
     cdef bint is_legal(self, Move move) noexcept nogil:
         cdef Move moves[MAX_MOVES]
@@ -124,9 +142,9 @@ cdef class GryphonPosition(Position):
         if not origin:
             return False
         if move & NOISY:
-            count = list_noisy_from(self.rules, self.state(), origin, moves)
+            count = list_noisy_from(self.rules, self.restrained(), origin, moves)
         else:
-            count = list_quiet_from(self.rules, self.state(), origin, moves)
+            count = list_quiet_from(self.rules, self.restrained(), origin, moves)
         for i in range(count):
             if moves[i] == move:
                 return True
@@ -134,25 +152,40 @@ cdef class GryphonPosition(Position):
 
     cdef void make(self, Move move) noexcept nogil:
         cdef State* state = self.state()
+        cdef size_t side = state.head.side
         self.top = &state[1].head
-        if fairies(state):
-            make_move(self.rules, state, state + 1, state.head.side, move, True, True)
+        if not is_ordinary(state, move):
+            self.make_special(move)
+            return
+        if self.rules.extra_wins:
+            make_ordinary_move(self.rules, state, state + 1, side, move, True)
         else:
-            make_move(self.rules, state, state + 1, state.head.side, move, False, True)
+            make_ordinary_move(self.rules, state, state + 1, side, move, False)
+        if passes_pawn(state + 1, side, move):
+            self.after_double_step(move)
+
+    # These two are rare, and calls keep their code out of `make`.
+
+    cdef void make_special(self, Move move) noexcept nogil:
+        cdef State* before = self.state() - 1
+        make_move(self.rules, before, self.state(), before.head.side, move, True, True)
+
+    cdef void after_double_step(self, Move move) noexcept nogil:
+        offer_en_passant(self.rules, self.state(), move)
 
     cdef void make_null(self) noexcept nogil:
         Position.make_null(self)
         if self.state().en_passant:
             set_en_passant(self.state(), 0)
-        find_restraints(self.rules, self.state(), self.top.side, True)
+        self.restrain()
 
     cdef int count_moves(self) noexcept nogil:
         if fairies(self.state()):
-            return count_legal(self.rules, self.state(), self.top.side, True)
-        return count_legal(self.rules, self.state(), self.top.side, False)
+            return count_legal(self.rules, self.restrained(), self.top.side, True)
+        return count_legal(self.rules, self.restrained(), self.top.side, False)
 
     cdef uint64_t count_two_plies(self) noexcept nogil:
-        return count_last_two_plies(self.rules, self.state())
+        return count_last_two_plies(self.rules, self.restrained())
 
     cdef int outcome_without_moves(self) noexcept nogil:
         return self.top.side ^ 1 if self.state().checkers else DRAWN
@@ -171,22 +204,38 @@ cdef class GryphonPosition(Position):
             key ^= fact_key(EN_PASSANT_FACT + state.en_passant, salt)
         return key ^ fact_key(BLACK_FACT, salt) if state.head.side else key
 
+    cdef uint64_t quick_key(self) noexcept nogil:
+        cdef const State* state = self.state()
+        cdef uint64_t rights = state.castling | state.en_passant << 4 | state.head.side << 10
+        rights |= state.checks_left[0] << 12 | state.checks_left[1] << 16
+        return digest(self.rules.identity ^ rights * 0x9E3779B97F4A7C15ULL, state.board, sizeof(state.board))
+
     cdef int evaluate(self) noexcept nogil:
         self.evaluated_key = self.top.key
         return evaluate_state(self.rules, self.state(), &self.armies)
 
     cdef Threat threat(self) noexcept nogil:
-        if self.rules.extra_wins and wins_next(self.rules, self.state(), True):
-            return WINS_NEXT
+        if self.rules.extra_wins:
+            if wins_next(self.rules, self.restrained() if self.needs_one_check() else self.state(), True):
+                return WINS_NEXT
         return FORCED if self.state().checkers else CALM
+
+    cdef inline bint needs_one_check(self) noexcept nogil:
+        return self.state().checks_left[self.top.side] <= 1
 
     cdef void rate_moves(self, const Move* moves, int count, int* ratings) noexcept nogil:
         rate(self.rules, self.state(), moves, count, ratings)
 
     cdef int exchange(self, Move move) noexcept nogil:
+        return self.exchange_within(move, -UNBOUNDED, UNBOUNDED)
+
+    cdef bint exchange_at_least(self, Move move, int least) noexcept nogil:
+        return self.exchange_within(move, least - 1, least) == least
+
+    cdef int exchange_within(self, Move move, int low, int high) noexcept nogil:
         if fairies(self.state()):
-            return settle_exchange(self.rules, self.state(), move, True)
-        return settle_exchange(self.rules, self.state(), move, False)
+            return settle_exchange(self.rules, self.state(), move, low, high, True)
+        return settle_exchange(self.rules, self.state(), move, low, high, False)
 
     cdef bint may_pass(self) noexcept nogil:
         """Not with pawns alone, where having to move is often what loses."""

@@ -1,7 +1,7 @@
 # The network's inputs. None names a colour or a piece, so what it learns holds on any colouring.
 
 from tilefish.engine.core.bits cimport Bitboard, bit, count_gauge, gauge, pop_lowest, popcount
-from tilefish.engine.games.iro.state cimport MOST_ON_BOARD, Course, State
+from tilefish.engine.games.iro.state cimport MOST_ON_BOARD, Course, State, reach_from
 
 cdef enum:
     BOARDS = 12
@@ -16,12 +16,12 @@ cdef inline void write_side(const State* state, const Course* course, int side, 
     cdef Bitboard near = 0, fairly_near = 0, nimble = 0, clumsy = 0, entries = 0, double_entries = 0
     cdef Bitboard attacked = state.survey.once[side ^ 1]
     cdef const Bitboard* within
-    cdef int i = 0, square
+    cdef int i, square
     while waiting:
         square = pop_lowest(&waiting)
         piece = bit(square)
         within = course.within[side][state.pieces.kind_at[square]]
-        reach = state.survey.reach[side][i]
+        reach = reach_from(state, side, square)
         near |= piece & within[2]
         fairly_near |= piece & within[3]
         nimble |= piece & -<Bitboard>(popcount(reach) >= NIMBLE)
@@ -29,7 +29,6 @@ cdef inline void write_side(const State* state, const Course* course, int side, 
         entering = reach & within[1] & ~own
         double_entries |= entries & entering
         entries |= entering
-        i += 1
 
     cdef Bitboard[BOARDS] boards = [
         own, near, fairly_near, nimble, clumsy,

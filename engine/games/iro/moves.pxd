@@ -1,47 +1,62 @@
 # Listing and making Iro's moves. All but `make_move` need a surveyed state.
 
-from tilefish.engine.core.bits cimport Bitboard, Lanes, bit, has, lane, pop_lowest, popcount
-from tilefish.engine.core.position cimport CODE_MASK, MINOR, NOISY, Move, fact_key, pass_turn, reset_clock
+from tilefish.engine.core.bits cimport (
+    OFF_BOARD, Bitboard, Lanes, bit, bits_of_squares, copy_words, filled_lanes, has, lane, load_lanes, pop_lowest,
+    popcount, spread, store_lanes, unite,
+)
+from tilefish.engine.core.position cimport CODE_MASK, MINOR, NOISY, Move, pass_turn, reset_clock
 from tilefish.engine.games.iro.reach cimport Squad, clear_squad, enlist, reach_of_four
 from tilefish.engine.games.iro.state cimport (
-    Course, Pieces, State, goal_of, incoming_kind, is_swap, origin_of, piece_fact, reach_from, reserve_square,
-    target_of,
+    MOST_ON_BOARD, PIECES, Course, Pieces, State, Survey, goal_of, incoming_kind, is_swap, origin_of, reach_from,
+    reserve_square, target_of,
 )
 
 
 cdef inline Bitboard noisy_targets(const State* state, const Course* course, int square) noexcept nogil:
     """Captures, wins, and threats to win from a square that the enemy does not cover."""
     cdef int side = state.head.side
-    cdef Bitboard launch = course.within[side][state.pieces.kind_at[square]][1]
+    cdef Bitboard launch = course.launch[side][state.pieces.kind_at[square]]
     return state.pieces.occupied[side ^ 1] | goal_of(side) | launch & ~state.survey.once[side ^ 1]
 
 
 cdef inline int list_steps(
     const State* state, const Course* course, bint noisy, Bitboard allowed, Move* moves
 ) noexcept nogil:
-    cdef int side = state.head.side, count = 0, i = 0, square
-    cdef Bitboard own = state.pieces.occupied[side], waiting = own, targets, loud
+    cdef Bitboard by_kind[PIECES]
+    cdef int side = state.head.side, first, square
+    cdef Lanes always_loud = spread(state.pieces.occupied[side ^ 1] | goal_of(side))
+    cdef Lanes uncovered = spread(~state.survey.once[side ^ 1]), wanted = spread(allowed & ~state.pieces.occupied[side])
+    cdef Lanes movers = spread(0), loud, found
+    for first in range(0, PIECES, 4):
+        loud = always_loud | load_lanes(&course.launch[side][first]) & uncovered
+        found = load_lanes(&state.survey.reach[side][first]) & wanted & (loud if noisy else ~loud)
+        store_lanes(&by_kind[first], found)
+        movers |= bits_of_squares(&state.pieces.square_of[side][first]) & filled_lanes(found)
+
+    cdef Bitboard waiting = unite(movers), targets
+    cdef Move* end = moves
     while waiting:
         square = pop_lowest(&waiting)
-        loud = noisy_targets(state, course, square)
-        targets = state.survey.reach[side][i] & ~own & allowed & (loud if noisy else ~loud)
-        i += 1
+        targets = by_kind[state.pieces.kind_at[square]]
         while targets:
-            moves[count] = square << 6 | pop_lowest(&targets) | (NOISY if noisy else 0)
-            count += 1
-    return count
+            end[0] = square << 6 | pop_lowest(&targets) | (NOISY if noisy else 0)
+            end += 1
+    return end - moves
 
 
 cdef inline int list_swaps(const State* state, Move* moves) noexcept nogil:
-    cdef Bitboard reserve = state.pieces.reserve[state.head.side], targets
-    cdef int count = 0
+    """Each piece of the reserve for each on the board. It may write a few places beyond the last."""
+    cdef Bitboard reserve = state.pieces.reserve[state.head.side], own = state.pieces.occupied[state.head.side]
+    cdef Move targets[MOST_ON_BOARD]
+    cdef int on_board = popcount(own), count = 0, i
     cdef Move swap
+    for i in range(MOST_ON_BOARD):
+        targets[i] = pop_lowest(&own) if own else 0
     while reserve:
         swap = reserve_square(pop_lowest(&reserve)) << 6 | MINOR
-        targets = state.pieces.occupied[state.head.side]
-        while targets:
-            moves[count] = swap | pop_lowest(&targets)
-            count += 1
+        for i in range(MOST_ON_BOARD):
+            (moves + count)[i] = swap | targets[i]
+        count += on_board
     return count
 
 
@@ -76,38 +91,43 @@ cdef inline bint can_take_last_piece(const State* state, int side) noexcept nogi
     return popcount(enemy) == 1 and enemy & state.survey.once[side] != 0
 
 
-cdef inline void retire(State* state, int side, int square) noexcept nogil:
-    cdef int kind = state.pieces.kind_at[square]
-    state.pieces.occupied[side] ^= bit(square)
+cdef inline void retire(State* state, const Course* course, size_t side, size_t kind, size_t square) noexcept nogil:
+    state.pieces.square_of[side][kind] = OFF_BOARD
     state.pieces.reserve[side] ^= 1 << kind
-    state.head.key ^= fact_key(piece_fact(side, kind, square), 0)
+    state.pieces.worth[side] -= course.worth[side][kind][square]
+    state.head.key ^= course.keys[side][kind][square]
 
 
-cdef inline void deploy(State* state, int side, int kind, int square) noexcept nogil:
+cdef inline void deploy(State* state, const Course* course, size_t side, size_t kind, size_t square) noexcept nogil:
     state.pieces.kind_at[square] = kind
-    state.pieces.occupied[side] ^= bit(square)
+    state.pieces.square_of[side][kind] = square
     state.pieces.reserve[side] ^= 1 << kind
-    state.head.key ^= fact_key(piece_fact(side, kind, square), 0)
+    state.pieces.worth[side] += course.worth[side][kind][square]
+    state.head.key ^= course.keys[side][kind][square]
 
 
 cdef inline bint has_won(const Pieces* pieces, int side) noexcept nogil:
     return pieces.occupied[side] & goal_of(side) != 0 or pieces.occupied[side ^ 1] == 0
 
 
-cdef inline void make_move(const State* before, State* state, Move move) noexcept nogil:
-    cdef int side = before.head.side, target = target_of(move)
-    state.head = before.head
-    state.pieces = before.pieces
+cdef inline void make_move(const State* before, State* state, const Course* course, Move move) noexcept nogil:
+    cdef size_t side = before.head.side, origin = origin_of(move), target = target_of(move)
+    copy_words(state, before, sizeof(State) - sizeof(Survey))
     state.surveyed = False
     pass_turn(&state.head)
     if is_swap(move):
-        retire(state, side, target)
-        deploy(state, side, incoming_kind(move), target)
+        retire(state, course, side, before.pieces.kind_at[target], target)
+        deploy(state, course, side, incoming_kind(move), target)
         return
     if has(before.pieces.occupied[side ^ 1], target):
-        retire(state, side ^ 1, target)
+        state.pieces.occupied[side ^ 1] ^= bit(target)
+        retire(state, course, side ^ 1, before.pieces.kind_at[target], target)
         reset_clock(&state.head)
-    retire(state, side, origin_of(move))
-    deploy(state, side, before.pieces.kind_at[origin_of(move)], target)
+    cdef size_t kind = before.pieces.kind_at[origin]
+    state.head.key ^= course.keys[side][kind][origin] ^ course.keys[side][kind][target]
+    state.pieces.worth[side] += course.worth[side][kind][target] - course.worth[side][kind][origin]
+    state.pieces.occupied[side] ^= bit(origin) | bit(target)
+    state.pieces.kind_at[target] = kind
+    state.pieces.square_of[side][kind] = target
     if has_won(&state.pieces, side):
         state.head.winner = side

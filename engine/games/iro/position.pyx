@@ -1,16 +1,17 @@
 """Iro behind the `Position` contract."""
 
 from libc.stdint cimport uint64_t
+from libc.string cimport memset
 
-from tilefish.engine.core.bits cimport Bitboard, Lanes, bit, has, lane, pop_lowest, popcount
+from tilefish.engine.core.bits cimport OFF_BOARD, Bitboard, Lanes, bit, digest, has, lane, pop_lowest, popcount
 from tilefish.engine.core.position cimport BLACK_FACT, CALM, FORCED, WINS_NEXT, Move, Position, Threat, fact_key
 from tilefish.engine.games.iro.counting cimport number_of_moves, number_of_replies
-from tilefish.engine.games.iro.evaluation cimport exchange_gain, piece_worth, rate_move, score_position
+from tilefish.engine.games.iro.evaluation cimport exchange_gain, piece_worth, rate, score_position
 from tilefish.engine.games.iro.features cimport BOARD_PLANES, FACT_PLANES, write_side
 from tilefish.engine.games.iro.moves cimport (
     can_take_last_piece, deploy, has_won, is_listed, list_steps, list_swaps, make_move, stopping_squares,
 )
-from tilefish.engine.games.iro.reach cimport Squad, clear_squad, enlist, reach_of_four, survey
+from tilefish.engine.games.iro.reach cimport Squad, clear_squad, enlist, reach_of_four, survey_side
 from tilefish.engine.games.iro.state cimport FAR, PIECES, Course, State, goal_of, piece_fact
 
 from tilefish.engine.games.iro.notation import COLOURS, LETTERS, PIECE_COLOURS, Layout
@@ -35,7 +36,7 @@ cdef class Colouring:
             self.course.ring[square] = (row | row << 8 | row >> 8) ^ bit(square)
         for kind, letter in enumerate(LETTERS):
             for i, colour in enumerate(PIECE_COLOURS[letter]):
-                self.course.enterable[kind][i] = self.course.colours[COLOURS.index(colour)]
+                self.course.enterable[i][kind] = self.course.colours[COLOURS.index(colour)]
             self.measure(kind)
 
     cdef void measure(self, int kind) noexcept:
@@ -56,6 +57,7 @@ cdef class Colouring:
                 for square in range(64):
                     if reach[square] & within[moves - 1]:
                         within[moves] |= bit(square)
+            self.course.launch[side][kind] = within[1]
             self.course.any_launch[side] |= within[1] & ~goal_of(side)
             for square in range(64):
                 distance = 0
@@ -64,6 +66,7 @@ cdef class Colouring:
                 self.course.worth[side][kind][square] = piece_worth(
                     &self.course.weights, distance, popcount(reach[square])
                 )
+                self.course.keys[side][kind][square] = fact_key(piece_fact(side, kind, square), 0)
 
 
 cdef class IroPosition(Position):
@@ -74,13 +77,16 @@ cdef class IroPosition(Position):
 
     def __init__(self, layout, weights):
         self.allocate(sizeof(State))
+        self.overrides_unmake = False
         self.board_planes, self.fact_planes = BOARD_PLANES, FACT_PLANES
         self.colouring = Colouring(layout.colours, weights)
         self.course = &self.colouring.course
         cdef State* state = self.state()
         state.pieces.reserve[0] = state.pieces.reserve[1] = (1 << PIECES) - 1
+        memset(state.pieces.square_of, OFF_BOARD, sizeof(state.pieces.square_of))
         for square, letter in layout.pieces.items():
-            deploy(state, letter.islower(), LETTERS.index(letter.upper()), square)
+            state.pieces.occupied[<int>letter.islower()] |= bit(square)
+            deploy(state, self.course, letter.islower(), LETTERS.index(letter.upper()), square)
         state.head.side = layout.side
         state.head.clock = layout.clock
         state.head.move_number = layout.move_number
@@ -104,8 +110,16 @@ cdef class IroPosition(Position):
         return <State*>self.top
 
     cdef inline State* surveyed(self) noexcept nogil:
-        survey(self.state(), self.course)
+        if not self.state().surveyed:
+            self.survey()
         return self.state()
+
+    cdef void survey(self) noexcept nogil:
+        cdef State* state = self.state()
+        cdef const State* known = state - 1 if <char*>state != self.stack and (state - 1).surveyed else NULL
+        state.surveyed = True
+        survey_side(state, known, self.course, state.head.side)
+        survey_side(state, known, self.course, state.head.side ^ 1)
 
     cdef int share_with(self, Position twin) except -1:
         (<IroPosition>twin).colouring = self.colouring
@@ -126,6 +140,10 @@ cdef class IroPosition(Position):
                 key ^= fact_key(piece_fact(side, state.pieces.kind_at[square], square), salt)
         return key
 
+    cdef uint64_t quick_key(self) noexcept nogil:
+        cdef uint64_t seed = digest(self.top.side, self.course.colours, sizeof(self.course.colours))
+        return digest(seed, self.state().pieces.square_of, sizeof(self.state().pieces.square_of))
+
     cdef int list_noisy(self, Move* moves) noexcept nogil:
         return list_steps(self.surveyed(), self.course, True, ALL_SQUARES, moves)
 
@@ -134,8 +152,9 @@ cdef class IroPosition(Position):
         return count + list_swaps(self.state(), moves + count)
 
     cdef void make(self, Move move) noexcept nogil:
-        make_move(self.state(), <State*>self.above(), move)
-        self.top = self.above()
+        cdef State* state = self.state()
+        self.top = &state[1].head
+        make_move(state, state + 1, self.course, move)
 
     cdef int evaluate(self) noexcept nogil:
         return score_position(self.surveyed(), self.course)
@@ -168,10 +187,7 @@ cdef class IroPosition(Position):
         return count or min(list_swaps(state, moves), 1)
 
     cdef void rate_moves(self, const Move* moves, int count, int* ratings) noexcept nogil:
-        cdef State* state = self.surveyed()
-        cdef int i
-        for i in range(count):
-            ratings[i] = rate_move(state, self.course, moves[i])
+        rate(self.surveyed(), self.course, moves, count, ratings)
 
     cdef int exchange(self, Move move) noexcept nogil:
         return exchange_gain(self.surveyed(), self.course, move)

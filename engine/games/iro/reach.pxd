@@ -2,8 +2,11 @@
 
 from libc.string cimport memset
 
-from tilefish.engine.core.bits cimport Bitboard, Lanes, bit, load_lanes, pop_lowest, spread, store_lanes
-from tilefish.engine.games.iro.state cimport MOST_ON_BOARD, Course, Pieces, State
+from tilefish.engine.core.bits cimport (
+    Bitboard, Lanes, bits_of_squares, copy_words, differing_bytes, load_lanes, lowest, pop_lowest, shared_by_lanes,
+    spread, store_lanes, unite,
+)
+from tilefish.engine.games.iro.state cimport MOST_ON_BOARD, PIECES, Course, Pieces, State
 
 # One side's pieces, laid out for `reach_of_four`. A place whose `ring` is empty reaches nothing.
 cdef struct Squad:
@@ -18,7 +21,7 @@ cdef inline void enlist(Squad* squad, const Course* course, int kind, int square
     squad.square[squad.size] = square
     squad.ring[squad.size] = course.ring[square]
     for colour in range(3):
-        squad.enterable[colour][squad.size] = course.enterable[kind][colour]
+        squad.enterable[colour][squad.size] = course.enterable[colour][kind]
     squad.size += 1
 
 
@@ -42,12 +45,12 @@ cdef inline Lanes dilate(Lanes squares) noexcept nogil:
     return row | row << 8 | row >> 8
 
 
-cdef inline Lanes reach_of_four(const Squad* squad, int first, Bitboard enemy, Lanes* passed) noexcept nogil:
-    """`passed` gets the squares of the first two steps: an enemy on any other square cannot change the reach."""
-    cdef Lanes free = spread(~enemy), ring = load_lanes(&squad.ring[first])
-    cdef Lanes a = load_lanes(&squad.enterable[0][first])
-    cdef Lanes b = load_lanes(&squad.enterable[1][first])
-    cdef Lanes c = load_lanes(&squad.enterable[2][first])
+cdef inline Lanes reach_through(Lanes ring, Lanes a, Lanes b, Lanes c, Bitboard enemy, Lanes* passed) noexcept nogil:
+    """From the squares round four pieces, over their three colours.
+
+    `passed` gets the squares of the first two steps: an enemy on any other square cannot change the reach.
+    """
+    cdef Lanes free = spread(~enemy)
     cdef Lanes after_a = dilate(ring & a & free)
     cdef Lanes after_b = dilate(ring & b & free)
     cdef Lanes after_c = dilate(ring & c & free)
@@ -58,6 +61,13 @@ cdef inline Lanes reach_of_four(const Squad* squad, int first, Bitboard enemy, L
     return passed[0] | dilate(by_ab & free) & c | dilate(by_ac & free) & b | dilate(by_bc & free) & a
 
 
+cdef inline Lanes reach_of_four(const Squad* squad, int first, Bitboard enemy, Lanes* passed) noexcept nogil:
+    cdef Lanes a = load_lanes(&squad.enterable[0][first])
+    cdef Lanes b = load_lanes(&squad.enterable[1][first])
+    cdef Lanes c = load_lanes(&squad.enterable[2][first])
+    return reach_through(load_lanes(&squad.ring[first]), a, b, c, enemy, passed)
+
+
 cdef inline void reach_of_all(const Squad* squad, Bitboard enemy, Bitboard* reach) noexcept nogil:
     cdef Lanes passed
     cdef int first
@@ -65,23 +75,34 @@ cdef inline void reach_of_all(const Squad* squad, Bitboard enemy, Bitboard* reac
         store_lanes(&reach[first], reach_of_four(squad, first, enemy, &passed))
 
 
-cdef inline void survey(State* state, const Course* course) noexcept nogil:
-    cdef Squad squads[2]
-    cdef Bitboard once, twice, reach
-    cdef int side, i
-    if state.surveyed:
-        return
-    state.surveyed = True
-    for side in range(2):
-        muster(&squads[side], course, &state.pieces, side)
-    for side in range(2):
-        reach_of_all(&squads[side], state.pieces.occupied[side ^ 1], state.survey.reach[side])
-    for side in range(2):
-        once = twice = 0
-        for i in range(squads[side].size):
-            reach = state.survey.reach[side][i] & ~bit(squads[side].square[i])
-            state.survey.reach[side][i] = reach
-            twice |= once & reach
-            once |= reach
-        state.survey.once[side] = once
-        state.survey.twice[side] = twice
+cdef inline void survey_four_kinds(State* state, const Course* course, int side, int first) noexcept nogil:
+    cdef Lanes standing = bits_of_squares(&state.pieces.square_of[side][first]), passed
+    cdef Lanes a = load_lanes(&course.enterable[0][first])
+    cdef Lanes b = load_lanes(&course.enterable[1][first])
+    cdef Lanes c = load_lanes(&course.enterable[2][first])
+    cdef Lanes reach = reach_through(dilate(standing), a, b, c, state.pieces.occupied[side ^ 1], &passed)
+    store_lanes(&state.survey.reach[side][first], reach & ~standing)
+
+
+cdef inline void survey_side(State* state, const State* known, const Course* course, int side) noexcept nogil:
+    """Own pieces block nothing, so while the enemy's stand still only the pieces that moved reach anything new."""
+    cdef unsigned moved
+    cdef int first
+    if known != NULL and known.pieces.occupied[side ^ 1] == state.pieces.occupied[side ^ 1]:
+        copy_words(state.survey.reach[side], known.survey.reach[side], sizeof(state.survey.reach[side]))
+        moved = differing_bytes(state.pieces.square_of[side], known.pieces.square_of[side])
+        while moved:
+            first = lowest(moved) & ~3
+            survey_four_kinds(state, course, side, first)
+            moved &= ~(15 << first)
+    else:
+        for first in range(0, PIECES, 4):
+            survey_four_kinds(state, course, side, first)
+
+    cdef Lanes once = spread(0), twice = spread(0), reach
+    for first in range(0, PIECES, 4):
+        reach = load_lanes(&state.survey.reach[side][first])
+        twice |= once & reach
+        once |= reach
+    state.survey.once[side] = unite(once)
+    state.survey.twice[side] = unite(twice) | shared_by_lanes(once)

@@ -1,8 +1,8 @@
 # Iro's six files lie on a board of eight. The two spare files soak up steps that leave the board.
 
-from libc.stdint cimport int16_t, uint8_t, uint16_t
+from libc.stdint cimport int16_t, uint8_t, uint16_t, uint64_t
 
-from tilefish.engine.core.bits cimport Bitboard, bit, popcount
+from tilefish.engine.core.bits cimport Bitboard
 from tilefish.engine.core.position cimport WHITE, Header, Move
 
 cdef enum:
@@ -27,28 +27,32 @@ cdef struct Weights:
 cdef struct Course:
     Weights weights
     Bitboard colours[4]
-    Bitboard enterable[PIECES][3]        # the squares of each of a piece's colours
+    Bitboard enterable[3][PIECES]        # the squares of each of a piece's colours
     Bitboard ring[64]
     Bitboard within[2][PIECES][FAR]      # the squares at most n moves from the goal, were the board empty
+    Bitboard launch[2][PIECES]           # those at most one move from it
     Bitboard any_launch[2]               # one move from the goal for some piece
     int16_t worth[2][PIECES][64]
+    uint64_t keys[2][PIECES][64]
 
-# Where the pieces can go, own pieces' squares included. A side's pieces are in the order of their squares.
+# Where the pieces can go, own pieces' squares included. A piece in the reserve reaches nothing.
 cdef struct Survey:
-    Bitboard reach[2][MOST_ON_BOARD]
+    Bitboard reach[2][PIECES]
     Bitboard once[2]
     Bitboard twice[2]
 
 cdef struct Pieces:
     Bitboard occupied[2]
     uint8_t kind_at[64]
+    uint8_t square_of[2][PIECES]  # OFF_BOARD in the reserve
     uint16_t reserve[2]
+    int worth[2]
 
 cdef struct State:
     Header head
     Pieces pieces
     bint surveyed
-    Survey survey
+    Survey survey  # a move copies only what lies before this
 
 
 cdef inline Bitboard goal_of(int side) noexcept nogil:
@@ -80,4 +84,4 @@ cdef inline int piece_fact(int side, int kind, int square) noexcept nogil:
 
 
 cdef inline Bitboard reach_from(const State* state, int side, int square) noexcept nogil:
-    return state.survey.reach[side][popcount(state.pieces.occupied[side] & (bit(square) - 1))]
+    return state.survey.reach[side][state.pieces.kind_at[square]]

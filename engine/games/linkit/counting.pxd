@@ -3,14 +3,34 @@
 from libc.stdint cimport int64_t
 
 from tilefish.engine.core.bits cimport (
-    Bitboard, Lanes, any_lane, count_lanes, has, load_lanes, pop_lowest, popcount, popcount_lanes, spread, store_lanes,
-    sum_lanes,
+    Bitboard, Lanes, any_lane, bit, count_lanes, has, load_lanes, pop_lowest, popcount, popcount_lanes, spread,
+    store_lanes, sum_lanes,
 )
 from tilefish.engine.core.position cimport Move
 from tilefish.engine.games.linkit.moves cimport idle_cells, list_cells
 from tilefish.engine.games.linkit.patterns cimport filled_at, frontier, taking_any_way, touching, turning
-from tilefish.engine.games.linkit.playing cimport make_move, take_length, turnit_partners, unmake_move
-from tilefish.engine.games.linkit.state cimport ALL_TILES, PLACE, TAKE, State, Table, direction_of, move_at, x_of, y_of
+from tilefish.engine.games.linkit.playing cimport claimed_row, make_move, take_length, turnit_partners, unmake_move
+from tilefish.engine.games.linkit.state cimport (
+    ALL_TILES, PLACE, TAKE, State, Table, action_of, direction_of, move_at, x_of, y_of,
+)
+
+
+cdef inline int count_frontier(const State* state, const Table* table) noexcept nogil:
+    cdef int count = state.tiles == 0, y
+    for y in range(state.south - 1, state.north + 2, 4):
+        count += popcount_lanes(frontier(table, y))
+    return count
+
+
+cdef inline int frontier_change(const Table* table, Move move) noexcept nogil:
+    cdef int y = y_of(move)
+    if action_of(move) != PLACE:
+        return 0
+    cdef Bitboard cell = bit(x_of(move) - table.left)
+    return (
+        popcount((cell << 1 | cell >> 1) & ~claimed_row(table, y))
+        + (cell & claimed_row(table, y - 1) == 0) + (cell & claimed_row(table, y + 1) == 0) - 1
+    )
 
 
 cdef inline int number_of_moves(const State* state) noexcept nogil:
@@ -31,22 +51,20 @@ cdef inline Lanes cells_opened(const Table* table, int y, Lanes cells) noexcept 
     return count_lanes(upright ^ level) + (count_lanes(north & south | east & west | upright & level) << 1)
 
 
-cdef inline int replies_to(const State* state, Table* table, int x, int y, int direction) noexcept nogil:
-    cdef State after
-    make_move(state, &after, table, move_at(x, y, direction, PLACE))
-    unmake_move(state, &after, table)
-    return number_of_moves(&after)
-
-
 cdef inline int replies_on_taking_cell(const State* state, Table* table, int x, int y) noexcept nogil:
-    cdef int total = 0, plain = -1, direction
+    cdef int total = 0, plain = -1, direction, replies, change = frontier_change(table, move_at(x, y, 0, PLACE))
+    cdef bint takes
+    cdef State after
     for direction in range(4):
-        if take_length(table, state.head.side, x, y, direction):
-            total += replies_to(state, table, x, y, direction)
-            continue
-        if plain < 0:
-            plain = replies_to(state, table, x, y, direction)
-        total += plain
+        takes = take_length(table, state.head.side, x, y, direction) != 0
+        replies = plain
+        if takes or plain < 0:
+            make_move(state, &after, table, move_at(x, y, direction, PLACE))
+            unmake_move(state, &after, table)
+            after.frontier += change
+            replies = number_of_moves(&after)
+        plain = plain if takes else replies
+        total += replies
     return total
 
 

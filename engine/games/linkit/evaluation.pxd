@@ -2,6 +2,7 @@
 
 from tilefish.engine.core.bits cimport Bitboard, has, popcount, store_lanes
 from tilefish.engine.core.position cimport NOISY, Move
+from tilefish.engine.games.linkit.folding cimport unfold_rows
 from tilefish.engine.games.linkit.patterns cimport linking_any_way, taking_any_way, turning
 from tilefish.engine.games.linkit.playing cimport links, run_length, take_length
 from tilefish.engine.games.linkit.state cimport (
@@ -12,6 +13,7 @@ from tilefish.engine.games.linkit.tally cimport Tally
 
 cdef enum:
     TILE = 100  # in exchanges
+    URGENCY_ROWS = ROWS + 8  # sixteen are unfolded at once, even at the table's north end
 
 # See weights.py.
 cdef struct Weights:
@@ -29,10 +31,10 @@ cdef struct Weights:
 
 # The cells that make a placement urgent, by row.
 cdef struct Urgency:
-    Bitboard turnits[ROWS]
-    Bitboard enemy_takes[ROWS]
-    Bitboard enemy_links[ROWS]
-    Bitboard enemy_turnits[ROWS]
+    Bitboard turnits[URGENCY_ROWS]
+    Bitboard enemy_takes[URGENCY_ROWS]
+    Bitboard enemy_links[URGENCY_ROWS]
+    Bitboard enemy_turnits[URGENCY_ROWS]
 
 
 cdef inline int lead_of(const State* state, int side) noexcept nogil:
@@ -69,8 +71,17 @@ cdef inline int exchange_gain(const State* state, const Table* table, Move move)
     return 2 * TILE * take_length(table, side, x, y, direction) + TILE * links(table, side, x, y, direction)
 
 
-cdef inline void find_urgency(Urgency* urgency, const State* state, const Table* table) noexcept nogil:
-    cdef int side = state.head.side, y
+cdef inline void find_urgency(
+    Urgency* urgency, const State* state, const Table* table, const Table* folded
+) noexcept nogil:
+    cdef int side = state.head.side, y, first = state.south - 1 + MARGIN, west
+    if folded != NULL:
+        west = folded.left - table.left
+        unfold_rows(turning(folded, 0, side), west, &urgency.turnits[first])
+        unfold_rows(taking_any_way(folded, 0, side ^ 1), west, &urgency.enemy_takes[first])
+        unfold_rows(linking_any_way(folded, 0, side ^ 1), west, &urgency.enemy_links[first])
+        unfold_rows(turning(folded, 0, side ^ 1), west, &urgency.enemy_turnits[first])
+        return
     for y in range(state.south - 1, state.north + 2, 4):
         store_lanes(&urgency.turnits[y + MARGIN], turning(table, y, side))
         store_lanes(&urgency.enemy_takes[y + MARGIN], taking_any_way(table, y, side ^ 1))

@@ -10,18 +10,26 @@ cdef enum:
 
 
 cdef inline void fold_rows(const Bitboard* rows, int west, Bitboard* folded) noexcept nogil:
-    """Patterns may look four rows up and down from the folded ones."""
+    """Patterns may look eight rows up and down from the folded ones."""
     cdef Lanes all_rows = (
         load_lanes(rows) >> west | load_lanes(rows + 4) >> west << 16
         | load_lanes(rows + 8) >> west << 32 | load_lanes(rows + 12) >> west << 48
     )
+    store_lanes(folded + MARGIN - 8, all_rows << 32)
     store_lanes(folded + MARGIN - 4, all_rows << 16)
     store_lanes(folded + MARGIN, all_rows)
     store_lanes(folded + MARGIN + 4, all_rows >> 16)
+    store_lanes(folded + MARGIN + 8, all_rows >> 32)
+
+
+cdef inline void unfold_rows(Lanes cells, int west, Bitboard* rows) noexcept nogil:
+    cdef int quarter
+    for quarter in range(4):
+        store_lanes(rows + 4 * quarter, (cells >> 16 * quarter & 0xFFFF) << west)
 
 
 cdef inline bint fold(const State* state, const Table* table, Table* folded) noexcept nogil:
-    """Fills the rows round y = 0, if the tiles fit."""
+    """Fills the rows round y = 0, if the tiles fit. Its row 0 is the one south of the tiles."""
     cdef int first = state.south - 1 + MARGIN, side, direction
     cdef const Bitboard* rows = table.filled + first
     cdef Lanes filled = load_lanes(rows) | load_lanes(rows + 4) | load_lanes(rows + 8) | load_lanes(rows + 12)
@@ -29,6 +37,7 @@ cdef inline bint fold(const State* state, const Table* table, Table* folded) noe
     if not columns or state.north - state.south >= SPAN or highest(columns) - lowest(columns) >= SPAN:
         return False
     cdef int west = lowest(columns) - 1
+    folded.left = table.left + west
     fold_rows(rows, west, folded.filled)
     for side in range(2):
         fold_rows(table.owned[side] + first, west, folded.owned[side])

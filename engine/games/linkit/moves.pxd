@@ -2,7 +2,9 @@
 
 from libc.stdint cimport uint64_t
 
-from tilefish.engine.core.bits cimport Bitboard, Lanes, any_lane, has, pop_lowest, spread, store_lanes
+from tilefish.engine.core.bits cimport (
+    Bitboard, Lanes, any_lane, empty_lanes, has, pop_lowest, spread, store_lanes, transpose_quarters,
+)
 from tilefish.engine.core.position cimport NOISY, Move
 from tilefish.engine.games.linkit.patterns cimport ahead, frontier, linking, taking, turning
 from tilefish.engine.games.linkit.playing cimport claimed_row, links, take_length
@@ -59,6 +61,30 @@ cdef inline int list_placements(const State* state, const Table* table, bint noi
         count += list_facing(table, y, side, SOUTH, cells, noisy, moves + count)
         count += list_facing(table, y, side, WEST, cells, noisy, moves + count)
     return count
+
+
+cdef inline int list_folded_placements(const State* state, const Table* folded, bint noisy, Move* moves) noexcept nogil:
+    """The same moves in the same order, from one look at a folded table."""
+    cdef Bitboard cells[4][4]  # by direction and by quarter; a word is four rows of 16
+    cdef Lanes free = frontier(folded, 0), found
+    cdef Bitboard waiting = 0, word
+    cdef int direction, quarter, cell, left = folded.left, south = state.south - 1
+    cdef Move* end = moves
+    for direction in range(4):
+        found = loud_cells(folded, 0, state.head.side, direction)
+        found = transpose_quarters(free & (found if noisy else ~found))
+        store_lanes(cells[direction], found)
+        # The product sets the quarters' bits eight apart.
+        waiting |= ((empty_lanes(found) ^ 15) * 0x204081U & 0x01010101U) << direction
+    while waiting:
+        quarter = pop_lowest(&waiting)
+        quarter, direction = quarter >> 3, quarter & 3
+        word = cells[direction][quarter]
+        while word:
+            cell = pop_lowest(&word)
+            end[0] = move_at(left + (cell & 15), south + 4 * quarter + (cell >> 4), direction, PLACE) | noisy * NOISY
+            end += 1
+    return end - moves
 
 
 cdef inline int list_last_placements(const State* state, const Table* table, Move* moves) noexcept nogil:

@@ -3,12 +3,15 @@
 from libc.stdint cimport uint64_t
 from libc.stdlib cimport abs
 
-from tilefish.engine.core.bits cimport Bitboard, bit, has, lane, lowest, pop_lowest, popcount
+from tilefish.engine.core.bits cimport (
+    Bitboard, Lanes, any_lane, bit, copy_words, has, keep_low_bits, lane, lanes_of, load_lanes, lowest, pop_lowest,
+    popcount, unite,
+)
 from tilefish.engine.core.position cimport BLACK, BLACK_FACT, WHITE, Move, fact_key
 from tilefish.engine.games.linkit.patterns cimport turning
 from tilefish.engine.games.linkit.state cimport (
-    ALL_TILES, EAST, MARGIN, NORTH, OWED_FACT, PLACE, TAKE, TURN, State, Table, action_of, choice_fact, direction_of,
-    filled_row, is_set, step_x, step_y, tile_at, tile_fact, x_of, y_of,
+    ALL_TILES, EAST, MARGIN, NORTH, OWED_FACT, PLACE, TAKE, TURN, State, Table, action_of, cell_fact, choice_fact,
+    direction_of, filled_row, is_set, step_x, step_y, tile_at, tile_fact, x_of, y_of,
 )
 
 
@@ -26,9 +29,15 @@ cdef inline void toggle_tile(State* state, Table* table, int tile, int side) noe
     state.head.key ^= fact_key(tile_fact(table, tile, side), 0)
 
 
+cdef inline bint has_room(const Table* table, int x) noexcept nogil:
+    return 7 <= x - table.left <= 56
+
+
 cdef inline void make_room(const State* state, Table* table, int x) noexcept nogil:
-    """Centres the tiles and the column x in the words. Being at most 49 wide, they leave 7 bits free at each end."""
+    """Keeps the tiles and the column x 7 bits from the words' ends. Being at most 49 wide, they fit when centred."""
     cdef int west = x, east = x, tile
+    if has_room(table, x):
+        return
     for tile in range(state.tiles):
         toggle_rows(table, tile, has(state.black_tiles, tile))
         west = min(west, table.x[tile])
@@ -46,13 +55,7 @@ cdef inline Bitboard claimed_row(const Table* table, int y) noexcept nogil:
 
 cdef inline int place_tile(State* state, Table* table, int x, int y, int direction, int side) noexcept nogil:
     cdef int tile = state.tiles
-    if not 7 <= x - table.left <= 56:
-        make_room(state, table, x)
-    cdef Bitboard cell = bit(x - table.left)
-    state.frontier += (
-        popcount((cell << 1 | cell >> 1) & ~claimed_row(table, y))
-        + (cell & claimed_row(table, y - 1) == 0) + (cell & claimed_row(table, y + 1) == 0) - 1
-    )
+    cdef Bitboard column = bit(x - table.left)
     state.south = min(state.south, y)
     state.north = max(state.north, y)
     state.tiles += 1
@@ -60,7 +63,11 @@ cdef inline int place_tile(State* state, Table* table, int x, int y, int directi
     table.y[tile] = y
     table.direction[tile] = direction
     table.tile_at[y & 63][x & 63] = tile
-    toggle_tile(state, table, tile, side)
+    table.pointing[side][direction][y + MARGIN] |= column
+    table.owned[side][y + MARGIN] |= column
+    table.filled[y + MARGIN] |= column
+    state.black_tiles |= (<uint64_t>side) << tile
+    state.head.key ^= fact_key(cell_fact(x, y, direction, side), 0)
     return tile
 
 
@@ -101,12 +108,18 @@ cdef inline uint64_t turnit_partners(const Table* table, int side, int x, int y)
     return partners
 
 
-cdef inline bint adjoins_pair(const Table* table, int side, int x, int y) noexcept nogil:
-    """Whether two of a side's tiles follow the cell along some line, as they must for a TurnIt."""
-    cdef const Bitboard* rows = &table.owned[side][y + MARGIN - 2]
-    cdef Bitboard east = rows[3] & rows[4] >> 1 | rows[2] & rows[2] >> 1 | rows[1] & rows[0] >> 1
-    cdef Bitboard west = rows[3] & rows[4] << 1 | rows[2] & rows[2] << 1 | rows[1] & rows[0] << 1
-    return has(east >> 1 | west << 1 | rows[3] & rows[4] | rows[1] & rows[0], x - table.left)
+cdef inline bint lies_in_four(const Table* table, int side, int x, int y) noexcept nogil:
+    """Whether a side's tile on this cell is one of four or more in a line, as it must be for a TurnIt."""
+    cdef const Bitboard* rows = &table.owned[side][y + MARGIN - 3]
+    cdef int west = x - table.left - 3
+    cdef Bitboard window = bit(8 * 3 + 3) | unite(  # seven cells square, round this one
+        (load_lanes(rows) >> west & 0x7F) << lanes_of(0, 8, 16, 24)
+        | (load_lanes(rows + 3) >> west & 0x7F) << lanes_of(24, 32, 40, 48)
+    )
+    cdef Lanes steps = lanes_of(1, 7, 8, 9)
+    cdef Lanes lines = window & lanes_of(0x7F000000, 0x01020408102040ULL, 0x08080808080808ULL, 0x40201008040201ULL)
+    lines &= lines >> steps
+    return any_lane(lines & lines >> 2 * steps)
 
 
 cdef inline uint64_t turnits_through(const Table* table, int side, uint64_t tiles) noexcept nogil:
@@ -115,7 +128,7 @@ cdef inline uint64_t turnits_through(const Table* table, int side, uint64_t tile
     while tiles:
         tile = pop_lowest(&tiles)
         x, y = table.x[tile], table.y[tile]
-        if adjoins_pair(table, side, x, y) and has(lane(turning(table, y, side), 0), x - table.left):
+        if lies_in_four(table, side, x, y) and has(lane(turning(table, y, side), 0), x - table.left):
             found |= bit(tile) | turnit_partners(table, side, x, y)
     return found
 
@@ -148,6 +161,16 @@ cdef inline uint64_t judge_step(State* state, const Table* table, uint64_t chang
     return ends
 
 
+cdef inline uint64_t turn_tile(State* state, Table* table, int tile, int direction) noexcept nogil:
+    """Returns what `judge_step` does."""
+    state.turned = tile
+    state.turned_from = table.direction[tile]
+    toggle_tile(state, table, tile, state.head.side)
+    table.direction[tile] = direction
+    toggle_tile(state, table, tile, state.head.side)
+    return judge_step(state, table, bit(tile))
+
+
 cdef inline uint64_t pending_key(const State* state, const Table* table, uint64_t salt) noexcept nogil:
     cdef uint64_t key = fact_key(OWED_FACT, salt) if state.owed else 0, choices = state.choices
     while choices:
@@ -171,24 +194,35 @@ cdef inline void end_turn(State* state) noexcept nogil:
     judge_end(state)
 
 
-cdef inline void make_move(const State* before, State* state, Table* table, Move move) noexcept nogil:
-    cdef int side = before.head.side, action = action_of(move), tile = tile_at(table, x_of(move), y_of(move))
-    cdef uint64_t gained = 0, ends
-    state[0] = before[0]
-    state.head.key ^= pending_key(before, table, 0)
+cdef inline bint is_uneventful(const Table* table, int side, Move move) noexcept nogil:
+    """Whether it is a placement that is sure to set off no TakeIt or TurnIt, and needs no more room."""
+    cdef int x = x_of(move), y = y_of(move)
+    return action_of(move) == PLACE and has_room(table, x) and not (
+        lies_in_four(table, side, x, y) or take_length(table, side, x, y, direction_of(move)))
+
+
+cdef inline void make_uneventful_move(const State* before, State* state, Table* table, Move move) noexcept nogil:
+    cdef int side = before.head.side, x = x_of(move), y = y_of(move), direction = direction_of(move)
+    copy_words(state, before, sizeof(State))
     state.turned = ALL_TILES
-    if action == PLACE:
-        gained = bit(place_tile(state, table, x_of(move), y_of(move), direction_of(move), side))
+    state.owed = links(table, side, x, y, direction)
+    place_tile(state, table, x, y, direction, side)
+    end_turn(state)
+
+
+cdef inline void make_move(const State* before, State* state, Table* table, Move move) noexcept nogil:
+    cdef int side = before.head.side, x = x_of(move), y = y_of(move), direction = direction_of(move), tile
+    cdef uint64_t gained = 0, ends
+    copy_words(state, before, sizeof(State))
+    state.turned = ALL_TILES
+    if action_of(move) == PLACE:
+        make_room(state, table, x)
+        gained = bit(place_tile(state, table, x, y, direction, side))
         ends = judge_step(state, table, gained)
-    elif action == TURN:
-        state.turned = tile
-        state.turned_from = table.direction[tile]
-        toggle_tile(state, table, tile, side)
-        table.direction[tile] = direction_of(move)
-        toggle_tile(state, table, tile, side)
-        ends = judge_step(state, table, bit(tile))
     else:
-        ends = bit(tile)
+        tile = tile_at(table, x, y)
+        state.head.key ^= pending_key(before, table, 0)
+        ends = turn_tile(state, table, tile, direction) if action_of(move) == TURN else bit(tile)
 
     while popcount(ends) == 1:
         gained = take(state, table, lowest(ends))
@@ -202,7 +236,7 @@ cdef inline void make_move(const State* before, State* state, Table* table, Move
 
 
 cdef inline void unmake_move(const State* before, const State* state, Table* table) noexcept nogil:
-    cdef uint64_t taken = (before.black_tiles ^ state.black_tiles) & (bit(before.tiles) - 1)
+    cdef uint64_t taken = keep_low_bits(before.black_tiles ^ state.black_tiles, before.tiles)
     cdef int side = before.head.side, tile
     while taken:
         tile = pop_lowest(&taken)

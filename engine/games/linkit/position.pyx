@@ -2,20 +2,26 @@
 
 from libc.stdint cimport uint64_t
 
-from tilefish.engine.core.bits cimport bit, has, popcount
-from tilefish.engine.core.position cimport BLACK_FACT, CALM, FORCED, MAX_MOVES, NOISY, Move, Position, Threat, fact_key
-from tilefish.engine.games.linkit.counting cimport count_after_placements, list_with_copies, number_of_moves
+from tilefish.engine.core.bits cimport bit, has
+from tilefish.engine.core.position cimport (
+    BLACK_FACT, CALM, FORCED, MAX_MOVES, NOISY, UNDECIDED, Move, Position, Threat, fact_key,
+)
+from tilefish.engine.games.linkit.counting cimport (
+    count_after_placements, count_frontier, frontier_change, list_with_copies, number_of_moves,
+)
 from tilefish.engine.games.linkit.evaluation cimport (
     Urgency, Weights, exchange_gain, find_urgency, rate_quiet, score_position,
 )
 from tilefish.engine.games.linkit.features cimport FACT_PLANES, write_side
+from tilefish.engine.games.linkit.folding cimport fold
 from tilefish.engine.games.linkit.moves cimport (
-    is_listed, list_choices, list_distinct_placements, list_last_placements, list_placements,
+    is_listed, list_choices, list_distinct_placements, list_folded_placements, list_last_placements, list_placements,
 )
 from tilefish.engine.games.linkit.playing cimport (
-    claimed_row, end_turn, judge_end, make_move, pending_key, place_tile, unmake_move,
+    end_turn, is_uneventful, judge_end, make_move, make_room, make_uneventful_move, pending_key, place_tile,
+    unmake_move,
 )
-from tilefish.engine.games.linkit.state cimport ALL_TILES, CENTRE, PLACE, State, Table, filled_row, tile_at, tile_fact
+from tilefish.engine.games.linkit.state cimport ALL_TILES, CENTRE, PLACE, State, Table, tile_at, tile_fact
 from tilefish.engine.games.linkit.tally cimport Tally, take_tallies
 
 from tilefish.engine.games.linkit.constructs import DIRECTIONS
@@ -29,9 +35,13 @@ cdef class LinkItPosition(Position):
     """A position of LinkIt!, with the table of its tiles."""
 
     cdef Table table
+    cdef Table folded_table
+    cdef uint64_t folded_key
+    cdef bint fits_folded
     cdef Weights weights
     cdef Tally tallies[2]
     cdef uint64_t tallied_key
+    cdef bint serves_network
 
     def __init__(self, layout, weights):
         self.allocate(sizeof(State))
@@ -43,10 +53,8 @@ cdef class LinkItPosition(Position):
         cdef int x, y
         state.south = state.north = CENTRE
         for (x, y), letter in layout.tiles.items():
+            make_room(state, &self.table, x)
             place_tile(state, &self.table, x, y, DIRECTIONS.index(letter.upper()), letter.islower())
-        state.frontier = state.tiles == 0
-        for y in range(state.south - 1, state.north + 2):
-            state.frontier += popcount(claimed_row(&self.table, y) ^ filled_row(&self.table, y))
         for x, y in layout.choices:
             state.choices |= bit(tile_at(&self.table, x, y))
         state.action = SIGNS.index(layout.action)
@@ -70,10 +78,20 @@ cdef class LinkItPosition(Position):
     cdef inline State* state(self) noexcept nogil:
         return <State*>self.top
 
+    cdef const Table* folded(self) noexcept nogil:
+        """NULL if the tiles are too far apart."""
+        if self.folded_key != self.top.key:
+            self.folded_key = self.top.key
+            self.fits_folded = fold(self.state(), &self.table, &self.folded_table)
+        return &self.folded_table if self.fits_folded else NULL
+
     cdef const Tally* tallied(self) noexcept nogil:
         if self.tallied_key != self.top.key:
             self.tallied_key = self.top.key
-            take_tallies(self.tallies, self.state(), &self.table)
+            if self.serves_network:
+                take_tallies(self.tallies, self.state(), &self.table, self.folded(), True)
+            else:
+                take_tallies(self.tallies, self.state(), &self.table, self.folded(), False)
         return self.tallies
 
     cdef int share_with(self, Position twin) except -1:
@@ -90,22 +108,34 @@ cdef class LinkItPosition(Position):
         return key ^ fact_key(BLACK_FACT, salt) if state.head.side else key
 
     cdef int list_noisy(self, Move* moves) noexcept nogil:
-        if self.state().action == PLACE:
-            return list_placements(self.state(), &self.table, True, moves)
-        return list_choices(self.state(), &self.table, True, moves)
+        return self.list_kind(True, moves)
 
     cdef int list_quiet(self, Move* moves) noexcept nogil:
-        if self.state().action == PLACE:
-            return list_placements(self.state(), &self.table, False, moves)
-        return list_choices(self.state(), &self.table, False, moves)
+        return self.list_kind(False, moves)
+
+    cdef inline int list_kind(self, bint noisy, Move* moves) noexcept nogil:
+        if self.state().action != PLACE:
+            return list_choices(self.state(), &self.table, noisy, moves)
+        if self.folded() != NULL:
+            return list_folded_placements(self.state(), &self.folded_table, noisy, moves)
+        return list_placements(self.state(), &self.table, noisy, moves)
 
     cdef void make(self, Move move) noexcept nogil:
-        make_move(self.state(), self.state() + 1, &self.table, move)
-        self.top = self.above()
+        cdef State* state = self.state()
+        self.top = &state[1].head
+        if is_uneventful(&self.table, state.head.side, move):
+            make_uneventful_move(state, state + 1, &self.table, move)
+        else:
+            self.make_eventful(move)
+
+    cdef void make_eventful(self, Move move) noexcept nogil:
+        """It is rare, and a call keeps its code out of `make`."""
+        make_move(self.state() - 1, self.state(), &self.table, move)
 
     cdef void unmake(self) noexcept nogil:
-        unmake_move(self.state() - 1, self.state(), &self.table)
-        Position.unmake(self)
+        cdef State* state = self.state()
+        self.top = &(state - 1).head
+        unmake_move(state - 1, state, &self.table)
 
     cdef int evaluate(self) noexcept nogil:
         return score_position(self.state(), &self.weights, self.tallied())
@@ -114,12 +144,12 @@ cdef class LinkItPosition(Position):
         return is_listed(self.state(), &self.table, move)
 
     cdef int count_moves(self) noexcept nogil:
+        self.state().frontier = count_frontier(self.state(), &self.table)
         return number_of_moves(self.state())
 
     cdef uint64_t count_two_plies(self) noexcept nogil:
-        if self.state().action != PLACE or self.state().tiles == 0:
-            return Position.count_two_plies(self)
-        return count_after_placements(self.state(), &self.table)
+        self.state().frontier = count_frontier(self.state(), &self.table)
+        return self.count_replies()
 
     cdef uint64_t count_three_plies(self) noexcept nogil:
         cdef Move moves[MAX_MOVES]
@@ -128,9 +158,30 @@ cdef class LinkItPosition(Position):
         cdef int i
         if self.state().action != PLACE or self.state().tiles == 0:
             return Position.count_three_plies(self)
+        self.state().frontier = count_frontier(self.state(), &self.table)
         for i in range(list_with_copies(self.state(), &self.table, moves, copies)):
-            total += copies[i] * self.count_two_plies_after(moves[i])
+            self.make_with_frontier(moves[i])
+            total += copies[i] * self.count_replies() if self.top.winner == UNDECIDED else 0
+            self.unmake()
         return total
+
+    cdef uint64_t count_replies(self) noexcept nogil:
+        """Two plies, when the state knows its frontier."""
+        cdef Move moves[MAX_MOVES]
+        cdef uint64_t total = 0
+        cdef int i
+        if self.state().action == PLACE and self.state().tiles:
+            return count_after_placements(self.state(), &self.table)
+        for i in range(self.list_moves(moves)):
+            self.make_with_frontier(moves[i])
+            total += number_of_moves(self.state())
+            self.unmake()
+        return total
+
+    cdef inline void make_with_frontier(self, Move move) noexcept nogil:
+        cdef int change = frontier_change(&self.table, move)
+        self.make(move)
+        self.state().frontier += change
 
     cdef Threat threat(self) noexcept nogil:
         return CALM if self.state().action == PLACE and self.state().tiles < ALL_TILES - 1 else FORCED
@@ -161,7 +212,7 @@ cdef class LinkItPosition(Position):
                 ratings[i] = exchange_gain(self.state(), &self.table, moves[i])
                 continue
             if not surveyed and self.state().action == PLACE:
-                find_urgency(&urgency, self.state(), &self.table)
+                find_urgency(&urgency, self.state(), &self.table, self.folded())
                 surveyed = True
             ratings[i] = rate_quiet(self.state(), &self.table, &urgency, moves[i])
 
@@ -179,6 +230,8 @@ cdef class LinkItPosition(Position):
         self.top = self.above()
 
     cdef void write_features(self, uint64_t* planes) noexcept nogil:
+        if not self.serves_network:
+            self.serves_network, self.tallied_key = True, ~self.top.key
         cdef const Tally* tallies = self.tallied()
         cdef int side
         for side in range(2):

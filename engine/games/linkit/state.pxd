@@ -36,21 +36,22 @@ cdef struct State:
     uint64_t black_tiles
     uint64_t choices
     uint8_t tiles
-    uint8_t frontier  # how many cells a tile may go on
+    uint8_t frontier  # how many cells a tile may go on; only perft's last plies keep it
     uint8_t south     # the lowest row and the highest that hold a tile
     uint8_t north
     uint8_t action
     uint8_t owed
     uint8_t turned    # the tile that the last ply turned, or ALL_TILES
     uint8_t turned_from
+    uint64_t padding[2]  # to a whole cache line
 
 
 cdef inline int step_x(int direction) noexcept nogil:
-    return (direction == EAST) - (direction == WEST)
+    return (direction & 1) * (2 - direction)
 
 
 cdef inline int step_y(int direction) noexcept nogil:
-    return (direction == NORTH) - (direction == SOUTH)
+    return (~direction & 1) * (1 - direction)
 
 
 cdef inline Move move_at(int x, int y, int direction, int action) noexcept nogil:
@@ -90,8 +91,12 @@ cdef inline int tile_at(const Table* table, int x, int y) noexcept nogil:
     return table.tile_at[y & 63][x & 63]
 
 
+cdef inline int cell_fact(int x, int y, int direction, int side) noexcept nogil:
+    return x | y << 7 | direction << 14 | side << 16
+
+
 cdef inline int tile_fact(const Table* table, int tile, int side) noexcept nogil:
-    return table.x[tile] | table.y[tile] << 7 | table.direction[tile] << 14 | side << 16
+    return cell_fact(table.x[tile], table.y[tile], table.direction[tile], side)
 
 
 cdef inline int choice_fact(const Table* table, int tile, int action) noexcept nogil:

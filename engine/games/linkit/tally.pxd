@@ -4,7 +4,6 @@ from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from tilefish.engine.core.bits cimport Bitboard, Lanes, count_lanes, spread, sum_lanes
-from tilefish.engine.games.linkit.folding cimport fold
 from tilefish.engine.games.linkit.patterns cimport (
     ahead, filled_at, linking_any_way, seen_at, three_along, turning_slanted, turning_straight,
 )
@@ -63,10 +62,12 @@ cdef inline Lanes count_four(Lanes a, Lanes b, Lanes c, Lanes d) noexcept nogil:
     return count_lanes(a) | count_lanes(b) << 8 | count_lanes(c) << 16 | count_lanes(d) << 24
 
 
-cdef inline Lanes count_chances(const Table* table, int y, int side) noexcept nogil:
+cdef inline Lanes count_chances(const Table* table, int y, int side, bint for_network) noexcept nogil:
     cdef Lanes empty = ~filled_at(table, y, 0, 0), links = empty & linking_any_way(table, y, side)
     cdef Lanes straight = empty & turning_straight(table, y, side), slanted = empty & turning_slanted(table, y, side)
     cdef Lanes threes = empty & (three_along(table.owned[side], y, 1, 0) | three_along(table.owned[side], y, 0, 1))
+    if not for_network:
+        return count_four(links, straight, slanted, threes)
     cdef Lanes tempi = links | straight
     cdef Lanes contested = tempi & (linking_any_way(table, y, side ^ 1) | turning_straight(table, y, side ^ 1))
     return (
@@ -75,27 +76,32 @@ cdef inline Lanes count_chances(const Table* table, int y, int side) noexcept no
     )
 
 
-cdef inline Lanes count_weaknesses(const Table* table, int y, int side) noexcept nogil:
+cdef inline Lanes count_weaknesses(const Table* table, int y, int side, bint for_network) noexcept nogil:
     cdef Weakness weak
     memset(&weak, 0, sizeof(weak))
     add_weak_tiles(&weak, table, y, side, NORTH)
     add_weak_tiles(&weak, table, y, side, EAST)
-    return count_four(weak.threatened, weak.open, weak.flanked, weak.half_open)
+    return count_four(weak.threatened, weak.open, weak.flanked, weak.half_open if for_network else spread(0))
 
 
-cdef inline void take_tallies(Tally* tallies, const State* state, const Table* table) noexcept nogil:
-    cdef Lanes chances[2]
-    cdef Lanes weaknesses[2]
+cdef inline void add_rows(Tally* tallies, const Table* table, int y, bint for_network) noexcept nogil:
     cdef uint64_t counts[2]
-    cdef Table folded
-    cdef int first = state.south - 1, last = state.north + 1, side, y
-    if fold(state, table, &folded):
-        table, first, last = &folded, 0, 0
-    chances[0] = chances[1] = weaknesses[0] = weaknesses[1] = spread(0)
-    for y in range(first, last + 1, 4):
-        for side in range(2):
-            chances[side] += count_chances(table, y, side)
-            weaknesses[side] += count_weaknesses(table, y, side)
+    cdef int side
     for side in range(2):
-        counts[0], counts[1] = sum_lanes(chances[side]), sum_lanes(weaknesses[side])
+        memcpy(counts, &tallies[side], sizeof(Tally))
+        counts[0] += sum_lanes(count_chances(table, y, side, for_network))
+        counts[1] += sum_lanes(count_weaknesses(table, y, side, for_network))
         memcpy(&tallies[side], counts, sizeof(Tally))
+
+
+cdef inline void take_tallies(
+    Tally* tallies, const State* state, const Table* table, const Table* folded, bint for_network
+) noexcept nogil:
+    """The hand-written evaluation needs only some of the counts."""
+    cdef int y
+    memset(tallies, 0, 2 * sizeof(Tally))
+    if folded != NULL:
+        add_rows(tallies, folded, 0, for_network)
+        return
+    for y in range(state.south - 1, state.north + 2, 4):
+        add_rows(tallies, table, y, for_network)

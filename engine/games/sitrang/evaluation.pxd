@@ -1,6 +1,6 @@
 # What Sitrang's positions and moves are worth: material, lines of fire and the King's safety.
 
-from tilefish.engine.core.bits cimport Bitboard, has, lowest, popcount
+from tilefish.engine.core.bits cimport Bitboard, has, lowest, pop_lowest, popcount
 from tilefish.engine.core.position cimport NOISY, Move
 from tilefish.engine.core.sliders cimport sliders
 from tilefish.engine.games.sitrang.geometry cimport geometry
@@ -26,14 +26,13 @@ cdef inline int side_score(const State* state, const Ground* ground, int side) n
     cdef Bitboard own = state.units.occupied[side], kings = state.units.kinds[<int>KING]
     cdef Bitboard troops = own & ~kings, victims = victims_of(state, side) & ~kings & ~state.units.fortresses
     cdef Bitboard struck = state.survey.struck[side]
-    cdef int enemy_king = king_of(state, side ^ 1), material = 0, attacked = 0, steps = 0, kind, radius
-    for kind in range(<int>KING):
-        material += weights.values[kind] * popcount(own & state.units.kinds[kind])
-        attacked += weights.values[kind] * popcount(victims & state.units.kinds[kind])
+    cdef int enemy_king = king_of(state, side ^ 1), attacked = 0, steps = 0, radius
+    while victims:
+        attacked += weights.values[state.units.kind_at[pop_lowest(&victims)]]
     for radius in range(6):
         steps += popcount(troops & geometry.around[enemy_king][radius])
     return (
-        material
+        state.units.material[side]
         + weights.attacked_percent * attacked // 100
         + weights.step_to_king * steps
         + weights.struck_square * popcount(struck)

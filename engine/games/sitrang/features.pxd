@@ -7,7 +7,7 @@ from tilefish.engine.core.sliders cimport queen_attacks, sliders
 from tilefish.engine.games.sitrang.evaluation cimport escapes_of, king_of
 from tilefish.engine.games.sitrang.geometry cimport geometry
 from tilefish.engine.games.sitrang.moves cimport victims_of
-from tilefish.engine.games.sitrang.state cimport KINDS, KING, Ground, Range, State
+from tilefish.engine.games.sitrang.state cimport KINDS, KING, Ground, Range, State, sight_from
 
 cdef enum:
     FACT_PLANES = 2 * 6
@@ -26,7 +26,7 @@ cdef inline Bitboard write_powers(const State* state, const Ground* ground, int 
         square = pop_lowest(&waiting)
         kind = state.units.kind_at[square]
         span = &ground.ranges[kind][square]
-        sight = state.survey.sight[square]
+        sight = sight_from(state, square)
         walks = sight & span.walks & safe
         checkers |= (<Bitboard>(walks & lines_to_king & ground.strikers[kind][enemy_king] != 0)) << square
         firepower |= bit(min(popcount(sight & span.strikes & ~own) >> 1, FIELD - 1) + FIELD * kind)
@@ -43,7 +43,7 @@ cdef inline void write_side(const State* state, const Ground* ground, int side, 
     cdef Bitboard own = state.units.occupied[side], enemy = state.units.occupied[side ^ 1], units
     cdef Bitboard attacked = victims_of(state, side ^ 1), defended = state.survey.struck[side]
     cdef uint64_t* facts = planes + side
-    cdef uint64_t nearness = 0, plight = 0
+    cdef uint64_t nearness = 0, threats = 0
     cdef int enemy_king = king_of(state, side ^ 1), kind
     cdef const Bitboard* around = geometry.around[enemy_king]
     cdef Bitboard checkers = write_powers(state, ground, side, facts)
@@ -53,11 +53,11 @@ cdef inline void write_side(const State* state, const Ground* ground, int side, 
             any_of(units & around[1], 0) | any_of(units & around[2], 1) | any_of(units & around[3], 2)
             | any_of(units, 3) | any_of(units & units - 1, 4) | any_of(units & ground.forests, 5)
         ) << FIELD * kind
-        plight |= (
+        threats |= (
             any_of(units & attacked, 0) | any_of(units & attacked & ~defended, 1) | any_of(units & ground.water, 2)
             | any_of(units & state.units.fortresses, 3) | any_of(units & checkers, 4) | any_of(units & ~defended, 5)
         ) << FIELD * kind
-    facts[4], facts[6] = nearness, plight
+    facts[4], facts[6] = nearness, threats
     facts[8] = (
         count_gauge(own, 17)
         | count_gauge(escapes_of(state, ground, side), 6) << 17

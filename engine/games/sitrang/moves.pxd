@@ -1,41 +1,13 @@
 # Listing and making Sitrang's moves. The functions that list need a surveyed state.
 
-from tilefish.engine.core.bits cimport Bitboard, bit, has, highest, lowest, pop_lowest
+from tilefish.engine.core.bits cimport Bitboard, bit, copy_words, has, highest, lowest, pop_lowest
 from tilefish.engine.core.position cimport NOISY, Move, fact_key, pass_turn, reset_clock
 from tilefish.engine.core.sliders cimport sliders
 from tilefish.engine.games.sitrang.state cimport (
-    DRAGON, FORTRESS_FACT, KING, PASS, STUCK_FACT, Ground, Range, State, Units, origin_of, prey_of, range_at, shoots,
-    sight_of, target_of, unit_fact,
+    DRAGON, FORTRESS_FACT, KING, PASS, STUCK_FACT, Ground, Range, State, Survey, Units, origin_of, prey_of, range_at,
+    shoots, sight_from, target_of,
 )
-
-
-cdef inline void survey_side(State* state, const Ground* ground, int side) noexcept nogil:
-    cdef Bitboard occupied = state.units.occupied[0] | state.units.occupied[1]
-    cdef Bitboard waiting = state.units.occupied[side] & ~state.units.stuck
-    cdef Bitboard once = 0, twice = 0, shot = 0, dragons_struck = 0, sight, struck
-    cdef const Range* span
-    cdef int square
-    while waiting:
-        square = pop_lowest(&waiting)
-        span = range_at(&state.units, ground, square)
-        sight = sight_of(span, square, occupied)
-        struck = sight & span.strikes
-        state.survey.sight[square] = sight
-        twice |= once & struck
-        once |= struck
-        shot |= struck & -<Bitboard>shoots(state.units.kind_at[square])
-        dragons_struck |= sight & span.strikes_dragons
-    state.survey.struck[side] = once
-    state.survey.struck_twice[side] = twice
-    state.survey.shot[side] = shot
-    state.survey.dragons_struck[side] = dragons_struck
-
-
-cdef inline void survey(State* state, const Ground* ground) noexcept nogil:
-    if not state.surveyed:
-        state.surveyed = True
-        survey_side(state, ground, 0)
-        survey_side(state, ground, 1)
+from tilefish.engine.games.sitrang.survey cimport strikers_of
 
 
 cdef inline Bitboard free_units(const State* state) noexcept nogil:
@@ -51,8 +23,8 @@ cdef inline Bitboard targets_of(const State* state, const Ground* ground, int sq
     cdef const Units* units = &state.units
     cdef const Range* span = range_at(units, ground, square)
     if noisy:
-        return state.survey.sight[square] & prey_of(span, units.occupied[state.head.side ^ 1], units.kinds[<int>DRAGON])
-    return state.survey.sight[square] & span.walks & ~(units.occupied[0] | units.occupied[1])
+        return sight_from(state, square) & prey_of(span, units.occupied[state.head.side ^ 1], units.kinds[<int>DRAGON])
+    return sight_from(state, square) & span.walks & ~(units.occupied[0] | units.occupied[1])
 
 
 cdef inline int list_moves_of(
@@ -78,18 +50,17 @@ cdef inline Bitboard saving_squares(const State* state, const Ground* ground) no
     """The targets that may save an attacked King without moving it. A charge on a fortress can end in the way."""
     cdef const Units* units = &state.units
     cdef int king = lowest(units.kinds[<int>KING] & units.occupied[state.head.side]), square
-    cdef Bitboard enemies = units.occupied[state.head.side ^ 1] & ~units.stuck, squares = ~(<Bitboard>0)
+    cdef Bitboard enemies = strikers_of(state, ground, state.head.side ^ 1, bit(king)), squares = ~(<Bitboard>0)
     while enemies:
         square = pop_lowest(&enemies)
-        if has(state.survey.sight[square] & range_at(units, ground, square).strikes, king):
-            squares &= sliders.between[king][square] | bit(square)
+        squares &= sliders.between[king][square] | bit(square)
     return squares | units.fortresses
 
 
-cdef inline void toggle_unit(State* state, int side, int kind, int square) noexcept nogil:
+cdef inline void toggle_unit(State* state, const Ground* ground, int side, int kind, int square) noexcept nogil:
     state.units.occupied[side] ^= bit(square)
     state.units.kinds[kind] ^= bit(square)
-    state.head.key ^= fact_key(unit_fact(side, kind, square), 0)
+    state.head.key ^= ground.keys[side][kind][square]
 
 
 cdef inline void toggle_stuck(State* state, Bitboard unit) noexcept nogil:
@@ -98,7 +69,7 @@ cdef inline void toggle_stuck(State* state, Bitboard unit) noexcept nogil:
         state.head.key ^= fact_key(STUCK_FACT + lowest(unit), 0)
 
 
-cdef inline int attack(State* state, int side, int origin, int target) noexcept nogil:
+cdef inline int attack(State* state, const Ground* ground, int side, int origin, int target) noexcept nogil:
     """Plays out an attack, and returns the square on which a charging unit ends."""
     cdef Bitboard path
     reset_clock(&state.head)
@@ -107,7 +78,8 @@ cdef inline int attack(State* state, int side, int origin, int target) noexcept 
         state.head.key ^= fact_key(FORTRESS_FACT + target, 0)
         path = sliders.between[origin][target] | bit(origin)
         return highest(path) if target > origin else lowest(path)
-    toggle_unit(state, side ^ 1, state.units.kind_at[target], target)
+    toggle_unit(state, ground, side ^ 1, state.units.kind_at[target], target)
+    state.units.material[side ^ 1] -= ground.weights.values[state.units.kind_at[target]]
     toggle_stuck(state, state.units.stuck & bit(target))
     if state.units.kind_at[target] == KING:
         state.head.winner = side
@@ -115,21 +87,21 @@ cdef inline int attack(State* state, int side, int origin, int target) noexcept 
 
 
 cdef inline void make_move(const State* before, State* state, const Ground* ground, Move move) noexcept nogil:
-    cdef int side = before.head.side, origin = origin_of(move), target = target_of(move)
-    cdef int kind = before.units.kind_at[origin]
-    state.head = before.head
-    state.units = before.units
+    cdef size_t side = before.head.side, origin = origin_of(move), target = target_of(move)
+    cdef size_t kind = before.units.kind_at[origin]
+    copy_words(state, before, sizeof(State) - sizeof(Survey))
     state.surveyed = False
     pass_turn(&state.head)
     toggle_stuck(state, before.units.stuck & before.units.occupied[side])
     if move == PASS:
         return
     if move & NOISY:
-        target = attack(state, side, origin, target)
+        target = attack(state, ground, side, origin, target)
         if shoots(kind) or target == origin:
             return
-    toggle_unit(state, side, kind, origin)
-    toggle_unit(state, side, kind, target)
+    state.units.occupied[side] ^= bit(origin) | bit(target)
+    state.units.kinds[kind] ^= bit(origin) | bit(target)
+    state.head.key ^= ground.keys[side][kind][origin] ^ ground.keys[side][kind][target]
     state.units.kind_at[target] = kind
     if kind != DRAGON:
         toggle_stuck(state, ground.water & bit(target))

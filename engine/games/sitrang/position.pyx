@@ -2,17 +2,18 @@
 
 from libc.stdint cimport int64_t, uint64_t
 
-from tilefish.engine.core.bits cimport Bitboard, bit, has, pop_lowest
+from tilefish.engine.core.bits cimport Bitboard, bit, digest, has, pop_lowest
 from tilefish.engine.core.position cimport BLACK_FACT, CALM, FORCED, NOISY, WINS_NEXT, Move, Position, Threat, fact_key
 from tilefish.engine.games.sitrang.counting cimport count_without_pass, number_of_replies
 from tilefish.engine.games.sitrang.evaluation cimport exchange_gain, king_of, rate_move, score_position
 from tilefish.engine.games.sitrang.features cimport FACT_PLANES, write_side
 from tilefish.engine.games.sitrang.moves cimport (
-    can_take_king, free_units, list_moves_of, make_move, saving_squares, survey, targets_of, toggle_unit, victims_of,
+    can_take_king, free_units, list_moves_of, make_move, saving_squares, targets_of, toggle_unit, victims_of,
 )
 from tilefish.engine.games.sitrang.state cimport (
-    FORTRESS_FACT, KING, PASS, STUCK_FACT, TERRAIN_FACT, Ground, State, origin_of, target_of, unit_fact,
+    FORTRESS_FACT, KING, PASS, STUCK_FACT, TERRAIN_FACT, Ground, State, Units, origin_of, target_of, unit_fact,
 )
+from tilefish.engine.games.sitrang.survey cimport allot_slots, strikers_of, take_survey
 from tilefish.engine.games.sitrang.terrain cimport Terrain
 
 from tilefish.engine.games.sitrang.notation import Layout
@@ -36,14 +37,18 @@ cdef class SitrangPosition(Position):
 
     def __init__(self, layout, weights):
         self.allocate(sizeof(State))
+        self.overrides_unmake = False
         self.fact_planes = FACT_PLANES
         self.terrain = Terrain(layout.terrain, weights)
         self.ground = &self.terrain.ground
         cdef State* state = self.state()
-        cdef int square
+        cdef int side, square
         for square, letter in layout.units.items():
             state.units.kind_at[square] = UNIT_LETTERS.index(letter.upper())
-            toggle_unit(state, letter.islower(), state.units.kind_at[square], square)
+            side = letter.islower()
+            toggle_unit(state, self.ground, side, state.units.kind_at[square], square)
+            state.units.material[side] += self.ground.weights.values[state.units.kind_at[square]]
+        allot_slots(&self.terrain.ground, state)
         state.units.fortresses = sum(bit(square) for square, tile in layout.terrain.items() if tile == "c")
         state.units.stuck = sum(bit(square) for square in layout.stuck)
         state.head.side = layout.side
@@ -69,8 +74,13 @@ cdef class SitrangPosition(Position):
         return <State*>self.top
 
     cdef inline State* surveyed(self) noexcept nogil:
-        survey(self.state(), self.ground)
+        if not self.state().surveyed:
+            self.survey()
         return self.state()
+
+    cdef void survey(self) noexcept nogil:
+        cdef State* state = self.state()
+        take_survey(state, state - 1 if <char*>state != self.stack and (state - 1).surveyed else NULL, self.ground)
 
     cdef int share_with(self, Position twin) except -1:
         (<SitrangPosition>twin).terrain = self.terrain
@@ -96,11 +106,19 @@ cdef class SitrangPosition(Position):
                 key ^= fact_key(STUCK_FACT + square, salt)
         return key
 
+    cdef uint64_t quick_key(self) noexcept nogil:
+        cdef const Units* units = &self.state().units
+        cdef uint64_t seed = digest(self.ground.tiles_key + self.top.side, units.occupied, sizeof(units.occupied))
+        cdef Bitboard[2] others = [units.stuck, units.fortresses]
+        return digest(digest(seed, others, sizeof(others)), units.kinds, sizeof(units.kinds))
+
     cdef int list_noisy(self, Move* moves) noexcept nogil:
         cdef State* state = self.surveyed()
-        if not victims_of(state, state.head.side):
+        cdef Bitboard victims = victims_of(state, state.head.side)
+        if not victims:
             return 0
-        return list_moves_of(state, self.ground, free_units(state), EVERYWHERE, True, moves)
+        cdef Bitboard attackers = strikers_of(state, self.ground, state.head.side, victims)
+        return list_moves_of(state, self.ground, attackers, EVERYWHERE, True, moves)
 
     cdef int list_quiet(self, Move* moves) noexcept nogil:
         cdef State* state = self.surveyed()
@@ -111,8 +129,9 @@ cdef class SitrangPosition(Position):
         return 1
 
     cdef void make(self, Move move) noexcept nogil:
-        make_move(self.state(), <State*>self.above(), self.ground, move)
-        self.top = self.above()
+        cdef State* state = self.state()
+        self.top = &state[1].head
+        make_move(state, state + 1, self.ground, move)
 
     cdef int evaluate(self) noexcept nogil:
         return score_position(self.surveyed(), self.ground)

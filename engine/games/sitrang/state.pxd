@@ -1,4 +1,4 @@
-from libc.stdint cimport uint8_t
+from libc.stdint cimport uint8_t, uint64_t
 
 from tilefish.engine.core.bits cimport Bitboard
 from tilefish.engine.core.position cimport Header, Move
@@ -9,6 +9,8 @@ cdef enum Kind:
 
 cdef enum:
     KINDS = 10
+    MOST_UNITS = 32  # of one side
+    SLOTS = 2 * MOST_UNITS
     PASS = 1 << 12
     FORTRESS_FACT = 2 * KINDS * 64
     STUCK_FACT = FORTRESS_FACT + 64
@@ -35,8 +37,17 @@ cdef struct Weights:
     int unit_in_fortress
     int stuck_unit
 
-# What follows from the terrain, which changes only where a fortress falls.
+# Each unit has a slot in the survey: White's from 0 and Black's from MOST_UNITS, by kind.
+cdef struct Slots:
+    Bitboard shooters[SLOTS]  # all ones, or none
+    Bitboard dragon_slayers[SLOTS]
+    uint8_t first[2][KINDS]
+    int used  # by the larger army
+
+# What follows from the terrain, which changes only where a fortress falls, and from the armies that began.
 cdef struct Ground:
+    Slots slots
+    uint64_t keys[2][KINDS][64]
     Weights weights
     Range ranges[KINDS][64]
     Bitboard strikers[KINDS][64]  # the squares from which a kind strikes a square
@@ -44,6 +55,8 @@ cdef struct Ground:
     Bitboard water
     Bitboard forests
     Bitboard walls  # fortresses and ruins
+    uint64_t tiles_key
+    uint64_t dragon_slayers  # a bit for each kind that can attack a Dragon
 
 cdef struct Units:
     Bitboard occupied[2]
@@ -51,10 +64,14 @@ cdef struct Units:
     Bitboard stuck
     Bitboard fortresses
     uint8_t kind_at[64]
+    int material[2]  # with the King
 
 # The squares that each side bears on, its own units' included. A stuck unit bears on none.
 cdef struct Survey:
-    Bitboard sight[64]  # for each unit: its zone, as far as the first unit on each line
+    Bitboard sight[SLOTS]  # a unit's zone, as far as the first unit on each line
+    Bitboard strikes[SLOTS]
+    uint8_t slot_at[64]
+    uint8_t square_of[SLOTS]
     Bitboard struck[2]
     Bitboard struck_twice[2]
     Bitboard shot[2]
@@ -64,7 +81,8 @@ cdef struct State:
     Header head
     Units units
     bint surveyed
-    Survey survey
+    Bitboard padding  # so that the survey's words lie in whole `Lanes`
+    Survey survey     # a move copies only what lies before this
 
 
 cdef inline int origin_of(Move move) noexcept nogil:
@@ -90,6 +108,10 @@ cdef inline const Range* range_at(const Units* units, const Ground* ground, int 
 cdef inline Bitboard sight_of(const Range* span, int square, Bitboard occupied) noexcept nogil:
     # Units outside the zone change nothing, and leaving them out keeps the lookup in fewer cache lines.
     return queen_attacks(square, occupied & span.zone) & span.zone
+
+
+cdef inline Bitboard sight_from(const State* state, int square) noexcept nogil:
+    return state.survey.sight[state.survey.slot_at[square]]
 
 
 cdef inline Bitboard prey_of(const Range* span, Bitboard enemy, Bitboard dragons) noexcept nogil:

@@ -1,8 +1,9 @@
 """Bakes a terrain into each unit's range from each square."""
 
-from tilefish.engine.core.bits cimport bit, has, pop_lowest
+from tilefish.engine.core.bits cimport bit, digest, has, pop_lowest
+from tilefish.engine.core.position cimport fact_key
 from tilefish.engine.games.sitrang.geometry cimport step_from
-from tilefish.engine.games.sitrang.state cimport DRAGON, TREBUCHET, Range, shoots
+from tilefish.engine.games.sitrang.state cimport DRAGON, TREBUCHET, Range, shoots, unit_fact
 
 from tilefish.engine.games.sitrang.units import UNITS
 
@@ -14,7 +15,7 @@ cdef class Terrain:
     """Immutable, and shared by all positions of one game."""
 
     def __cinit__(self, dict tiles, weights):
-        cdef int kind, square, file_step, rank_step, steps, shot
+        cdef int side, kind, square, file_step, rank_step, steps, shot
         cdef bint attacks_dragons
         cdef Bitboard targets
         cdef Range* span
@@ -25,9 +26,12 @@ cdef class Terrain:
             self.ground.water |= bit(square) if tile == "w" else 0
             self.ground.forests |= bit(square) if tile == "f" else 0
             self.ground.walls |= bit(square) if tile in "cr" else 0
+        cdef Bitboard[4] boards = [self.ground.mountains, self.ground.water, self.ground.forests, self.ground.walls]
+        self.ground.tiles_key = digest(0, boards, sizeof(boards))
 
         for kind, unit in enumerate(UNITS.values()):
             attacks_dragons = unit.attacks_dragons
+            self.ground.dragon_slayers |= attacks_dragons << kind
             for file_step, rank_step in DIRECTIONS:
                 diagonal = file_step != 0 and rank_step != 0
                 steps, shot = unit.moves[diagonal], unit.shoots[diagonal] if unit.shoots else 0
@@ -41,6 +45,8 @@ cdef class Terrain:
                     span.strikes = span.walks & ~self.ground.forests if kind == DRAGON else span.walks
                 span.strikes_dragons = span.strikes if attacks_dragons else 0
                 span.zone = span.walks | span.strikes
+                for side in range(2):
+                    self.ground.keys[side][kind][square] = fact_key(unit_fact(side, kind, square), 0)
                 targets = span.strikes
                 while targets:
                     self.ground.strikers[kind][pop_lowest(&targets)] |= bit(square)

@@ -1,11 +1,17 @@
 # Staged move generation: the TT move, good noisy moves, killers, quiet moves by history, and bad noisy moves.
 # Most nodes need only the first few.
 
+from libc.limits cimport INT_MIN
+
 from tilefish.engine.core.position cimport DRAW_CLOCK, MAX_MOVES, NO_MOVE, NOISY, Move, Position
 from tilefish.engine.search.alphabeta.history cimport HistoryTables, history_of
 
+cdef extern from "intrinsics.h" nogil:
+    int greatest "tf_greatest"(const int* numbers, int count)
+
 cdef enum:
     NOISY_FIRST = 1 << 18
+    SCORE_PADDING = 8  # for `greatest`
 
 cdef enum Stage:
     TT_MOVE, LIST_NOISY, GOOD_NOISY, FIRST_KILLER, SECOND_KILLER, LIST_QUIET, QUIET, BAD_NOISY,
@@ -19,13 +25,13 @@ cdef struct MovePicker:
     Move killers[2]
     HistoryTables history
     int rating_weight
-    int gain  # the last good noisy move's static exchange evaluation (SEE)
+    int least_gain  # of a good noisy move, by static exchange evaluation (SEE)
     int next
     int end
     int bad_noisy  # so many losing moves wait at the front of the list
     int next_bad
     Move moves[MAX_MOVES]
-    int scores[MAX_MOVES]  # each with its move's place in the low bits, so that finding the best is a plain maximum
+    int scores[MAX_MOVES + SCORE_PADDING]  # with the move's place in the low bits, so the best is a plain maximum
 
 
 cdef inline int list_forced(Position position, Move* moves) noexcept nogil:
@@ -38,31 +44,35 @@ cdef inline void start_picking(MovePicker* picker, Move tt_move, bint forced, bi
     picker.tt_move = tt_move
     picker.forced = forced
     picker.skip_quiet = skip_quiet
-    picker.next = picker.end = picker.bad_noisy = picker.next_bad = 0
+    picker.next = picker.end = picker.bad_noisy = picker.next_bad = picker.least_gain = 0
 
 
 cdef inline void score_listed(MovePicker* picker, Position position, int count) noexcept nogil:
-    cdef int i, score
-    picker.next = picker.end
-    picker.end += count
-    if count > 1:
-        position.rate_moves(&picker.moves[picker.next], count, &picker.scores[picker.next])
-    elif count:
-        picker.scores[picker.next] = 0
-    for i in range(picker.next, picker.end):
+    cdef HistoryTables history = picker.history  # a copy, which no store to a score can be thought to change
+    cdef int first = picker.end, rating_weight = picker.rating_weight, score
+    cdef size_t i
+    picker.next = first
+    picker.end = first + count
+    if count <= 1:
+        return
+    position.rate_moves(&picker.moves[first], count, &picker.scores[first])
+    for i in range(<size_t>first, <size_t>(first + count)):
         score = picker.scores[i]
         if picker.moves[i] & NOISY:
             score += NOISY_FIRST
         else:
-            score = score * picker.rating_weight + history_of(&picker.history, picker.moves[i])
-        picker.scores[i] = score * MAX_MOVES + i
+            score = score * rating_weight + history_of(&history, picker.moves[i])
+        picker.scores[i] = score * MAX_MOVES + <int>i
+    for i in range(<size_t>SCORE_PADDING):
+        picker.scores[<size_t>(first + count) + i] = INT_MIN
 
 
 cdef inline Move take_best(MovePicker* picker) noexcept nogil:
-    cdef int best = picker.scores[picker.next], i
-    for i in range(picker.next + 1, picker.end):
-        best = max(best, picker.scores[i])
-    i = best & (MAX_MOVES - 1)
+    cdef int left = picker.end - picker.next
+    if left == 1:
+        picker.next += 1
+        return picker.moves[picker.next - 1]
+    cdef int i = greatest(&picker.scores[picker.next], left) & (MAX_MOVES - 1)
     cdef Move move = picker.moves[i]
     picker.moves[i] = picker.moves[picker.next]
     picker.scores[i] = picker.scores[picker.next] - picker.next + i
@@ -96,8 +106,7 @@ cdef inline Move next_move(MovePicker* picker, Position position) noexcept nogil
             move = take_best(picker)
             if move == picker.tt_move:
                 continue
-            picker.gain = position.exchange(move)
-            if picker.gain >= 0:
+            if position.exchange_at_least(move, picker.least_gain):
                 return move
             picker.moves[picker.bad_noisy] = move
             picker.bad_noisy += 1

@@ -10,7 +10,7 @@ from tilefish.engine.core.position cimport (
 )
 from tilefish.engine.search.alphabeta.eval_cache cimport cached_evaluation, prefetch_evaluation
 from tilefish.engine.search.alphabeta.history cimport history_bonus, history_of, history_tables, update_history
-from tilefish.engine.search.alphabeta.move_picker cimport GOOD_NOISY, next_move, start_picking
+from tilefish.engine.search.alphabeta.move_picker cimport next_move, start_picking
 from tilefish.engine.search.alphabeta.transposition cimport (
     EXACT, LOWER_BOUND, NO_BOUND, UPPER_BOUND, is_bound_towards, prefetch_bucket, probe, store,
 )
@@ -174,13 +174,13 @@ cdef class AlphaBeta:
                 if selective and may_prune(best, alpha):
                     lmr_depth = max(depth - reduction + history // HISTORY_PER_PLY, 0)
                     if move & NOISY:
-                        if picker.next_bad and self.position.exchange(move) < -futility * depth:
+                        if picker.next_bad and not self.position.exchange_at_least(move, -futility * depth):
                             continue
                     elif lmr_depth <= MAX_FUTILITY_DEPTH:
                         if estimate + futility * (lmr_depth + 1) <= alpha:
                             picker.skip_quiet = True
                             continue
-                        if self.position.exchange(move) < -futility * lmr_depth // 2:
+                        if not self.position.exchange_at_least(move, -futility * lmr_depth // 2):
                             continue
 
                 # Step 15. Late move reductions (LMR).
@@ -260,14 +260,12 @@ cdef class AlphaBeta:
         cdef int mover = head.side, move_count = 0
         self.init_picker(&picker, stored.move if forced or stored.move & NOISY else NO_MOVE, forced, True, ply)
         while True:
+            # Step 5. Delta pruning, and move count pruning.
+            picker.least_gain = max(alpha + 1 - static_eval - 2 * self.tuning.futility, 0)
             move = next_move(&picker, self.position)
             if not move or picker.next_bad:
                 break
             if forced and best > -WIN and not move & NOISY:
-                continue
-
-            # Step 5. Delta pruning, and move count pruning.
-            if picker.stage == GOOD_NOISY and static_eval + picker.gain + 2 * self.tuning.futility <= alpha:
                 continue
             move_count += 1
             if move_count > self.tuning.quiescence_moves and best > -WIN:
@@ -279,7 +277,7 @@ cdef class AlphaBeta:
                 score = self.quiesce(alpha, beta, ply + 1, plies_left - 1)
             else:
                 score = -self.quiesce(-beta, -alpha, ply + 1, plies_left - 1)
-            self.position.unmake()
+            self.position.retract()
             if self.aborted:
                 return 0
             best = max(best, score)
@@ -310,7 +308,7 @@ cdef class AlphaBeta:
             score = self.search_child(mover, alpha, alpha + 1, depth, ply + 1, not cut_node)
         if score > alpha and pv_node:
             score = self.search_child(mover, alpha, beta, depth, ply + 1, False)
-        self.position.unmake()
+        self.position.retract()
         return score
 
     cdef int search_child(self, int mover, int alpha, int beta, int depth, int ply, bint cut_node) noexcept nogil:
@@ -323,7 +321,7 @@ cdef class AlphaBeta:
         cdef int reduction = 3 + depth // 3 + min((estimate - beta) // (2 * self.tuning.futility), 3)
         self.make_move(NO_MOVE, ply)
         cdef int score = -self.search(-beta, 1 - beta, depth - reduction, ply + 1, False)
-        self.position.unmake()
+        self.position.retract()
         if score < beta or depth < MIN_VERIFICATION_DEPTH:
             return score
         # A verification search, with no null move at this ply: in zugzwang every move is worse than passing.
@@ -376,7 +374,7 @@ cdef class AlphaBeta:
             if self.position.top.winner == mover:
                 self.frames[ply].pv[0] = moves[i]
                 self.frames[ply].pv_length = 1
-            self.position.unmake()
+            self.position.retract()
             if self.frames[ply].pv_length:
                 break
         return win_in(ply + 1, 0)

@@ -2,12 +2,9 @@
 
 from libc.stdint cimport int16_t, uint64_t
 
-from tilefish.engine.core.bits cimport prefetch
+from tilefish.engine.core.bits cimport high_product, prefetch
 from tilefish.engine.core.memory cimport Block
 from tilefish.engine.core.position cimport NO_MOVE, Move
-
-cdef extern from *:
-    ctypedef uint64_t Wide "unsigned __int128"
 
 cdef enum:
     NO_BOUND = 0
@@ -44,7 +41,7 @@ cdef class TranspositionTable:
 
 
 cdef inline Entry* bucket_of(const TT* tt, uint64_t key) noexcept nogil:
-    return tt.entries + BUCKET_SIZE * <uint64_t>((<Wide>key * tt.buckets) >> 64)
+    return tt.entries + BUCKET_SIZE * high_product(key, tt.buckets)
 
 
 cdef inline void prefetch_bucket(const TT* tt, uint64_t key) noexcept nogil:

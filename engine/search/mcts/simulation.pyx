@@ -142,7 +142,7 @@ cdef class Simulator:
         if not child.visits:
             self.leaves.prefetch()
         share = self.simulate(child, ply + 1, node.minimax, share, total)
-        self.position.unmake()
+        self.position.retract()
         child.pending = 0
         if child.proof != NO_SCORE:
             self.back_up_proof(node)
@@ -256,7 +256,7 @@ cdef class Simulator:
             self.position.make(node.move)
             node = self.best_child(node)
         for _ in codes:
-            self.position.unmake()
+            self.position.retract()
         return score, codes
 
     cdef Node* best_child(self, const Node* node) noexcept:

@@ -63,6 +63,41 @@ def test_the_incremental_key_is_the_computed_one_and_tells_positions_apart(name,
     assert not keys & second_keys
 
 
+@given(data=st.data())
+def test_the_quick_key_follows_the_position_alone(name, data):
+    board = data.draw(boards(name))
+    keys = {}
+    for move in board.legal_moves:
+        child = after(board, move)
+        keys[child.fen()] = Probe(child.position).quick_key()
+        assert keys[child.fen()] == Probe(Board(name, child.fen()).position).quick_key()
+    assert set(keys.values()) == {0} or len(set(keys.values())) == len(keys)
+
+
+def what_a_search_asks(position):
+    probe = Probe(position)
+    lists = probe.threat(), probe.noisy(), probe.quiet()
+    return lists, position.static_score(), features_of(position), [probe.exchange(move) for move in lists[1] + lists[2]]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_what_is_carried_from_ply_to_ply_equals_what_is_found_afresh(name, seed):
+    rng = Random(seed)
+    board = random_board(name, seed, 0)
+    while board.result() == "*" and board.ply < 120:
+        assert what_a_search_asks(board.position) == what_a_search_asks(Board(name, board.fen()).position), board
+        noisy = [board.game.write_move(move & CODE_BITS) for move in Probe(board.position).noisy()]
+        board.push(rng.choice(noisy if noisy and rng.random() < 0.3 else board.legal_moves))
+
+
+@given(data=st.data())
+def test_an_exchange_reaches_its_value_and_no_more(name, data):
+    probe = Probe(data.draw(boards(name)).position)
+    for move in probe.noisy() + probe.quiet():
+        gain = probe.exchange(move)
+        assert [probe.exchange_at_least(move, gain + more) for more in (-150, 0, 1, 150)] == [True, True, False, False]
+
+
 def test_the_key_decides_the_evaluation(name):
     """Searches remember evaluations by key. Two passes change the counters, which the key leaves out."""
     compared = 0
@@ -100,7 +135,8 @@ def test_counting_equals_listing(name, data):
     board = data.draw(boards(name))
     assert board.perft(1) == len(board.legal_moves)
     for depth in (2, 3):
-        assert Perft().divide(board.position, depth) == Perft(plain=True).divide(board.position, depth)
+        plain = Perft(plain=True).divide(board.position, depth)
+        assert Perft().divide(board.position, depth) == Perft(bulk=True).divide(board.position, depth) == plain
 
 
 @settings(max_examples=5)

@@ -54,7 +54,7 @@ cdef inline Aim take_aim(const Rules* rules, const State* state, int square, Bit
     )
     cdef Bitboard snipers = (
         geometry.straight[square] & straight_sliders(state) | geometry.diagonal[square] & diagonal_sliders(state))
-    cdef Bitboard others = among & fairies(state) if fairy else 0
+    cdef Bitboard others = among & fairies(state) & rules.fairy_approaches[square] if fairy else 0
     cdef const Approach* approach
     cdef int origin
     while others:
@@ -130,16 +130,35 @@ cdef inline void find_restraints(const Rules* rules, State* state, int side, bin
             pinned |= blockers
             pinners |= bit(square)
     state.checkers = checkers
-    state.evasions = evasions
-    state.pinned = pinned
-    state.pinners = pinners
+    state.restrained = True
+    state.restraints.evasions = evasions
+    state.restraints.pinned = pinned
+    state.restraints.pinners = pinners
+
+
+cdef inline Bitboard checks_after(
+    const Rules* rules, const State* state, size_t side, size_t origin, size_t target, bint fairy
+) noexcept nogil:
+    """After an ordinary move only the piece that moved can give check, or one that stood behind it."""
+    cdef size_t king = state.king[side ^ 1], square
+    cdef const Approach* approach = &piece_on(rules, state, target).approach[king]
+    cdef Bitboard suspects = geometry.behind[king][origin] & state.sides[side], checkers = approach.leaps & bit(target)
+    suspects &= (
+        geometry.straight[king] & straight_sliders(state) | geometry.diagonal[king] & diagonal_sliders(state)
+        | (fairies(state) if fairy else 0))
+    suspects |= approach.slides & bit(target)
+    while suspects:
+        square = pop_lowest(&suspects)
+        if not geometry.path[king][square] & occupancy(state):
+            checkers |= piece_on(rules, state, square).approach[king].slides & bit(square)
+    return checkers
 
 
 cdef inline Bitboard leash(const State* state, int side, int square) noexcept nogil:
     """Where checks and pins let the piece on this square go. It may be pinned by two lines at once."""
-    cdef Bitboard path, allowed = state.evasions, pinners = state.pinners
+    cdef Bitboard path, allowed = state.restraints.evasions, pinners = state.restraints.pinners
     cdef int pinner
-    if not has(state.pinned, square):
+    if not has(state.restraints.pinned, square):
         return allowed
     while pinners:
         pinner = pop_lowest(&pinners)

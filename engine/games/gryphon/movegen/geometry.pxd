@@ -4,18 +4,12 @@ from tilefish.engine.core.bits cimport Bitboard
 from tilefish.engine.core.sliders cimport Line, line_attacks, rook_attacks, sliders
 
 cdef extern from * nogil:
-    """
-    /* The kernels take constant flags, which cost nothing only if every helper is inlined. */
-    #ifdef NDEBUG
-    #undef CYTHON_INLINE
-    #define CYTHON_INLINE inline __attribute__((always_inline))
-    #endif
-    """
     const Bitboard EVERYWHERE "(~0ULL)"
     const Bitboard FILE_A "0x0101010101010101ULL"
     const Bitboard FILE_H "0x8080808080808080ULL"
     const Bitboard END_RANKS "0xFF000000000000FFULL"
     const Bitboard DARK_SQUARES "0xAA55AA55AA55AA55ULL"
+    const Bitboard CASTLING_SQUARES "0x9100000000000091ULL"  # the Kings' and the corners
     const Bitboard HILL "0x0000001818000000ULL"
 
 cdef struct Geometry:
@@ -27,6 +21,7 @@ cdef struct Geometry:
     Line flight[64][4]        # the files and ranks next to a square's own
     Bitboard path[64][64]     # [target][origin]: the squares that must be empty
     Bitboard shadow[64][64]   # [origin][blocker]: the targets whose path holds the blocker
+    Bitboard behind[64][64]   # [target][blocker]: the origins whose path holds the blocker
 
 cdef Geometry geometry
 

@@ -6,11 +6,13 @@ from tilefish.engine.core.bits cimport bit, pop_lowest
 cdef void trace(int origin, int first, int file_step, int rank_step, Line* line) noexcept:
     """Follows one slide from its first square to the edge."""
     cdef Bitboard path = 0, blockers
-    cdef int file = first % 8, rank = first // 8
+    cdef int file = first % 8, rank = first // 8, blocker
     while 0 <= file < 8 and 0 <= rank < 8:
         geometry.path[8 * rank + file][origin] = blockers = path
         while blockers:
-            geometry.shadow[origin][pop_lowest(&blockers)] |= bit(8 * rank + file)
+            blocker = pop_lowest(&blockers)
+            geometry.shadow[origin][blocker] |= bit(8 * rank + file)
+            geometry.behind[8 * rank + file][blocker] |= bit(origin)
         path |= bit(8 * rank + file)
         file += file_step
         rank += rank_step

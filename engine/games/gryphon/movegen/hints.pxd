@@ -28,7 +28,7 @@ cdef enum:
 
 
 cdef inline bint wins_next(const Rules* rules, const State* state, bint fairy) noexcept nogil:
-    """Sees every step onto the Hill, and a last check if it is direct."""
+    """Sees every step onto the Hill, and a last check if it is direct; for that it needs the restraints."""
     cdef int square, side = state.head.side, enemy_king = state.king[side ^ 1]
     cdef KingTargets king
     if has(around(HILL), state.king[side]):
@@ -38,7 +38,8 @@ cdef inline bint wins_next(const Rules* rules, const State* state, bint fairy) n
     if state.checks_left[side] > 1:
         return False
     cdef Bitboard pawns = state.sides[side] & state.groups[PAWN]
-    cdef PawnTargets pawn = pawn_targets(state, side, pawns & ~state.pinned, state.evasions, fairy)
+    cdef Bitboard unpinned = pawns & ~state.restraints.pinned
+    cdef PawnTargets pawn = pawn_targets(state, side, unpinned, state.restraints.evasions, fairy)
     if (pawn.steps | pawn.double_steps | pawn.westward | pawn.eastward) & geometry.pawn[side ^ 1][enemy_king]:
         return True
     cdef Bitboard pieces = state.sides[side] & ~pawns & ~state.groups[KING]
@@ -140,23 +141,30 @@ cdef inline int cheapest(const Rules* rules, const State* state, Bitboard pieces
     return best
 
 
-cdef inline int settle_exchange(const Rules* rules, const State* state, Move move, bint fairy) noexcept nogil:
-    """Each side in turn recaptures with its cheapest piece, or stops when that is better."""
-    cdef int gains[32]
-    cdef int depth = 0, side = state.head.side, origin = origin_of(move), target = target_of(move)
+cdef inline int settle_exchange(
+    const Rules* rules, const State* state, Move move, int low, int high, bint fairy
+) noexcept nogil:
+    """The static exchange evaluation, clamped. Each side in turn recaptures with its cheapest piece, or stops.
+
+    `balance` and the bounds are seen by the side that has just captured.
+    """
+    cdef int side = state.head.side, origin = origin_of(move), target = target_of(move)
     cdef const Piece* exposed = &rules.pieces[2 * promotion_of(move) or state.board[origin]]
+    cdef int balance = gain_of(rules, state, move)
+    if balance <= low or balance >= WIN or exposed.group == KING or target == state.king[side]:
+        return max(min(balance, high), low)
+    high = min(high, balance)
+    if balance - exposed.value >= high:
+        return high
+
     cdef Bitboard takers, occupied = occupancy(state) & ~bit(origin) & ~bit(target)
-    gains[0] = gain_of(rules, state, move)
-    if gains[0] >= WIN or exposed.group == KING or target == state.king[side]:
-        return gains[0]
     if exposed.group == PAWN and state.en_passant and target == state.en_passant:
         occupied ^= bit(target ^ 8)
     cdef Aim aim = take_aim(rules, state, target, occupied, fairy)
     aim.snipers &= fairies(state) if fairy else 0
     while True:
-        side ^= 1
-        takers = hitting(aim, target, occupied & state.sides[side], occupied)
-        takers |= standard_snipers_hitting(state, target, occupied) & occupied & state.sides[side]
+        takers = hitting(aim, target, occupied & state.sides[side ^ 1], occupied)
+        takers |= standard_snipers_hitting(state, target, occupied) & occupied & state.sides[side ^ 1]
         if fairy and exposed.group == ARMOUR:
             takers &= ~state.groups[PAWN]
         elif fairy and exposed.group == ELUSIVE:
@@ -164,14 +172,14 @@ cdef inline int settle_exchange(const Rules* rules, const State* state, Move mov
         if not takers:
             break
         if exposed.group == KING:  # so its capture was illegal
-            depth -= 1
+            high = low
             break
-        depth += 1
-        gains[depth] = exposed.value - gains[depth - 1]
+        side ^= 1
+        balance, low, high = exposed.value - balance, -high, -low
+        high = max(min(high, balance), low)
         origin = cheapest(rules, state, takers, fairy)
         exposed = piece_on(rules, state, origin)
+        if high == low or exposed.group != KING and balance - exposed.value >= high:
+            break
         occupied ^= bit(origin)
-    while depth:
-        depth -= 1
-        gains[depth] = min(gains[depth], -gains[depth + 1])
-    return gains[0]
+    return high if side == state.head.side else -high

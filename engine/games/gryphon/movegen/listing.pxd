@@ -95,9 +95,9 @@ cdef inline int list_legal(
     cdef int square, side = state.head.side
     cdef Bitboard ours = state.sides[side] & origins, pawns = ours & state.groups[PAWN]
     cdef Bitboard checks = geometry.pawn[side ^ 1][state.king[side ^ 1]] if rules.extra_wins else 0
+    cdef Bitboard pieces = pawns & state.restraints.pinned
     cdef Move* moves = list_pawns(
-        first, side, pawn_targets(state, side, pawns & ~state.pinned, state.evasions, fairy), checks, noisy)
-    cdef Bitboard pieces = pawns & state.pinned
+        first, side, pawn_targets(state, side, pawns ^ pieces, state.restraints.evasions, fairy), checks, noisy)
     while pieces:
         square = pop_lowest(&pieces)
         moves = list_pawns(

@@ -95,8 +95,8 @@ cdef inline int count_pawn_targets(PawnTargets targets) noexcept nogil:
 
 
 cdef inline int count_legal(const Rules* rules, const State* state, int side, bint fairy) noexcept nogil:
-    cdef Bitboard occupied = occupancy(state), free = state.sides[side] & ~state.pinned
-    cdef Bitboard allowed = state.evasions & ~state.sides[side]
+    cdef Bitboard occupied = occupancy(state), free = state.sides[side] & ~state.restraints.pinned
+    cdef Bitboard allowed = state.restraints.evasions & ~state.sides[side]
     cdef KingTargets king = king_targets(rules, state, side, ~(<Bitboard>0), fairy)
     cdef int square, count = popcount(king.steps | king.escorts)
     count += count_pawn_targets(pawn_targets(state, side, free & state.groups[PAWN], allowed, fairy))
@@ -118,7 +118,7 @@ cdef inline int count_legal(const Rules* rules, const State* state, int side, bi
     while pieces:
         count += popcount(piece_targets(rules, state, side, pop_lowest(&pieces), fairy) & allowed)
 
-    pieces = state.pinned
+    pieces = state.restraints.pinned
     while pieces:
         square = pop_lowest(&pieces)
         allowed = leash(state, side, square)

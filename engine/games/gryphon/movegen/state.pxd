@@ -17,6 +17,13 @@ cdef enum:  # numbers of facts for the key, after those of the pieces on their s
     EN_PASSANT_FACT = 2 << 12
     CHECKS_FACT = 3 << 12
 
+# What a check and pins leave the side to move.
+cdef struct Restraints:
+    Bitboard evasions  # where a piece other than the King may go
+    Bitboard pinned
+    Bitboard pinners
+    Bitboard padding   # so that a state is whole cache lines
+
 cdef struct State:
     Header head
     Bitboard sides[2]
@@ -28,12 +35,9 @@ cdef struct State:
     uint8_t checks_left[2]
     uint8_t castling
     uint8_t en_passant  # 0 unless the capture is legal
-
-    # What restrains the side to move.
     Bitboard checkers
-    Bitboard evasions  # where a piece other than the King may go
-    Bitboard pinned
-    Bitboard pinners
+    Bitboard restrained     # whether `restraints` are found; a node that lists no moves never needs them
+    Restraints restraints   # a move copies only what lies before them
 
 
 cdef inline Move new_move(int origin, int target) noexcept nogil:
@@ -68,7 +72,7 @@ cdef inline Bitboard diagonal_sliders(const State* state) noexcept nogil:
     return state.groups[BISHOP] | state.groups[QUEEN]
 
 
-cdef inline const Piece* piece_on(const Rules* rules, const State* state, int square) noexcept nogil:
+cdef inline const Piece* piece_on(const Rules* rules, const State* state, size_t square) noexcept nogil:
     return &rules.pieces[state.board[square]]
 
 
@@ -80,12 +84,12 @@ cdef inline void toggle(const Rules* rules, State* state, int code, int square, 
     state.board[square] = code if sign > 0 else 0
     if scored:
         state.head.key ^= piece.keys[square]
-        state.placement += (-sign if code & 1 else sign) * piece.placement[square]
+        state.placement += sign * piece.advantage[square]
         state.phase += sign * piece.phase
 
 
 cdef inline void shift(
-    const Rules* rules, State* state, int side, int code, int origin, int target, bint scored
+    const Rules* rules, State* state, size_t side, size_t code, size_t origin, size_t target, bint scored
 ) noexcept nogil:
     """Moves a piece to an empty square."""
     cdef const Piece* piece = &rules.pieces[code]
@@ -95,4 +99,4 @@ cdef inline void shift(
     state.board[target] = code
     if scored:
         state.head.key ^= piece.keys[origin] ^ piece.keys[target]
-        state.placement += (1 - 2 * side) * (piece.placement[target] - piece.placement[origin])
+        state.placement += piece.advantage[target] - piece.advantage[origin]

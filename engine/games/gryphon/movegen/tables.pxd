@@ -47,6 +47,7 @@ cdef struct Piece:
     Approach approach[64]
     uint64_t keys[64]
     Pair placement[64]  # with its value, for its owner
+    Pair advantage[64]  # the same for White
     Pair mobility[64]   # by the number of useful squares
 
 # The evaluation's terms; weights.py has their numbers.
@@ -94,6 +95,7 @@ cdef struct Rules:
     bint extra_wins
     uint64_t identity  # of the roster and the levels
     Weights weights
+    Bitboard fairy_approaches[64]  # the squares from which any faction piece might attack one
     Piece pieces[CODES]
 
 

@@ -16,7 +16,8 @@ cdef class Rulebook:
 
     def __cinit__(self, kinds, dict levels, dict weights, uint64_t identity, bint extra_wins):
         """`kinds` describes the piece of each code, from White's pawn on."""
-        cdef int code
+        cdef const Approach* approach
+        cdef int code, square
         self.letters = "  " + "".join([kind.letter for kind in kinds])
         self.levels = levels
         self.rules.extra_wins = extra_wins
@@ -24,6 +25,9 @@ cdef class Rulebook:
         self.rules.weights = weights
         for code, kind in enumerate(kinds, 2 * PAWN):
             fill_piece(&self.rules.pieces[code], code, kind)
+            for square in range(64 if code >= 2 * FAIRY else 0):
+                approach = &self.rules.pieces[code].approach[square]
+                self.rules.fairy_approaches[square] |= approach.slides | approach.leaps
 
 
 cdef int fill_piece(Piece* piece, int code, kind) except -1:
@@ -48,6 +52,7 @@ cdef int fill_piece(Piece* piece, int code, kind) except -1:
         piece.flies |= quiet_slides[square] & ~(geometry.straight[square] | geometry.diagonal[square]) != 0
         piece.keys[square] = fact_key(64 * code + square, 0)
         piece.placement[square] = <Pair>kind.placement[square ^ flip] + <Pair>kind.worth
+        piece.advantage[square] = -piece.placement[square] if flip else piece.placement[square]
     fill_mobility(piece, kind.mobility)
     return 0
 

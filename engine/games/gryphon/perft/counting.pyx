@@ -165,10 +165,10 @@ cdef inline void tally_pawns(Tally* tally, int side, bint fairy) noexcept nogil:
     cdef Bitboard delicate = (replies.delicate_targets | replies.blockade.shields | END_RANKS
                               | piece.approach[state.king[side ^ 1]].leaps)
     cdef Bitboard lifted = pawns & (
-        state.pinned | replies.noticed | replies.delicate_origins | replies.blockade.keepers
+        state.restraints.pinned | replies.noticed | replies.delicate_origins | replies.blockade.keepers
         | pawn_attacks(side ^ 1, state.sides[side ^ 1]) | ahead(side ^ 1, delicate)
         | ahead(side ^ 1, ahead(side ^ 1, (delicate | passing) & rank_of(side, 3))))
-    cdef PawnTargets found = pawn_targets(state, side, pawns ^ lifted, state.evasions, fairy)
+    cdef PawnTargets found = pawn_targets(state, side, pawns ^ lifted, state.restraints.evasions, fairy)
     cdef int square, target, kind
     sum_replies(tally, side, piece, PAWN, 0, found.steps | found.double_steps, replies.blockade.safe, fairy)
     while lifted:
