@@ -37,7 +37,7 @@ class WriteError(RunError):
         self.cause = cause
 
     def __str__(self) -> str:
-        return f"{self.cause}. Once that is mended, the same command carries on"
+        return f"{self.cause}. Once that is corrected, the same command carries on"
 
 
 def quoted(text: str) -> str:

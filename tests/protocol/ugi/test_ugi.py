@@ -187,7 +187,7 @@ def test_quit_waits_for_bench():
     assert int(total.split()[0]) == sum(int(row.split()[5]) for row in rows) > 0
 
 
-def test_a_mended_fen_gets_one_warning():
+def test_a_corrected_fen_gets_one_warning():
     fen = "4k3/8/8/8/8/8/4P3/4K3 w K - 0 1"
     lines = converse(f"position fen {fen}\nposition fen {fen} moves e2e4\n", "--game", "chess")
     assert len(lines) == 1
