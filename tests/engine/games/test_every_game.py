@@ -76,8 +76,8 @@ def test_the_quick_key_follows_the_position_alone(name, data):
 
 def what_a_search_asks(position):
     probe = Probe(position)
-    lists = probe.threat(), probe.noisy(), probe.quiet()
-    return lists, position.static_score(), features_of(position), [probe.exchange(move) for move in lists[1] + lists[2]]
+    exchanges = {move: probe.exchange(move) for move in probe.noisy() + probe.quiet()}
+    return probe.threat(), exchanges, position.static_score(), features_of(position)
 
 
 @pytest.mark.parametrize("seed", range(12))
