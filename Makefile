@@ -23,7 +23,7 @@ play: build .venv/extra-web
 	$(BIN)/tilefish serve
 
 test: build .venv/extra-web .venv/extra-cluster .venv/extra-test
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 build: .venv/installed .venv/compiled
 	@$(BIN)/python -m compileall -q $(LAYERS)

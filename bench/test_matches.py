@@ -33,7 +33,7 @@ def match(size, figure):
 
 @pytest.fixture
 def headline_games(request):
-    return 400 if request.config.getoption("long") else 30
+    return 400 if request.config.getoption("long") else 60
 
 
 @pytest.mark.parametrize("game", OWN_GAMES)
