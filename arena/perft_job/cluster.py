@@ -12,7 +12,7 @@ from typing import Any
 
 from tilefish.arena.perft_job.worker import Batch, Counted, Failure, Order, end_job, rules_signature
 from tilefish.arena.play import cluster
-from tilefish.arena.play.connection import ANSWER_SECONDS, WORKER_POLL_SECONDS, Connection
+from tilefish.arena.play.connection import ANSWER_SECONDS, WORKER_POLL_SECONDS, Connection, cluster_failed
 from tilefish.arena.play.worker import OtherBuild
 from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError, RunError
@@ -37,7 +37,7 @@ def count_on_cluster(
     except (InputError, RunError):
         raise
     except Exception as error:
-        raise _cluster_failed(error) from None
+        raise cluster_failed(error) from None
     finally:
         closer = threading.Thread(target=tasks.close, daemon=True)  # Ctrl-C must not wait for a silent scheduler
         closer.start()
@@ -109,9 +109,5 @@ class _Tasks:
     def _retry(self, branches: list[Branch], error: Exception) -> None:
         self._failures[branches[0].moves] += 1
         if self._failures[branches[0].moves] == ATTEMPTS:
-            raise _cluster_failed(error) from None
+            raise cluster_failed(error) from None
         self._waiting.extendleft(reversed(branches))
-
-
-def _cluster_failed(error: Exception) -> RunError:
-    return RunError(f"the cluster failed: {type(error).__name__}: {error}")

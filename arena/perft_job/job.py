@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing
-from importlib.util import find_spec
 from typing import NamedTuple
 
 from tilefish.arena.perft_job.folder import Folder, StoredJob
@@ -35,8 +34,10 @@ class PerftJob:
     ) -> None:
         if depth == 0:
             raise InputError("at depth 0 there is nothing to keep or to share out: leave out --out and --scheduler")
-        if scheduler is not None and not find_spec("distributed"):
-            raise InputError("--scheduler needs Dask: pip install 'tilefish[cluster]'")
+        if scheduler is not None:
+            from tilefish.arena.play.cluster import require_dask
+
+            require_dask()
         self._board, self._depth, self._threads, self._hash_mb = board, depth, threads, hash_mb
         self._out, self._scheduler = out, scheduler
 

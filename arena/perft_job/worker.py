@@ -1,13 +1,11 @@
 """A Dask worker's side of a perft job. The scheduler sees only bytes, so it needs no Tilefish."""
 
 import pickle
-import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from tilefish.arena.play.worker import BUILD, OtherBuild, describe_build
+from tilefish.arena.play.leases import Leases
+from tilefish.arena.play.worker import BUILD, OtherBuild, check_files_unchanged
 from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError, RunError
 from tilefish.engine.perft.branches import after
@@ -64,7 +62,7 @@ def count_batch(build: str, job: str, pickled_order: bytes, lines: list[tuple[in
     try:
         if build != BUILD:
             raise OtherBuild(f"it has {BUILD}")
-        with _table_of(job, pickled_order) as table:
+        with _tables.use(job, lambda: _Table(pickle.loads(pickled_order))) as table:
             root, depth, start = table.order.board.position, table.order.depth, time.perf_counter()
             nodes = [table.perft.count(after(root, moves), depth) for moves in lines]
             return pickle.dumps(Counted(nodes, time.perf_counter() - start))
@@ -72,43 +70,19 @@ def count_batch(build: str, job: str, pickled_order: bytes, lines: list[tuple[in
         return pickle.dumps(Failure(get_worker().address, type(error), str(error)))
 
 
-def end_job(job: str, only_if_idle: bool = False) -> None:
+def end_job(job: str) -> None:
     """Stops the job's counts on this worker, and frees its table."""
-    with _tables_lock:
-        if job in _tables and not (only_if_idle and _tables[job].users):
-            _tables.pop(job).perft.stop()
+    _tables.end(job)
 
 
 class _Table:
     """A worker's table for one job. All its threads share it, and it outlasts their tasks."""
 
     def __init__(self, order: Order) -> None:
-        if describe_build() != BUILD:
-            raise OtherBuild("its files have changed since it started")
+        check_files_unchanged()
         if rules_signature(order.board) != order.signature:
             raise OtherBuild("its compiled rules differ")
         self.order, self.perft = order, Perft(1, order.hash_mb)
-        self.users = 0
-        self.expiry: threading.Timer | None = None
 
 
-_tables: dict[str, _Table] = {}
-_tables_lock = threading.Lock()
-
-
-@contextmanager
-def _table_of(job: str, pickled_order: bytes) -> Iterator[_Table]:
-    with _tables_lock:
-        table = _tables[job] = _tables.get(job) or _Table(pickle.loads(pickled_order))
-        table.users += 1
-        if table.expiry:
-            table.expiry.cancel()
-    try:
-        yield table
-    finally:
-        with _tables_lock:
-            table.users -= 1
-            if not table.users:
-                table.expiry = threading.Timer(IDLE_SECONDS, end_job, (job, True))
-                table.expiry.daemon = True
-                table.expiry.start()
+_tables = Leases[_Table](IDLE_SECONDS, lambda table: table.perft.stop())

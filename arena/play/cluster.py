@@ -17,12 +17,17 @@ CLOSE_SECONDS = 3
 CHECK_POLL_SECONDS = 0.1
 
 
+def require_dask() -> None:
+    """Raises InputError, which says what to install, without importing it."""
+    if not find_spec("distributed"):
+        raise InputError("--scheduler needs Dask: pip install 'tilefish[cluster]'")
+
+
 class DaskExecutor:
     """The client's side, which never waits long. With no `concurrency`, every thread of every worker plays."""
 
     def __init__(self, settings: Settings, address: str, concurrency: int | None, warn: Warn) -> None:
-        if not find_spec("distributed"):
-            raise InputError("--scheduler needs Dask: pip install 'tilefish[cluster]'")
+        require_dask()
         from tilefish.arena.play.dispatcher import Dispatcher, Event
 
         self._concurrency, self._warn = concurrency, warn

@@ -82,6 +82,11 @@ class Connection:
         return dict(self.client.run(pkgutil.resolve_name, name, **options))
 
 
+def cluster_failed(error: Exception) -> RunError:
+    """Whatever Dask raised, as a failure of the run."""
+    return RunError(f"the cluster failed: {type(error).__name__}: {error}")
+
+
 async def _dask_version_at(address: str) -> str:
     """Asked without a client, which may not even start with a scheduler of another version."""
     security = distributed.Security().get_connection_args("client")

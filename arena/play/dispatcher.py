@@ -9,7 +9,7 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from tilefish.arena.game_record import GameRecord
-from tilefish.arena.play.connection import ANSWER_SECONDS, WORKER_POLL_SECONDS, Connection
+from tilefish.arena.play.connection import ANSWER_SECONDS, WORKER_POLL_SECONDS, Connection, cluster_failed
 from tilefish.arena.play.referee import replay_note
 from tilefish.arena.play.schedule import ScheduledGame
 from tilefish.arena.play.worker import OtherBuild, PickledCall, Request, end_run, search_signature
@@ -51,7 +51,7 @@ class Dispatcher:
         except (InputError, RunError) as error:
             self._tell(error)
         except Exception as error:
-            self._tell(RunError(f"the cluster failed: {type(error).__name__}: {error}"))
+            self._tell(cluster_failed(error))
         if self.connection.client:
             with suppress(Exception):  # the workers end a run's idle engines by themselves
                 self._wind_up()
@@ -87,7 +87,7 @@ class Dispatcher:
             return
         except Exception as error:
             self.connection.poll_workers()  # which names the cause, if that is the scheduler or a new worker
-            self._retry(task, RunError(f"the cluster failed: {type(error).__name__}: {error}"))
+            self._retry(task, cluster_failed(error))
             return
         if isinstance(outcome, list):
             del self._tasks[task]

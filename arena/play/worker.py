@@ -2,10 +2,7 @@
 
 import hashlib
 import pickle
-import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,6 +10,7 @@ from tilefish import arena, engine, protocol
 from tilefish.arena.engines.pool import Pool
 from tilefish.arena.game_record import GameRecord
 from tilefish.arena.play.forfeits import HELD_TERMINATIONS, HOLD_SECONDS
+from tilefish.arena.play.leases import Leases
 from tilefish.arena.play.referee import play_game
 from tilefish.arena.play.schedule import ScheduledGame
 from tilefish.arena.settings import Settings
@@ -56,6 +54,12 @@ class OtherBuild(RunError):
         )
 
 
+def check_files_unchanged() -> None:
+    """Raises OtherBuild if Tilefish was reinstalled under this worker."""
+    if describe_build() != BUILD:
+        raise OtherBuild("its files have changed since it started")
+
+
 class Request(NamedTuple):
     """A pair to play or, with none, a check that the engines start."""
 
@@ -81,19 +85,15 @@ def handle_request(build: str, pickled_request: bytes) -> bytes:
         if build != BUILD:
             raise OtherBuild(f"it has {BUILD}")
         request = pickle.loads(pickled_request)
-        with _pool_of(request) as pool:
+        with _pools.use(request.run, lambda: _new_pool(request)) as pool:
             return pickle.dumps(_play(request.settings, pool, request.pair))
     except (InputError, RunError) as error:
         return pickle.dumps((type(error).__name__, _worker().address, str(error)))
 
 
-def end_run(run: str, only_if_idle: bool = False) -> None:
+def end_run(run: str) -> None:
     """Ends the run's engines on this worker."""
-    with _leases_lock:
-        if run not in _leases or (only_if_idle and _leases[run].users):
-            return
-        lease = _leases.pop(run)
-    lease.pool.close()
+    _pools.end(run)
 
 
 def _play(settings: Settings, pool: Pool, pair: list[ScheduledGame] | None) -> list[GameRecord]:
@@ -113,37 +113,13 @@ def _worker() -> Any:
     return get_worker()
 
 
-class _Lease:
-    """A worker's engines for one run. They outlast a task, since starting them costs more than a fast game."""
-
-    def __init__(self, request: Request) -> None:
-        if describe_build() != BUILD:
-            raise OtherBuild("its files have changed since it started")
-        if search_signature(request.settings.game) != request.signature:
-            raise OtherBuild("its compiled search differs")
-        settings = request.settings
-        self.pool = Pool(settings.game, settings.players, settings.timeout, _worker().state.nthreads)
-        self.users = 0
-        self.expiry: threading.Timer | None = None
+def _new_pool(request: Request) -> Pool:
+    check_files_unchanged()
+    settings = request.settings
+    if search_signature(settings.game) != request.signature:
+        raise OtherBuild("its compiled search differs")
+    return Pool(settings.game, settings.players, settings.timeout, _worker().state.nthreads)
 
 
-_leases: dict[str, _Lease] = {}
-_leases_lock = threading.Lock()
-
-
-@contextmanager
-def _pool_of(request: Request) -> Iterator[Pool]:
-    with _leases_lock:
-        lease = _leases[request.run] = _leases.get(request.run) or _Lease(request)
-        lease.users += 1
-        if lease.expiry:
-            lease.expiry.cancel()
-    try:
-        yield lease.pool
-    finally:
-        with _leases_lock:
-            lease.users -= 1
-            if not lease.users:
-                lease.expiry = threading.Timer(IDLE_SECONDS, end_run, (request.run, True))
-                lease.expiry.daemon = True
-                lease.expiry.start()
+# A run's engines outlast a task, since starting them costs more than a fast game.
+_pools = Leases[Pool](IDLE_SECONDS, Pool.close)

@@ -243,8 +243,8 @@ def test_a_table_that_a_worker_has_no_room_for(client):
 
 def test_a_worker_keeps_one_table_until_ctrl_c(client, tmp_path):
     def tables():
-        name = "tilefish.arena.perft_job.worker:_tables"
-        return client.run(lambda: {job: id(table.perft) for job, table in pkgutil.resolve_name(name).items()})
+        name = "tilefish.arena.perft_job.worker:_tables._leases"
+        return client.run(lambda: {job: id(lease.held.perft) for job, lease in pkgutil.resolve_name(name).items()})
 
     with started(*ENDLESS, "--hash=16", "--out", tmp_path, on_cluster(client)) as process:
         wait_for(lambda: records(tmp_path) and all(tables().values()))
