@@ -10,6 +10,7 @@ import machine
 import pages
 import peers
 import pytest
+from matches import play, wilson_interval
 from side_by_side import start
 
 BENCH = Path(__file__).parent
@@ -29,6 +30,7 @@ def pytest_addoption(parser):
     add("--engine", type=peers.engine, help="an outside UCI or UGI engine", **many)
     add("--perft-program", type=peers.perft_program, help="a command with {fen} and {depth} in it", **many)
     add("--fastchess", type=peers.program, metavar="PATH", help="fastchess, to set the match manager against")
+    add("--match-games", type=int, metavar="N", help="for each match of the strength page; 100, or 400 if long")
     add("--long", action="store_true", help="also run what takes hours")
     add("--trial", action="store_true", help="tiny sizes, which try the benchmarks and measure nothing")
 
@@ -104,7 +106,7 @@ def peer():
 
 @pytest.fixture(scope="session")
 def fairy_variants(tmp_path_factory):
-    """A file that teaches Fairy-Stockfish 11 the variant `gryphonchess`, with standard sets."""
+    """A file that teaches Fairy-Stockfish the variant `gryphonchess`, with standard sets."""
     path = tmp_path_factory.mktemp("fairy") / "variants.ini"
     path.write_text(
         "[gryphonchess:3check]\nflagPiece = k\nwhiteFlag = d4 e4 d5 e5\nblackFlag = d4 e4 d5 e5\n"
@@ -129,6 +131,21 @@ def figure():
             pytest.fail(f"{work}: {ratio or ours} misses the target of {target}", pytrace=False)
 
     return add
+
+
+@pytest.fixture
+def match(size, figure):
+    def run(work, game, first, second, games, target, column=None, **settings):
+        games = size(games, 2)
+        standings = play(game, (first, second), games, **settings)
+        score, forfeits = standings.estimate.score, games - standings.terminations["rules"]
+        low, high = wilson_interval(score, games)
+        result = f"{score:.0%} ({100 * low:.0f}\N{EN DASH}{100 * high:.0f}) in {games} games"
+        result += f", {forfeits} forfeited" if forfeits else ""
+        met, cell = score >= target and not forfeits, column and (game, column, result)
+        figure(f"{work}, {game}", result, target=f"{target:.0%}", met=met, cell=cell)
+
+    return run
 
 
 @pytest.fixture(scope="session")
@@ -157,16 +174,17 @@ def was_all_tried(config, reports):
 
 
 def write_pages(config, is_complete):
-    """Only a run that tried every figure replaces the manual's, so that these never come from two machines."""
+    """Only a run that tried every figure of a page replaces it, so that a page never comes from two machines."""
     given = pages.Given(*map(config.getoption, ("release", "fastchess", "engine", "perft_program")))
-    gap = pages.FAILED if is_complete else pages.ABSENT
-    files = pages.blocks(CELLS, machine.hardware(), machine.software(PEERS.values()), given, gap)
-    if config.getoption("trial"):
-        reason = "this was a trial"
-    elif not pages.is_whole(files):
-        reason = f"some figures were {pages.ABSENT}"
-    else:
-        pages.write(files, pages.ROOT)
-        return f"Wrote {' and '.join(files)}."
-    pages.write(files, pages.DRAFTS)
-    return f"The manual is unchanged, since {reason}. This run's pages are in {pages.DRAFTS}."
+    facts = CELLS, machine.hardware(), machine.software(PEERS.values()), given
+    notes = []
+    for blocks in (pages.performance_blocks, pages.strength_blocks):
+        files = blocks(*facts, pages.FAILED if is_complete else pages.ABSENT)
+        if config.getoption("trial") or not pages.is_whole(files):
+            reason = "this was a trial" if config.getoption("trial") else f"some figures were {pages.ABSENT}"
+            pages.write(files, pages.DRAFTS)
+            notes.append(f"{next(iter(files))} is unchanged, since {reason}. This run's is in {pages.DRAFTS}.")
+        else:
+            pages.write(files, pages.ROOT)
+            notes.append(f"Wrote {' and '.join(files)}.")
+    return "\n".join(notes)

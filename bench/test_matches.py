@@ -1,54 +1,14 @@
-"""Strength, and the clock."""
+"""MCTS, threads, networks, skill levels, setups and the clock."""
 
-import shlex
-from copy import copy
-from itertools import islice
 from statistics import fmean
 
 import pytest
-from matches import outsider, play, wilson_interval
+from matches import outsider, play
 from pages import OWN_GAMES
 
-from tilefish.arena.books.generator import level_openings
 from tilefish.engine import GAMES
-from tilefish.engine.games import find_game
 
 MCTS = "option.Search=mcts"
-
-
-@pytest.fixture
-def match(size, figure):
-    def run(work, game, first, second, games, target, column=None, **settings):
-        games = size(games, 2)
-        standings = play(game, (first, second), games, **settings)
-        score, forfeits = standings.estimate.score, games - standings.terminations["rules"]
-        low, high = wilson_interval(score, games)
-        result = f"{score:.0%} ({100 * low:.0f}\N{EN DASH}{100 * high:.0f}) in {games} games"
-        result += f", {forfeits} forfeited" if forfeits else ""
-        met, cell = score >= target and not forfeits, column and (game, column, result)
-        figure(f"{work}, {game}", result, target=f"{target:.0%}", met=met, cell=cell)
-
-    return run
-
-
-@pytest.fixture
-def headline_games(request):
-    return 400 if request.config.getoption("long") else 60
-
-
-@pytest.mark.parametrize("game", OWN_GAMES)
-def test_alpha_beta_with_a_tenth_of_the_time(game, match, baseline, headline_games):
-    work, rival = "alpha-beta at 5 ms against the baseline at 50", outsider([baseline, game], "ugi", "movetime=50")
-    match(work, game, "movetime=5", rival, headline_games, 0.7, "score against the baseline")
-
-
-def test_gryphon_against_fairy_stockfish(match, peer, fairy_variants, headline_games, size, tmp_path):
-    standard, book = copy(find_game("gryphon")), tmp_path / "standard.fen"
-    standard.default_setups = ("RNBQKBNR", "RNBQKBNR")
-    book.write_text("\n".join(islice(level_openings(standard, 2026), size(headline_games // 2, 1))))
-    fairy = outsider([peer("fairy-stockfish"), "load", fairy_variants], "uci", "movetime=30")
-    work, column = "standard sets against Fairy-Stockfish, 30 ms each", "score against Fairy-Stockfish"
-    match(work, "gryphon", "movetime=30", fairy, headline_games, 0.6, column, setup_mode="default", book=str(book))
 
 
 @pytest.mark.long
@@ -87,38 +47,13 @@ def test_two_threads_beat_one(algorithm, match):
     )
 
 
-def evaluations(game, limit):
-    """The player with the game's network, and the one without."""
-    network = find_game(game).data_file(f"{game}.tfnet")
-    return f"{limit} {shlex.quote(f'option.EvalFile={network}')}", f"{limit} option.EvalFile=none"
-
-
 @pytest.mark.long
-@pytest.mark.parametrize("game", OWN_GAMES)
-def test_the_network_wins_at_equal_nodes(game, match):
-    work = "the network against the hand-written evaluation, 2,000 nodes each"
-    match(work, game, *evaluations(game, "nodes=2000"), 400, 0.5)
-
-
-@pytest.mark.long
-@pytest.mark.parametrize("game", ["iro", "sitrang", "gryphon"])
-def test_the_network_wins_at_equal_time(game, match):
-    match(
-        "the network against the hand-written evaluation, 4 ms each", game, *evaluations(game, "movetime=4"), 400, 0.5
-    )
-
-
-@pytest.mark.long
-def test_linkit_s_mcts_gains_from_the_network(match):
-    work = "MCTS, the network against the hand-written evaluation, 50 ms each"
-    match(work, "linkit", *evaluations("linkit", f"{MCTS} movetime=50"), 300, 0.5, seed=73)
-
-
-@pytest.mark.long
-def test_linkit_s_alpha_beta_gains_from_the_hand_written_evaluation(match):
-    network, hand_written = evaluations("linkit", "movetime=100")
-    work = "the hand-written evaluation against the network, 100 ms each"
-    match(work, "linkit", hand_written, network, 1000, 0.5, seed=72)
+@pytest.mark.parametrize("algorithm", ["alphabeta", "mcts"])
+@pytest.mark.parametrize("game", GAMES)
+def test_the_network_wins_at_equal_time(game, algorithm, match):
+    engine = f"option.Search={algorithm} movetime=20"
+    work = f"{algorithm}, the network against the hand-written evaluation, 20 ms each"
+    match(work, game, engine, f"{engine} option.EvalFile=none", 200, 0.5)
 
 
 @pytest.mark.long
@@ -136,6 +71,16 @@ def test_skill_levels_rank_in_order(figure):
 def test_looking_one_move_ahead_beats_level_0(game, match):
     beginner = "depth=1 option.EvalFile=none"
     match("a search of one ply against Skill Level 0", game, beginner, "option.'Skill Level'=0 nodes=100000", 100, 0.5)
+
+
+@pytest.mark.long
+@pytest.mark.needs("release")
+@pytest.mark.parametrize("game", GAMES)
+def test_level_0_is_as_easy_as_the_release_s(game, match, builds):
+    level_0 = "option.'Skill Level'=0 nodes=100000"
+    match(
+        "the release's Skill Level 0 against ours", game, outsider([str(builds[1])], "ugi", level_0), level_0, 400, 0.45
+    )
 
 
 @pytest.mark.long

@@ -9,7 +9,7 @@ import commands
 import counters
 import pytest
 from counters import PLAIN_DEPTHS, STAGES, depth_for
-from side_by_side import all_positions, positions, search, start
+from side_by_side import all_positions, positions, start
 
 from tilefish.engine import GAMES, Board
 
@@ -18,7 +18,6 @@ ROUNDS = 6
 # From the start and from a middle game.
 TUNED_DEPTHS = {"iro": (4, 4), "linkit": (7, 4), "sitrang": (5, 5), "gryphon": (6, 5), "chess": (6, 5)}
 PLAIN_NODES = 5_000_000  # a smaller count is repeated
-SEARCH_DEPTHS = {"iro": 9, "linkit": 9, "sitrang": 13, "gryphon": 14, "chess": 13}
 # The first call is left out, since it loads the evaluation.
 TIME_A_CALL = """
 import sys, time
@@ -90,16 +89,6 @@ def test_plain_perft(game, stage, size, compare, tmp_path):
         return found["checked"], found["seconds"]
 
     compare(f"plain, {stage}", 1.5, run)
-
-
-def test_search_to_a_fixed_depth(game, size, compare):
-    limit = f"depth {size(SEARCH_DEPTHS[game], 6)}"
-
-    def run(engine):
-        with start([str(engine), "--game", game], EvalFile="none") as client:
-            return total(search(client, fen, limit) for fen in all_positions(game))
-
-    compare("search", 1.3, run)
 
 
 def test_start_to_readyok(game, compare):

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from random import Random
 
     from tilefish.engine.board import Board
+    from tilefish.engine.network.features import FeatureSet
     from tilefish.engine.symmetry import Symmetries
     from tilefish.engine.view.model import Collection, Drawing
     from tilefish.engine.view.xboard import Mapping
@@ -154,6 +155,14 @@ class Game(ABC):
         return os.path.join(os.path.dirname(sys.modules[type(self).__module__].__file__ or ""), name)
 
     # The optional parts. A game imports each within its method, so that an engine starts without them.
+
+    def feature_sets(self) -> tuple[FeatureSet, ...]:
+        """Every version of what a network may see of the game. Training uses the last."""
+        from tilefish.engine.network.features import plane_features
+
+        position = self.read_fen(self.start_fen, print)
+        planes = position.board_planes, position.fact_planes
+        return (plane_features(*planes),) if any(planes) else ()
 
     def drawing(self) -> Drawing | None:
         """How people see the game. Without one they get a plain board, which is read off the FEN."""

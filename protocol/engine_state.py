@@ -4,6 +4,7 @@ from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
 from tilefish.engine.games import GAMES, find_game
 from tilefish.engine.search.searcher import Searcher
+from tilefish.engine.search.tuning import RANGES
 from tilefish.protocol.options import OPTIONS, Value
 from tilefish.protocol.task_queue import TaskQueue
 
@@ -15,7 +16,7 @@ _SEARCHER_ATTRIBUTES = {
     "Seed": "seed",
     "Skill Level": "skill",
 }
-_REBUILDING = ("Search", "Hash", "EvalFile")
+_REBUILDING = ("Search", "Hash", "EvalFile", *RANGES)
 
 
 class EngineState:
@@ -48,6 +49,8 @@ class EngineState:
             self._queue.do(lambda: self.searcher.set_hash(int(value)))
         elif name == "EvalFile":
             self._queue.do(lambda: self.searcher.load_network(str(value) or None))
+        elif name in RANGES:
+            self._queue.do(lambda: self.searcher.tune(name, int(value)))
         elif name in _SEARCHER_ATTRIBUTES:
             self._queue.do(lambda: setattr(self.searcher, _SEARCHER_ATTRIBUTES[name], value))
         self.values[name] = value

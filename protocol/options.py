@@ -1,5 +1,6 @@
 """The options that every dialect offers, and the numbers that it takes."""
 
+import os
 from typing import NamedTuple
 
 from tilefish.engine.core.threads import MAX_THREADS
@@ -7,6 +8,7 @@ from tilefish.engine.errors import InputError, check_range, quoted, suggestion
 from tilefish.engine.games import GAMES, UCI_VARIANTS, canonical_name
 from tilefish.engine.search.searcher import ALGORITHMS, DEFAULT_HASH_MB, MAX_HASH_MB, MAX_MULTIPV
 from tilefish.engine.search.skill import FULL_SKILL
+from tilefish.engine.search.tuning import RANGES
 
 EMPTY = "<empty>"
 MAX_SEED = 2**31 - 1  # GUIs keep a spin's range in an int
@@ -62,7 +64,10 @@ OPTIONS = (
     Option("Roster", "string", ""),
     Option("EvalFile", "string", ""),
 )
-_BY_NAME = {option.name.lower(): option for option in OPTIONS}
+# Each game has its own defaults for these. They can always be set, but would crowd a GUI's list.
+TUNING_OPTIONS = tuple(Option(name, "spin", 0, limits.least, limits.most) for name, limits in RANGES.items())
+LISTED_OPTIONS = OPTIONS + (TUNING_OPTIONS if os.environ.get("TILEFISH_TUNING", "").strip() == "1" else ())
+_BY_NAME = {option.name.lower(): option for option in OPTIONS + TUNING_OPTIONS}
 
 
 def find_option(name: str) -> Option:

@@ -1,4 +1,4 @@
-"""The README quotes the performance page, and only a whole run of the benchmarks may replace either's figures."""
+"""The README quotes the manual, and only a run of all of a page's benchmarks may replace its figures."""
 
 import re
 import sys
@@ -30,7 +30,7 @@ def figures(page):
 
 def whole_run():
     """With the standing peers alone."""
-    columns = pages.PERFT | pages.SEARCH | pages.MATCHES
+    columns = pages.PERFT | pages.MANAGER
     keys = [(game, column) for column, games in columns.items() for game in games]
     return numbered(keys + [(work, "result") for work in pages.COSTS])
 
@@ -49,7 +49,7 @@ def numbered(keys):
 def check_that_the_readme_quotes_the_page(folder):
     readme, page = read(folder)
     assert figures(readme)
-    assert figures(readme).items() <= figures(page).items()
+    assert figures(readme).items() <= figures(page + (ROOT / "docs/strength.md").read_text()).items()
     assert re.search(r"^Measured .*", readme, re.MULTILINE)[0] in page.splitlines()
     assert set(re.findall(r"^\| `.*M/s.*", readme, re.MULTILINE)) <= set(page.splitlines())
 
@@ -60,9 +60,9 @@ def test_the_readme_s_figures_and_machine_are_the_page_s():
 
 def test_a_run_replaces_the_figures_and_marks_a_missed_target(tmp_path):
     cells = whole_run() | optional_figures() | {("iro", "tuned perft, start"): pages.Cell("1x", "2x", met=False)}
-    pages.write(pages.blocks(cells, "Measured on an abacus.", "Beads.", EVERY_PEER), tmp_path)
+    pages.write(pages.performance_blocks(cells, "Measured on an abacus.", "Beads.", EVERY_PEER), tmp_path)
     check_that_the_readme_quotes_the_page(tmp_path)
-    assert {column for _, column in figures(read(tmp_path)[0])} == set(pages.HEADLINE)
+    assert {column for _, column in figures(read(tmp_path)[0])} == {*pages.HEADLINE, *pages.MATCHES}
     for old, new in zip(read(ROOT), read(tmp_path), strict=True):
         assert figures(new)["iro", "tuned perft, start"] == "1x **missed**"
         assert re.findall(r"^Measured .*", new, re.MULTILINE) == ["Measured on an abacus."]
@@ -72,18 +72,30 @@ def test_a_run_replaces_the_figures_and_marks_a_missed_target(tmp_path):
 
 
 def test_a_run_is_whole_with_every_figure_of_the_peers_that_it_was_given():
-    assert pages.is_whole(pages.blocks(whole_run(), "", "", pages.Given()))
+    assert pages.is_whole(pages.performance_blocks(whole_run(), "", "", pages.Given()))
     cells = whole_run() | optional_figures()
-    assert pages.is_whole(pages.blocks(cells, "", "", EVERY_PEER))
+    assert pages.is_whole(pages.performance_blocks(cells, "", "", EVERY_PEER))
     for lacking in cells:
         rest = {key: cell for key, cell in cells.items() if key != lacking}
-        assert not pages.is_whole(pages.blocks(rest, "", "", EVERY_PEER))
+        assert not pages.is_whole(pages.performance_blocks(rest, "", "", EVERY_PEER))
+
+
+def test_the_strength_page_needs_its_own_figures_alone(tmp_path):
+    cells = numbered([(game, column) for column, games in (pages.MATCHES | pages.SEARCH).items() for game in games])
+    files = pages.strength_blocks(cells, "", "", EVERY_PEER)
+    assert pages.is_whole(files)
+    pages.write(files, tmp_path)
+    for name in files:
+        assert figures((tmp_path / name).read_text())["chess", "Ethereal"] == cells["chess", "Ethereal"].text
+    del cells["iro", "the release"]
+    assert not pages.is_whole(pages.strength_blocks(cells, "", "", EVERY_PEER))
+    assert pages.is_whole(pages.strength_blocks(cells, "", "", pages.Given()))
 
 
 def test_a_benchmark_that_broke_off_is_shown_and_holds_no_other_back():
     cells = whole_run()
     del cells["chess", "bulk perft, start"]
-    files = pages.blocks(cells, "", "", pages.Given(), pages.FAILED)
+    files = pages.performance_blocks(cells, "", "", pages.Given(), pages.FAILED)
     assert pages.is_whole(files)
     assert figures(files["README.md"]["figures"] + "\n")["chess", "bulk perft, start"] == pages.FAILED
 

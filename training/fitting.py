@@ -1,6 +1,6 @@
-"""Fits a model to samples."""
+"""Fits a model to a store of samples."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -8,17 +8,21 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from tilefish.training.samples import Samples
+from tilefish.training.rows import Bags
+from tilefish.training.samples import Samples, SampleStore
 from tilefish.training.torch_model import Model
 
-BATCH = 2048
-LEARNING_RATE = 0.004
-WARM_UP = 0.05
-CENTRING_SAMPLES = 10_000
-# Single squares' weights decay at this number over the samples', and so keep only what rank and plane cannot explain.
-OWN_WEIGHT_DECAY = 1_500_000
-MOST_DECAY = 10.0
-HELD_OUT = 0.03
+LEAST_BATCH, MOST_BATCH = 256, 8192
+LEAST_STEPS = 2500  # batches are as large as leaves so many
+LEARNING_RATE = 0.0025
+WARM_UP = 0.03
+# Weights decay at these numbers over the samples'. A row's own thus keep only what its factors cannot explain.
+OWN_DECAY, FACTOR_DECAY = 10_000_000, 2_500_000
+MOST_OWN_DECAY, MOST_FACTOR_DECAY = 20.0, 4.0
+# All of a game's targets share its luck, which a network would learn by heart; a position's own score does not.
+OWN_SCORE_WEIGHT = 0.4
+# A share of the point cannot tell a great lead from a greater one, so scores are compared on a wider scale too.
+WIDE_SCALE, WIDE_WEIGHT = 4, 0.25
 
 
 class Losses(NamedTuple):
@@ -28,38 +32,68 @@ class Losses(NamedTuple):
     with_network: float
 
 
-def fit(model: Model, samples: Samples, epochs: int, seed: int, progress: Callable[[int, int], None]) -> Losses:
-    rng = np.random.default_rng(seed)
-    rows = np.arange(len(samples.side))
-    split = len(rows) - max(int(HELD_OUT * len(rows)), 1)
-    batches = max(split // BATCH, 1)
-    steps = epochs * batches
-    groups = [
-        {"params": [model.own_weights], "weight_decay": min(OWN_WEIGHT_DECAY / split, MOST_DECAY)},
-        {"params": model.shared_parameters, "weight_decay": 0.01},
-    ]
-    optimiser = torch.optim.AdamW(groups, LEARNING_RATE, fused=True)
-    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: min(step / steps / WARM_UP, 1 - step / steps))
-    model.centre_on(samples.planes[rng.choice(split, CENTRING_SAMPLES)])
-    for epoch in range(epochs):
-        for number, batch in enumerate(np.array_split(rng.permutation(split), batches)):
+class Batch(NamedTuple):
+    """Some samples, and the rows that they add up."""
+
+    table: NDArray[np.void]
+    bags: Bags
+
+
+def fit(model: Model, store: SampleStore, epochs: int, seed: int, progress: Callable[[int, int], None]) -> Losses:
+    """By AdamW. The learning rate warms up, and then falls in a straight line to zero."""
+    torch.set_flush_denormal(True)  # weights that no sample touches decay to where a CPU is slow
+    rng, total, done = np.random.default_rng(seed), epochs * store.positions, 0
+    size = min(max(total // LEAST_STEPS, LEAST_BATCH), MOST_BATCH)
+    optimiser = _optimiser(model, store.positions)
+    model.centre_on(next(_batches(model, next(store.windows(rng)), MOST_BATCH, rng)).bags)
+    for window in (window for _ in range(epochs) for window in store.windows(rng)):
+        for batch in _batches(model, window, size, rng):
+            for group in optimiser.param_groups:
+                group["lr"] = LEARNING_RATE * min((done + size) / total / WARM_UP, 1 - done / total)
             optimiser.zero_grad()
-            correction = model.predict(samples.planes[batch], samples.side[batch], mirrored=number % 2 == 1)
-            _squared_errors(model, samples, batch, correction).mean().backward()
+            _loss(model, batch).backward()
             optimiser.step()
-            schedule.step()
-            model.keep_exportable()
-            progress(epoch * batches + number + 1, steps)
+            done += len(batch.table)
+            progress(done, total)
+    return judge(model, store.held_out())
 
-    held_out = rows[split:]
+
+def judge(model: Model, samples: Samples) -> Losses:
     with torch.no_grad():
-        parts = np.array_split(held_out, len(held_out) // BATCH + 1)
-        correction = torch.cat([model.predict(samples.planes[part], samples.side[part]) for part in parts])
-        return Losses(
-            *(float(_squared_errors(model, samples, held_out, share * correction).mean()) for share in (0, 1))
-        )
+        scores = [_predict(model, batch) for batch in _batches(model, samples, MOST_BATCH, None)]
+    hand_scores = _column(model, samples.table, "hand_score") / model.game.tuning.win_scale
+    target = _column(model, samples.table, "target")
+    return Losses(*(float((each.sigmoid() - target).square().mean()) for each in (hand_scores, torch.cat(scores))))
 
 
-def _squared_errors(model: Model, samples: Samples, rows: NDArray[np.int64], correction: Tensor) -> Tensor:
-    hand_written = torch.from_numpy(samples.hand_score[rows]) / model.game.tuning.win_scale
-    return (torch.sigmoid(hand_written + correction) - torch.from_numpy(samples.target[rows])).square()
+def _optimiser(model: Model, positions: int) -> torch.optim.AdamW:
+    own, shared = min(OWN_DECAY / positions, MOST_OWN_DECAY), min(FACTOR_DECAY / positions, MOST_FACTOR_DECAY)
+    groups = [
+        {"params": [model.own_weights, model.bucket_weights], "weight_decay": own},
+        {"params": [model.factor_weights], "weight_decay": shared},
+        {"params": [model.biases, model.output_weights, model.output_biases], "weight_decay": 0.01},
+    ]
+    return torch.optim.AdamW(groups, LEARNING_RATE, fused=True)
+
+
+def _batches(model: Model, samples: Samples, size: int, rng: np.random.Generator | None) -> Iterator[Batch]:
+    starts = samples.starts()
+    order = rng.permutation(len(starts)) if rng else np.arange(len(starts))
+    for chosen in np.array_split(order, -(-len(order) // size)):
+        table = samples.table.take(chosen)
+        yield Batch(table, model.layout.bags(table, samples.features, starts[chosen], rng))
+
+
+def _loss(model: Model, batch: Batch) -> Tensor:
+    predicted, searched = _predict(model, batch), _column(model, batch.table, "score") / model.game.tuning.win_scale
+    near = predicted.sigmoid() - _column(model, batch.table, "target").lerp(searched.sigmoid(), OWN_SCORE_WEIGHT)
+    wide = (predicted / WIDE_SCALE).sigmoid() - (searched / WIDE_SCALE).sigmoid()
+    return (near.square() + WIDE_WEIGHT * wide.square()).mean()
+
+
+def _predict(model: Model, batch: Batch) -> Tensor:
+    return model.predict(batch.bags, batch.table["bucket"].astype(np.int64))
+
+
+def _column(model: Model, table: NDArray[np.void], name: str) -> Tensor:
+    return torch.from_numpy(table[name].astype(np.float32)).to(model.device)

@@ -1,9 +1,10 @@
 """The training loop. Each generation is self-play, a fit, and a gating match that says whether to keep the network."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, as_completed
+from concurrent.futures import Executor
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import NamedTuple
 
 from tilefish.arena.engines.move_limits import MoveLimits
@@ -11,15 +12,20 @@ from tilefish.arena.engines.players import Player
 from tilefish.arena.run import Run
 from tilefish.arena.settings import Settings
 from tilefish.engine.errors import InputError
+from tilefish.engine.files.reading import read_bytes
 from tilefish.engine.files.writing import replace_file
-from tilefish.engine.game import Game
-from tilefish.engine.network.tfnet import feature_planes
+from tilefish.engine.game import Game, Warn
+from tilefish.engine.network.eval_file import HAND_WRITTEN, EvalFile
+from tilefish.engine.network.inference import HIDDEN_STEP, MOST_HIDDEN, Network
+from tilefish.engine.network.tfnet import MAX_FILE_BYTES
+from tilefish.training.batches import Order, play_batches, play_on_cluster
 from tilefish.training.processes import process_pool
-from tilefish.training.samples import Samples, joined
-from tilefish.training.selfplay import batch_sizes, play_games
+from tilefish.training.samples import SampleStore
+from tilefish.training.selfplay import batch_sizes
 from tilefish.training.training_folder import Generation, TrainingFolder, read_batch
 
 FEWEST_SAMPLES = 100
+BATCHES_READ_PER_CORE = 16
 
 OnProgress = Callable[[str, int, int], None]  # the stage, and the parts of it done and in all
 
@@ -32,26 +38,28 @@ class TrainingPlan(NamedTuple):
     games: int  # of self-play, in each generation
     nodes: int
     epochs: int
-    hidden: int
+    hidden: int | None  # None: as many as the network that the run begins with
     match_games: int
     match_nodes: int
     cores: int
     seed: int
     start: str | None  # the evaluation to begin with, as the EvalFile option names it
+    scheduler: str | None  # the address of a Dask cluster for the self-play
 
 
-def train(plan: TrainingPlan, folder: TrainingFolder, report: OnProgress) -> Iterator[Generation]:
+def train(plan: TrainingPlan, folder: TrainingFolder, report: OnProgress, warn: Warn) -> Iterator[Generation]:
     """Every generation of the plan, those that the folder has finished included."""
-    if not sum(feature_planes(plan.game)):
+    if not plan.game.feature_sets():
         raise InputError(f"{plan.game.name} gives a network no features")
     best = plan.start
-    samples: dict[Path, Samples] = {}
     for number in range(1, plan.generations + 1):
         if number > len(folder.generations):
-            with process_pool(plan.cores) as pool:
-                _self_play(plan, folder, pool, number, best, report)
-                _read_new_batches(plan, folder, pool, samples, report)
-            fitted = _fit(plan, joined(samples.values()), folder.network(number), report)
+            with TemporaryFile(dir=folder.path) as scratch:
+                store = SampleStore(scratch)
+                with process_pool(plan.cores) as pool:
+                    _self_play(plan, folder, pool, number, best, report, warn)
+                    _read_batches(plan, folder, pool, store, report)
+                fitted = _fit(plan, store, folder.network(number), report)
             score, error = _gating_match(plan, str(folder.network(number)), best, number, report)
             folder.finish_generation(Generation(number, *fitted, score, error, score > 0.5))
         generation = folder.generations[number - 1]
@@ -62,44 +70,68 @@ def train(plan: TrainingPlan, folder: TrainingFolder, report: OnProgress) -> Ite
 
 
 def _self_play(
-    plan: TrainingPlan, folder: TrainingFolder, pool: Executor, generation: int, network: str | None, report: OnProgress
+    plan: TrainingPlan,
+    folder: TrainingFolder,
+    pool: Executor,
+    generation: int,
+    network: str | None,
+    report: OnProgress,
+    warn: Warn,
 ) -> None:
-    sizes = batch_sizes(plan.games)
-    missing = [number for number in range(len(sizes)) if not folder.batch(generation, number).exists()]
-    done = plan.games - sum(sizes[number] for number in missing)
-    batches = {
-        pool.submit(play_games, plan.game, network, plan.nodes, sizes[n], f"{plan.seed} {generation} {n}"): n
-        for n in missing
+    evaluation = network if network is None or network == HAND_WRITTEN else read_bytes(network, MAX_FILE_BYTES)
+    orders = {
+        number: Order(plan.game, evaluation, plan.nodes, size, f"{plan.seed} {generation} {number}")
+        for number, size in enumerate(batch_sizes(plan.games))
+        if not folder.batch(generation, number).exists()
     }
-    for future in as_completed(batches):
-        number = batches.pop(future)
-        folder.save_batch(generation, number, future.result())
-        done += sizes[number]
+    done = plan.games - sum(order.games for order in orders.values())
+    if plan.scheduler and orders:
+        played = play_on_cluster(plan.scheduler, orders, warn)
+    else:
+        played = play_batches(pool, lambda: plan.cores, orders)
+    for number, data in played:
+        folder.save_batch(generation, number, data)
+        done += orders[number].games
         report("self-play", done, plan.games)
 
 
-def _read_new_batches(
-    plan: TrainingPlan, folder: TrainingFolder, pool: Executor, samples: dict[Path, Samples], report: OnProgress
+def _read_batches(
+    plan: TrainingPlan, folder: TrainingFolder, pool: Executor, store: SampleStore, report: OnProgress
 ) -> None:
-    paths = [path for path in folder.batches() if path not in samples]
-    for done, found in enumerate(pool.map(partial(read_batch, plan.game), paths)):
-        samples[paths[done]] = found
-        report("replaying", done + 1, len(paths))
+    """The newest first, since those are what the fit is judged by; and a few at a time, to bound the memory."""
+    paths, step = folder.batches()[::-1], BATCHES_READ_PER_CORE * plan.cores
+    for first in range(0, len(paths), step):
+        for samples in pool.map(partial(read_batch, plan.game), paths[first : first + step]):
+            store.add(samples)
+        report("replaying", min(first + step, len(paths)), len(paths))
 
 
-def _fit(plan: TrainingPlan, samples: Samples, path: Path, report: OnProgress) -> tuple[int, float, float]:
+def _fit(plan: TrainingPlan, store: SampleStore, path: Path, report: OnProgress) -> tuple[int, float, float]:
     import torch
 
     from tilefish.training.fitting import fit
+    from tilefish.training.layers import best_device
     from tilefish.training.torch_model import Model
 
-    if len(samples.side) < FEWEST_SAMPLES:
-        raise InputError(f"self-play gave only {len(samples.side)} positions to learn from; ask for more --games")
-    torch.set_num_threads(plan.cores)
-    model = Model(plan.game, plan.hidden, plan.seed)
-    errors = fit(model, samples, plan.epochs, plan.seed, lambda done, total: report("fitting", done, total))
+    positions = store.positions + store.held_out_positions
+    if positions < FEWEST_SAMPLES:
+        raise InputError(f"self-play gave only {positions} positions to learn from; ask for more --games")
+    torch.set_num_threads(1)  # the compiled layers have one thread, and the rest is too small to share
+    parent = _parent(plan)
+    model = Model(plan.game, plan.hidden or (parent.shape.hidden if parent else HIDDEN_STEP), plan.seed, best_device())
+    if parent:
+        model.inherit(parent)
+    errors = fit(model, store, plan.epochs, plan.seed, lambda done, total: report("fitting", done, total))
     replace_file(path, [model.export()])
-    return len(samples.side), *errors
+    return positions, *errors
+
+
+def _parent(plan: TrainingPlan) -> Network | None:
+    """The network that the run began with, if a fit can go on from it."""
+    network = EvalFile(plan.start).network(plan.game)
+    if isinstance(network, Network) and network.shape.feature_version == plan.game.feature_sets()[-1].version:
+        return network if network.shape.hidden <= (plan.hidden or MOST_HIDDEN) else None
+    return None
 
 
 def _gating_match(

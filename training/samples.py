@@ -1,78 +1,105 @@
-"""Turns games into positions, each with the value that it should have had."""
+"""Positions to learn from, and the scratch file from which a fit streams them."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from functools import cache
+from typing import IO, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tilefish.engine.core.position import Position
-from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
-from tilefish.engine.network.sampling import features_of, is_quiet
-from tilefish.engine.network.tfnet import feature_planes
-from tilefish.engine.search.alphabeta.quick import for_side, share_of_point
-from tilefish.training.selfplay import SelfPlayGame, is_decided
+from tilefish.engine.network.sampling import Sampler
+from tilefish.training.selfplay import WHITE_POINTS, SelfPlayGame
 
-TD_LAMBDA = 0.88  # how much of a position's target comes from the next position's rather than from its own search
-WHITE_POINTS = {"1-0": 1.0, "0-1": 0.0, "1/2-1/2": 0.5}
+# Scores and targets are the mover's, and so is the first view. A target is a share of the point.
+SAMPLE = np.dtype(
+    [
+        ("target", "f4"),
+        ("score", "i2"),
+        ("hand_score", "i2"),
+        ("ply", "u2"),
+        ("feature_count", "u2"),
+        ("bucket", "u1"),
+        ("side", "u1"),
+        ("views", "u1", 2),
+    ]
+)
+WINDOW_BYTES = 64 << 20  # so much is read, and shuffled, at a time
+HELD_OUT_SHARE = 0.04
+MOST_HELD_OUT = 200_000
 
 
 class Samples(NamedTuple):
-    """One row for each position. Scores and targets are the mover's."""
+    """A row of `SAMPLE` for each position, and all their features one after another."""
 
-    planes: NDArray[np.uint64]
-    side: NDArray[np.uint8]
-    hand_score: NDArray[np.int16]
-    target: NDArray[np.float32]  # the share of the point
+    table: NDArray[np.void]
+    features: NDArray[np.uint16]
+
+    def starts(self) -> NDArray[np.int64]:
+        """Where each position's features begin."""
+        counts = self.table["feature_count"]
+        starts: NDArray[np.int64] = counts.cumsum(dtype=np.int64) - counts
+        return starts
+
+    def split(self, count: int) -> tuple["Samples", "Samples"]:
+        """So many of the first positions, and the rest."""
+        used = int(self.table["feature_count"][:count].sum())
+        return Samples(self.table[:count], self.features[:used]), Samples(self.table[count:], self.features[used:])
 
 
 def samples_of(game: Game, games: Iterable[SelfPlayGame]) -> Samples:
-    planes, sides, hand_scores = [], [], []
-    targets: list[float] = []
+    """Raises ValueError for a game that cannot have been played."""
+    feature_sets, read_move = game.feature_sets(), cache(lambda text: game.read_move(text.lower()) or 0)
+    sampler = Sampler(feature_sets[-1].version if feature_sets else 0, game.tuning.win_scale)
     for played in games:
-        by_ply = td_targets(game, played)
-        for ply, position in enumerate(replay(game, played)):
-            if ply in by_ply:
-                planes.append(features_of(position))
-                sides.append(position.side)
-                hand_scores.append(position.static_score())
-        targets += by_ply.values()
-    return Samples(
-        np.frombuffer(b"".join(planes), np.uint64).reshape(len(planes), sum(feature_planes(game))),
-        np.array(sides, np.uint8),
-        np.array(hand_scores).clip(-30_000, 30_000).astype(np.int16),
-        np.array(targets, np.float32),
-    )
+        position, codes = game.read_fen(played.fen, print), list(map(read_move, played.moves))
+        sampler.add_game(position, codes, played.scores, set(played.explored), WHITE_POINTS.get(played.result))
+    return Samples(np.frombuffer(sampler.samples, SAMPLE), np.frombuffer(sampler.features, np.uint16))
 
 
 def joined(parts: Iterable[Samples]) -> Samples:
     return Samples(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def replay(game: Game, played: SelfPlayGame) -> Iterator[Position]:
-    """The position before each move: one object, which moves on."""
-    position = game.read_fen(played.fen, print)
-    for move in played.moves:
-        yield position
-        if not position.play(game.read_move(move.lower()) or 0):
-            raise InputError(f"{move} is illegal")
+class _Chunk(NamedTuple):
+    offset: int
+    positions: int
+    size: int
 
 
-def td_targets(game: Game, played: SelfPlayGame) -> dict[int, float]:
-    """The plies worth learning from, in order, with the mover's target by TD(lambda)."""
-    steps = [
-        (position.side, is_quiet(position, game.read_move(move.lower()) or 0))
-        for position, move in zip(replay(game, played), played.moves, strict=True)
-    ]
-    by_ply = {}
-    future = WHITE_POINTS.get(played.result)
-    for ply in reversed(range(len(steps))):
-        side, quiet = steps[ply]
-        known = for_side(share_of_point(played.scores[ply], game.tuning.win_scale), side)
-        # What follows a random move says nothing of the position before it.
-        explored = ply in played.explored
-        future = known if future is None or explored else known + TD_LAMBDA * (future - known)
-        if quiet and not explored and not is_decided(known):
-            by_ply[ply] = for_side(future, side)
-    return dict(reversed(by_ply.items()))
+class SampleStore:
+    """Keeps samples in a file, so that a fit's memory does not grow with them. A few are held out to judge it by."""
+
+    def __init__(self, scratch: IO[bytes]) -> None:
+        self.positions = 0  # to train on
+        self.held_out_positions = 0
+        self._scratch = scratch
+        self._chunks: list[_Chunk] = []
+        self._held_out: list[Samples] = []
+
+    def add(self, samples: Samples) -> None:
+        """The last games of each of the first few calls are held out."""
+        if self.held_out_positions < MOST_HELD_OUT:
+            samples, held_out = samples.split(int(len(samples.table) * (1 - HELD_OUT_SHARE)))
+            self._held_out.append(joined([held_out]))  # a copy, which lets the rest go
+            self.held_out_positions += len(held_out.table)
+        offset = self._scratch.seek(0, 2)
+        size = self._scratch.write(samples.table.tobytes() + samples.features.tobytes())
+        self._chunks.append(_Chunk(offset, len(samples.table), size))
+        self.positions += len(samples.table)
+
+    def held_out(self) -> Samples:
+        """Those that `windows` leaves out."""
+        return joined(self._held_out)
+
+    def windows(self, rng: np.random.Generator) -> Iterator[Samples]:
+        """Every sample once, in parts of about WINDOW_BYTES, each drawn from all over the file."""
+        windows = -(-sum(chunk.size for chunk in self._chunks) // WINDOW_BYTES)
+        for numbers in np.array_split(rng.permutation(len(self._chunks)), min(windows, len(self._chunks))):
+            yield joined(self._read(self._chunks[number]) for number in sorted(numbers))
+
+    def _read(self, chunk: _Chunk) -> Samples:
+        self._scratch.seek(chunk.offset)
+        data = self._scratch.read(chunk.size)
+        table = np.frombuffer(data, SAMPLE, chunk.positions)
+        return Samples(table, np.frombuffer(data, np.uint16, offset=table.nbytes))

@@ -1,19 +1,23 @@
 """Games of the engine against itself."""
 
+from math import log
 from random import Random
 
 from msgspec import Struct
 
 from tilefish.engine.board import Board
 from tilefish.engine.game import Game
-from tilefish.engine.network.tfnet import EvalFile
-from tilefish.engine.search.alphabeta.quick import QuickSearch, share_of_point
+from tilefish.engine.network.evaluator import Evaluator
+from tilefish.engine.search.alphabeta.quick import QuickSearch, play_game
+from tilefish.engine.search.alphabeta.root import PROVEN
 
 GAMES_PER_BATCH = 100
 MOST_OPENING_PLIES = 8
 MOST_PLIES = 240
 DECIDED_SHARE = 0.997  # a game ends when either player expects this share of the point
+PLAYED_OUT = 0.1  # but this share go on to a proven win, so that networks know lopsided positions too
 EXPLORATION = 0.02  # the share of moves that are random
+WHITE_POINTS = {"1-0": 1.0, "0-1": 0.0, "1/2-1/2": 0.5}
 
 
 class SelfPlayGame(Struct, forbid_unknown_fields=True):
@@ -30,12 +34,10 @@ def batch_sizes(games: int) -> list[int]:
     return [min(GAMES_PER_BATCH, games - first) for first in range(0, games, GAMES_PER_BATCH)]
 
 
-def play_games(game: Game, evaluation: str | None, nodes: int, count: int, seed: str) -> list[SelfPlayGame]:
-    """`evaluation` is as the EvalFile option names it. The same arguments give the same games."""
+def play_games(game: Game, evaluator: Evaluator, nodes: int, count: int, seed: str) -> list[SelfPlayGame]:
+    """The same arguments give the same games."""
     rng = Random(seed)
-    eval_file = EvalFile(evaluation)
-    eval_file.check(game)
-    search = QuickSearch(game.tuning, eval_file.network_for(game))
+    search = QuickSearch(game.tuning, evaluator)
     return [_play(varied_opening(game, rng), search, nodes, rng) for _ in range(count)]
 
 
@@ -53,24 +55,21 @@ def varied_opening(game: Game, rng: Random) -> Board:
     return board
 
 
-def is_decided(share: float) -> bool:
-    return not 1 - DECIDED_SHARE < share < DECIDED_SHARE
+def decisive_score(game: Game) -> int:
+    return round(game.tuning.win_scale * log(DECIDED_SHARE / (1 - DECIDED_SHARE)))
 
 
 def _play(board: Board, search: QuickSearch, nodes: int, rng: Random) -> SelfPlayGame:
-    game, position = board.game, board.position
-    played = SelfPlayGame(board.fen(), [], [], [], "*")
+    game, fen = board.game, board.fen()
     search.clear()
-    while position.result() == "*" and len(played.moves) < MOST_PLIES:
-        score, code = search.best(position, nodes)
-        decided = is_decided(share_of_point(score, game.tuning.win_scale))
-        if not decided and rng.random() < EXPLORATION:
-            played.explored.append(len(played.moves))
-            code = rng.choice(position.move_codes())
-        played.moves.append(game.write_move(code))
-        played.scores.append(score)
-        position.play(code)
-        if decided:
-            break
-    played.result = position.result()
-    return played
+    codes, scores, explored = play_game(
+        (search, search),
+        board.position,
+        nodes=nodes,
+        exactly=False,
+        most_plies=MOST_PLIES,
+        decisive=PROVEN if rng.random() < PLAYED_OUT else decisive_score(game),
+        exploration=EXPLORATION,
+        seed=rng.getrandbits(64),
+    )
+    return SelfPlayGame(fen, list(map(game.write_move, codes)), scores, explored, board.position.result())

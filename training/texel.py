@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
-from tilefish.training.samples import replay, td_targets
+from tilefish.engine.network.eval_file import EvalFile
+from tilefish.training.samples import samples_of
 from tilefish.training.selfplay import SelfPlayGame, play_games
 
 DIFFERENCE_STEP = 8  # large enough that the evaluation's rounding does not hide a weight's effect
@@ -33,23 +34,14 @@ class FittedWeights(NamedTuple):
 
 
 def play_for_gradients(game: Game, nodes: int, games: int, seed: str) -> Gradients:
-    return gradients_of(game, play_games(game, None, nodes, games, seed))
+    return gradients_of(game, play_games(game, EvalFile(None).evaluator(game), nodes, games, seed))
 
 
 def gradients_of(game: Game, games: Sequence[SelfPlayGame]) -> Gradients:
     """By finite differences, so that the evaluation need not be written twice: a game is replayed for each weight."""
-    rows, variants = [], _variants(game)
-    targets: list[float] = []
-    for played in games:
-        by_ply = td_targets(game, played)
-        scores = [
-            [position.static_score() for ply, position in enumerate(replay(variant, played)) if ply in by_ply]
-            for variant in variants
-        ]
-        rows.append(np.array(scores, np.float32).T)
-        targets += by_ply.values()
-    table = np.concatenate(rows)
-    return Gradients(table[:, 0], (table[:, 1:] - table[:, :1]) / DIFFERENCE_STEP, np.array(targets, np.float32))
+    tables = [samples_of(variant, games).table for variant in _variants(game)]
+    scores = np.stack([table["hand_score"] for table in tables], 1).astype(np.float32)
+    return Gradients(scores[:, 0], (scores[:, 1:] - scores[:, :1]) / DIFFERENCE_STEP, tables[0]["target"].copy())
 
 
 def fit_weights(game: Game, parts: Sequence[Gradients]) -> FittedWeights:

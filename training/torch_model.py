@@ -1,6 +1,7 @@
 """The network in PyTorch, and its export for the engine."""
 
-from typing import Any
+from io import BytesIO
+from math import prod
 
 import numpy as np
 import torch
@@ -8,106 +9,97 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from tilefish.engine.game import Game
-from tilefish.engine.network.inference import HIDDEN_UNIT_ONE, OUTPUT_WEIGHT_ONE
-from tilefish.engine.network.sparse import spread_rows, sum_rows
-from tilefish.engine.network.tfnet import Shape, encode_network, feature_planes
-
-LARGEST_OUTPUT_WEIGHT = 127 / OUTPUT_WEIGHT_ONE
-SWAP_PLAYERS, FLIP_RANKS, MIRROR_FILES = 64, 56, 7  # as XORs on a feature's number
-
-
-class _SumRows(torch.autograd.Function):  # type: ignore[misc]
-    @staticmethod
-    def forward(context: Any, planes: NDArray[np.uint64], weights: Tensor) -> Tensor:
-        """For each position, the sum of the rows of `weights` whose features are set."""
-        context.planes, context.shape = planes, weights.shape
-        sums = torch.zeros(len(planes), weights.shape[1])
-        sum_rows(planes, weights.detach().numpy(), sums.numpy())
-        return sums
-
-    @staticmethod
-    def backward(context: Any, of_sums: Tensor) -> tuple[None, Tensor]:
-        """Adds each sum's gradient to the rows that made it."""
-        of_weights = torch.zeros(context.shape)
-        spread_rows(context.planes, of_sums.contiguous().numpy(), of_weights.numpy())
-        return None, of_weights
+from tilefish.engine.network.inference import HIDDEN_UNIT_ONE, OUTPUT_BIAS_ONE, OUTPUT_WEIGHT_ONE, Network
+from tilefish.engine.network.tfnet import Shape, encode_network
+from tilefish.training.layers import CompiledLayers, TorchLayers
+from tilefish.training.rows import Bags, RowLayout
 
 
 class Model:
-    """Its output, in units of the game's `win_scale`, is added to the hand-written evaluation.
+    """Its output is the mover's score, in units of the game's `win_scale`.
 
-    A square's weights are the sum of its own, its rank's and its whole plane's, so that few games teach every square.
+    A row's weights are the sum of its own and its factors', and a bucket's of its own and those that all share.
+    Inherited weights are added to both and are not trained, so weight decay draws the model back to them.
     """
 
-    def __init__(self, game: Game, hidden: int, seed: int) -> None:
+    def __init__(self, game: Game, hidden: int, seed: int, device: torch.device) -> None:
         self.game = game
-        self.board_planes, self.fact_planes = feature_planes(game)
-        planes = self.board_planes + self.fact_planes
+        self.device = device
+        self.layout = RowLayout(game.feature_sets()[-1])
+        self.layers = CompiledLayers if device.type == "cpu" else TorchLayers
         generator = torch.Generator().manual_seed(seed)
-        self.own_weights = 0.015 * torch.randn(planes, 8, 8, hidden, generator=generator)
-        self.rank_weights = torch.zeros(self.board_planes, 8, 1, hidden)
-        self.plane_weights = torch.zeros(self.board_planes, 1, 1, hidden)
-        self.biases = torch.full((hidden,), 0.4)
-        self.output_weights = 0.1 * torch.randn(2, hidden, generator=generator)
-        self.output_bias = torch.zeros(())
-        self.shared_parameters = [
-            self.rank_weights,
-            self.plane_weights,
-            self.biases,
-            self.output_weights,
-            self.output_bias,
-        ]
-        for parameter in (self.own_weights, *self.shared_parameters):
-            parameter.requires_grad_()
 
-        self._features = torch.arange(64 * planes)
-        self._on_board = self._features < 64 * self.board_planes
-        self._means = torch.zeros(64 * planes)
-        self._rows = [torch.stack(self._views(mirrored), 1).flatten() for mirrored in (False, True)]
+        def parameter(mean: float, deviation: float, *shape: int) -> Tensor:
+            return torch.normal(mean, deviation, shape, generator=generator).to(device).requires_grad_()
 
-    def centre_on(self, planes: NDArray[np.uint64]) -> None:
-        """Measures each feature from its mean. Else the many common ones push every unit out of its range together."""
-        means = torch.from_numpy(np.unpackbits(planes.view(np.uint8), axis=1, bitorder="little").mean(0)).float()
-        self._means = sum(means[view] for mirrored in (False, True) for view in self._views(mirrored)) / 4
+        self.own_weights = parameter(0, 0.01, self.layout.rows, hidden)
+        self.factor_weights = parameter(0, 0.01, max(self.layout.factors, 1), hidden)
+        self.biases = parameter(0.25, 0, hidden)
+        self.output_weights = parameter(0, 0.1, 2 * hidden)
+        self.bucket_weights = parameter(0, 0, self.layout.feature_set.buckets, 2 * hidden)
+        self.output_biases = parameter(0, 0, self.layout.feature_set.buckets)
+        self._mean_counts = torch.zeros(self.layout.rows, device=device)
+        self._inherited_rows = torch.zeros_like(self.own_weights)
+        self._inherited_buckets = torch.zeros_like(self.bucket_weights)
 
-    def _views(self, mirrored: bool) -> list[Tensor]:
-        """Each feature's number as White sees it, and as Black does."""
-        for_white = self._features ^ (MIRROR_FILES * mirrored * self._on_board)
-        return [for_white, for_white ^ SWAP_PLAYERS ^ (FLIP_RANKS * self._on_board)]
+    def inherit(self, parent: Network) -> None:
+        """Starts from a network of the same features and no more units. Further units begin with no effect."""
+        shape, data = parent.shape, BytesIO(parent.arrays())
 
-    def input_weights(self) -> Tensor:
-        """A row for each feature, with its rank's and its plane's weights added in, as the engine has them."""
-        boards = self.own_weights[: self.board_planes] + self.rank_weights + self.plane_weights
-        return torch.cat([boards, self.own_weights[self.board_planes :]]).flatten(0, 2)
+        def read(one: int, dtype: str, *sizes: int) -> Tensor:
+            numbers = np.frombuffer(data.read(prod(sizes) * np.dtype(dtype).itemsize), dtype)
+            return torch.from_numpy(numbers / one).float().view(sizes).to(self.device)
 
-    def predict(self, planes: NDArray[np.uint64], side: NDArray[np.uint8], mirrored: bool = False) -> Tensor:
-        """Each position's correction, for the mover. `mirrored` reverses the files, to augment the data."""
-        weights = self.input_weights()
-        both_views = weights.index_select(0, self._rows[mirrored]).view(len(weights), -1)
-        sums = _SumRows.apply(planes, both_views).view(len(planes), 2, -1) + (self.biases - self._means @ weights)
-        units = sums.clamp(0, 1).square().flatten(1)
-        white_moves = units @ self.output_weights.flatten()
-        black_moves = units @ self.output_weights.flip(0).flatten()
-        return torch.where(torch.from_numpy(side != 0), black_moves, white_moves) + self.output_bias
-
-    def keep_exportable(self) -> None:
-        """Clamps the output weights to the range that quantisation allows. Call it after each optimiser step."""
+        rows = read(HIDDEN_UNIT_ONE, "<i2", shape.rows, shape.hidden)
+        biases = read(HIDDEN_UNIT_ONE, "<i2", shape.hidden)
+        by_bucket = read(OUTPUT_WEIGHT_ONE, "<i2", shape.buckets, 2, shape.hidden)
+        output_biases = read(OUTPUT_BIAS_ONE, "<i4", shape.buckets)
+        parent_rows = read(1, "<u2", shape.views, shape.features).long()
+        own_rows = torch.from_numpy(self.layout.row_numbers[: shape.views].astype(np.int64))
+        units, scale = slice(shape.hidden), shape.output_scale / self.game.tuning.win_scale
         with torch.no_grad():
-            self.output_weights.clamp_(-LARGEST_OUTPUT_WEIGHT, LARGEST_OUTPUT_WEIGHT)
+            self.own_weights[:, units] = self.factor_weights[:, units] = self.output_weights[:] = 0
+            self._inherited_rows[own_rows, units] = rows[parent_rows]
+            self._inherited_buckets.view(shape.buckets, 2, -1)[..., units] = scale * by_bucket
+            self.biases[units], self.output_biases[:] = biases, scale * output_biases
+
+    def centre_on(self, bags: Bags) -> None:
+        """Measures each row from its mean count. Else the common ones push every unit out of its range together."""
+        counts = np.bincount(bags.rows, minlength=self.layout.rows) / (len(bags.ends) - 1)
+        mean_counts = torch.from_numpy(counts).float().to(self.device)
+        with torch.no_grad():
+            self.biases += (mean_counts - self._mean_counts) @ self._inherited_rows
+        self._mean_counts = mean_counts
+
+    def predict(self, bags: Bags, buckets: NDArray[np.int64]) -> Tensor:
+        """The score of each position, given as the mover's bag and the other player's."""
+        outputs = self.layers.outputs(bags, buckets, *self._weights())
+        return outputs + self.output_biases[torch.from_numpy(buckets).to(self.device)]
 
     def export(self) -> bytes:
-        """The bytes of a `.tfnet` file: quantised to 16 bits, with the centring folded into the biases."""
+        """The bytes of a `.tfnet` file."""
         with torch.no_grad():
-            biases = self.biases - self._means @ self.input_weights()
-            hidden_layer = torch.cat([self.input_weights().flatten(), biases]) * HIDDEN_UNIT_ONE
-            weights = torch.cat([hidden_layer, self.output_weights.flatten() * OUTPUT_WEIGHT_ONE])
-            output_bias = round(float(self.output_bias) * HIDDEN_UNIT_ONE**2 * OUTPUT_WEIGHT_ONE)
-        shape = Shape(
-            self.game.fingerprint,
-            self.board_planes,
-            self.fact_planes,
-            len(self.biases),
-            output_bias,
-            self.game.tuning.win_scale,
+            weights, biases, by_bucket = self._weights()
+            weights[0] = 0
+        feature_set = self.layout.feature_set
+        arrays = (
+            _quantised(weights, HIDDEN_UNIT_ONE, "<i2"),
+            _quantised(biases, HIDDEN_UNIT_ONE, "<i2"),
+            _quantised(by_bucket, OUTPUT_WEIGHT_ONE, "<i2"),
+            _quantised(self.output_biases, OUTPUT_BIAS_ONE, "<i4"),
+            self.layout.row_numbers[: feature_set.views].astype("<u2").tobytes(),
         )
-        return encode_network(shape, weights.round().numpy().astype("<i2").tobytes())
+        sizes = feature_set.features, feature_set.views, feature_set.buckets, len(weights), len(biases)
+        shape = Shape(self.game.fingerprint, feature_set.version, *sizes, self.game.tuning.win_scale)
+        return encode_network(shape, b"".join(arrays))
+
+    def _weights(self) -> tuple[Tensor, Tensor, Tensor]:
+        """As the engine has them: the rows, the biases, and each bucket's output weights."""
+        weights = self._inherited_rows + self.own_weights + self.layers.sums(self.layout.shared, self.factor_weights)
+        by_bucket = self._inherited_buckets + self.output_weights + self.bucket_weights
+        return weights, self.biases - self._mean_counts @ weights, by_bucket
+
+
+def _quantised(numbers: Tensor, one: int, dtype: str) -> bytes:
+    """What does not fit wraps round, as the engine's sums do; so a unit is right whenever its whole sum fits."""
+    return np.asarray((numbers.detach().cpu().double() * one).round().long()).astype(dtype).tobytes()

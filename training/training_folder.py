@@ -72,9 +72,9 @@ class TrainingFolder:
         """Oldest first."""
         return sorted((self.path / "games").glob("*.json.gz"))
 
-    def save_batch(self, generation: int, number: int, games: list[SelfPlayGame]) -> None:
-        """As gzipped JSON, which `read_batch` reads."""
-        replace_file(self.batch(generation, number), [gzip.compress(msgspec.json.encode(games), compresslevel=4)])
+    def save_batch(self, generation: int, number: int, data: bytes) -> None:
+        """As `encode_batch` gave it."""
+        replace_file(self.batch(generation, number), [data])
 
     def finish_generation(self, generation: Generation) -> None:
         """Records it in `training.json`, so that a later run starts after it."""
@@ -101,9 +101,13 @@ def open_training_folder(path: str, fingerprint: str) -> Iterator[TrainingFolder
         yield TrainingFolder(Path(path).absolute(), fingerprint)
 
 
+def encode_batch(games: list[SelfPlayGame]) -> bytes:
+    return gzip.compress(msgspec.json.encode(games), mtime=0)
+
+
 def read_batch(game: Game, path: Path) -> Samples:
     try:
         with gzip.open(path) as file:
             return samples_of(game, msgspec.json.decode(file.read(MAX_BATCH_BYTES), type=list[SelfPlayGame]))
-    except (OSError, EOFError, zlib.error, msgspec.DecodeError, ValueError, LookupError):
+    except (OSError, EOFError, zlib.error, msgspec.DecodeError, ValueError, OverflowError):
         raise InputError(f"{path} is damaged; delete it, and train again") from None

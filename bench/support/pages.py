@@ -1,4 +1,4 @@
-"""Writes a run's figures between the markers of docs/performance.md and the README."""
+"""Writes a run's figures between the markers of docs/performance.md, docs/strength.md and the README."""
 
 import re
 from collections.abc import Sequence
@@ -33,16 +33,11 @@ SEARCH = {
     "alpha-beta, two threads": GAMES,
     "MCTS, two threads": GAMES,
 }
-MATCHES = {"score against the baseline": OWN_GAMES, "score against Fairy-Stockfish": ("gryphon",), "manager": GAMES}
-RELEASE = dict.fromkeys(["plain, start", "plain, middle games", "search", "tuned", "start-up", "a call"], GAMES)
+MATCHES = {"the release": GAMES, "Ethereal": ("chess",), "Stockfish": ("chess",), "Fairy-Stockfish": ("gryphon",)}
+MANAGER = {"manager": GAMES}
+RELEASE = dict.fromkeys(["plain, start", "plain, middle games", "tuned", "start-up", "a call"], GAMES)
 DEEP = dict.fromkeys(["count", "CPU time", "speed over the release's", "memory beyond the table"], GAMES)
-HEADLINE = [
-    "bulk perft, start",
-    "bulk perft, middle games",
-    "tuned perft, start",
-    "alpha-beta",
-    "score against the baseline",
-]
+HEADLINE = ["bulk perft, start", "bulk perft, middle games", "tuned perft, start"]
 OUTSIDE_PERFT = ["its perft", "our plain perft", "our bulk perft", "our tuned perft"]
 OUTSIDE_SEARCH = ["its search", "our alpha-beta"]
 MANAGERS = ["one game at once", "two games at once"]
@@ -104,24 +99,37 @@ def table_of_outsiders(cells, outsiders, columns, gap):
     return table(["program", "game", *columns], *rows) if outsiders else ""
 
 
-def blocks(cells, machine, versions, given, gap=ABSENT):
+def performance_blocks(cells, machine, versions, given, gap=ABSENT):
     """For each file, the text of each of its markers. `cells` are keyed by row and column, and `gap` fills the rest."""
     outside_perft = table_of_outsiders(cells, [*given.perft_programs, *given.engines], OUTSIDE_PERFT, gap)
     outside_search = table_of_outsiders(cells, given.engines, OUTSIDE_SEARCH, gap)
     page = {
         "machine": f"{machine}\n{versions}",
         "perft": table_of_games(cells, PERFT, gap),
-        "search": table_of_games(cells, SEARCH, gap),
         "outside": _paragraphs(outside_perft, outside_search) or _without("`--perft-program` or `--engine`"),
-        "matches": table_of_games(cells, MATCHES, gap),
+        "manager": table_of_games(cells, MANAGER, gap),
         "fastchess": table_of_results(cells, MANAGERS, gap) if given.fastchess else _without("`--fastchess`"),
         "costs": table_of_results(cells, COSTS, gap),
         "release": table_of_games(cells, RELEASE, gap) if given.release else _without("`--release`"),
         "deep": table_of_games(cells, DEEP, gap) if given.release else _without("`--release`"),
     }
-    headline = {column: (PERFT | SEARCH | MATCHES)[column] for column in HEADLINE}
+    headline = {column: PERFT[column] for column in HEADLINE}
     readme = {"figures": _paragraphs(table_of_games(cells, headline, gap, with_targets=False), outside_perft, machine)}
     return {"docs/performance.md": page, "README.md": readme}
+
+
+def strength_blocks(cells, machine, versions, given, gap=ABSENT):
+    """Likewise."""
+    matches = {column: games for column, games in MATCHES.items() if given.release or column != "the release"}
+    page = {
+        "machine": f"{machine}\n{versions}",
+        "matches": table_of_games(cells, matches, gap),
+        "search": table_of_games(cells, SEARCH, gap),
+    }
+    return {
+        "docs/strength.md": page,
+        "README.md": {"strength": table_of_games(cells, matches, gap, with_targets=False)},
+    }
 
 
 def _paragraphs(*texts):

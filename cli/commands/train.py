@@ -4,14 +4,15 @@ from importlib.util import find_spec
 
 import click
 
+from tilefish.arena.play.cluster import require_dask
 from tilefish.cli import options
-from tilefish.cli.output import Progress, print_json
+from tilefish.cli.output import Progress, print_json, warn
 from tilefish.cli.param_types import whole
 from tilefish.cli.run_options import seed_option
 from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
+from tilefish.engine.network.eval_file import EvalFile
 from tilefish.engine.network.inference import HIDDEN_STEP, MOST_HIDDEN
-from tilefish.engine.network.tfnet import EvalFile
 from tilefish.training.loop import TrainingPlan, train
 from tilefish.training.training_folder import Generation, open_training_folder
 
@@ -25,31 +26,44 @@ from tilefish.training.training_folder import Generation, open_training_folder
 @whole("--games", 1, 10**8, "Self-play games in each generation.", 10_000)
 @whole("--nodes", 1, 10**9, "For each move of self-play; the last iteration is finished.", 250)
 @whole("--epochs", 1, 10_000, "Passes over all generations' positions.", 6)
-@whole("--hidden", HIDDEN_STEP, MOST_HIDDEN, f"Hidden units, a multiple of {HIDDEN_STEP}.", HIDDEN_STEP)
+@whole("--hidden", HIDDEN_STEP, MOST_HIDDEN, f"Hidden units, a multiple of {HIDDEN_STEP}. [default: as at the start]")
 @whole("--match-games", 2, 10**6, "Games against the best evaluation so far.", 200)
 @whole("--match-nodes", 1, 10**9, "For each move of the match.", 1000)
 @whole("--cores", 1, 1024, "How many to use. [default: all]")
 @click.option("--start", metavar="FILE", help="The network to begin with, or 'none'. [default: the shipped evaluation]")
+@click.option("--scheduler", metavar="ADDRESS", help="Play the self-play on a Dask cluster.")
 @seed_option
 @options.rules_file_option
 @options.json_option
-def command(game: Game, out: str | None, cores: int | None, start: str | None, as_json: bool, **sizes: int) -> None:
+def command(
+    game: Game,
+    out: str | None,
+    hidden: int | None,
+    cores: int | None,
+    start: str | None,
+    scheduler: str | None,
+    as_json: bool,
+    **sizes: int,
+) -> None:
     """Train an evaluation by self-play.
 
     \b
     Example:
       tilefish train gryphon --roster mine.toml --out mine
     """
-    if sizes["hidden"] % HIDDEN_STEP:
-        raise InputError(f"--hidden must be a multiple of {HIDDEN_STEP}, not {sizes['hidden']}")
+    if hidden and hidden % HIDDEN_STEP:
+        raise InputError(f"--hidden must be a multiple of {HIDDEN_STEP}, not {hidden}")
     if find_spec("torch") is None:
         raise InputError("training needs PyTorch: install Tilefish with its `train` extra")
+    if scheduler:
+        require_dask()
     EvalFile(start).check(game)
 
-    plan = TrainingPlan(game=game, cores=cores or options.usable_cores(), start=start, **sizes)
+    cores = cores or options.usable_cores()
+    plan = TrainingPlan(game=game, hidden=hidden, cores=cores, start=start, scheduler=scheduler, **sizes)
     generations = []
     with open_training_folder(out or f"{game.name}-training", game.fingerprint) as folder, _Stages() as stages:
-        for generation in train(plan, folder, stages.report):
+        for generation in train(plan, folder, stages.report, warn):
             stages.close()
             generations.append(generation)
             if not as_json:

@@ -168,6 +168,33 @@ typedef uint16_t tf_units __attribute__((vector_size(32), aligned(2), may_alias)
 #define tf_load_units(from) (*(const tf_units *)(from))
 #define tf_store_units(to, units) (*(tf_units *)(to) = (units))
 
+/* All ones in each unit whose bit is set. */
+#define tf_unit_bits ((tf_units){1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768})
+#define tf_units_of_bits(bits) ((tf_units)((tf_unit_bits & (uint16_t)(bits)) == tf_unit_bits))
+
+/* A bit for each of 64 slots. */
+static inline uint64_t tf_differing_slots(const uint16_t *first, const uint16_t *second) {
+    uint64_t same = 0;
+#if defined(__AVX2__)
+    for (int i = 0; i < 64; i += 32) {
+        __m256i packed = _mm256_packs_epi16(
+            (__m256i)(tf_load_units(first + i) == tf_load_units(second + i)),
+            (__m256i)(tf_load_units(first + i + 16) == tf_load_units(second + i + 16)));
+        same |= (uint64_t)(uint32_t)_mm256_movemask_epi8(_mm256_permute4x64_epi64(packed, 0xD8)) << i;
+    }
+#elif defined(__SSE2__)
+    const __m128i *a = (const __m128i *)first, *b = (const __m128i *)second;
+    for (int i = 0; i < 8; i += 2)
+        same |= (uint64_t)_mm_movemask_epi8(_mm_packs_epi16(
+            _mm_cmpeq_epi16(_mm_loadu_si128(a + i), _mm_loadu_si128(b + i)),
+            _mm_cmpeq_epi16(_mm_loadu_si128(a + i + 1), _mm_loadu_si128(b + i + 1)))) << 8 * i;
+#else
+    for (int i = 0; i < 64; i++)
+        same |= (uint64_t)(first[i] == second[i]) << i;
+#endif
+    return ~same;
+}
+
 /* Eight of a network's weights while it is being trained. */
 typedef float tf_floats __attribute__((vector_size(32), aligned(4), may_alias));
 

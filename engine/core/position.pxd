@@ -1,8 +1,9 @@
 # The contract between a game and everything that searches or counts it. Compiled code trusts what it is given.
 
-from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from tilefish.engine.core.bits cimport scramble
+from tilefish.engine.core.inputs cimport Inputs
 
 # Bits 0-17 are the move's code: its text alone decides them, and they are never all zero.
 # Bits 0-11 double as its index in the history tables. Bits 18 and 19 are flags, and the rest stay clear.
@@ -20,6 +21,8 @@ cdef enum:
     MAX_PLY = 128
     MAX_PLANES = 64
     DRAW_CLOCK = 100
+    STRUCTURES = 3
+    UNKNOWN_ENDING = 1 << 30
     BLACK_FACT = 0xFFFFFF  # the `fact_key` of Black to move; games number their own facts below it
 
 cdef enum:
@@ -119,11 +122,19 @@ cdef class Position:
     cdef bint exchange_at_least(self, Move move, int least) noexcept nogil
     cdef bint may_pass(self) noexcept nogil  # whether null-move pruning is sound here
     cdef void make_null(self) noexcept nogil
+    # For the history tables: in 12 bits, which piece goes where; in the next 4, what a noisy move takes.
+    cdef void classify_moves(self, const Move* moves, int count, uint16_t* classes) noexcept nogil
+    # STRUCTURES words, each for a part of the position that changes slowly. The search learns how its evaluation errs
+    # where such a part recurs.
+    cdef void write_structures(self, uint64_t* words) noexcept nogil
 
-    # The network's inputs, as words of 64 bits in pairs, White's word first. The first `board_planes` words are
-    # boards of 8x8, whose ranks are flipped for Black's view and whose files training mirrors; the `fact_planes`
-    # after them are neither.
-    # The network finds what a move changed by comparing them with the last position's.
+    # What a network sees, by one of the versions in `Game.feature_sets`. The default goes by `write_features`.
+    cdef void write_inputs(self, int version, Inputs* inputs) noexcept nogil
+    cdef int ending_score(self) noexcept nogil  # serves in the network's place, unless it is UNKNOWN_ENDING
+
+    # The simple way to a network, and all that one of format 1 sees: words of 64 bits in pairs, White's word first.
+    # The first `board_planes` words are boards of 8x8, whose ranks are flipped for Black's view and whose files
+    # training mirrors; the `fact_planes` after them are neither.
     cdef void write_features(self, uint64_t* planes) noexcept nogil
 
     cdef inline Header* above(self) noexcept nogil:

@@ -3,6 +3,8 @@
 from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy, memset
 
+from tilefish.engine.core.inputs cimport SLOT_GROUP, begin_inputs
+
 cdef size_t CACHE_LINE = 64
 
 
@@ -180,6 +182,27 @@ cdef class Position:
         self.top = self.above()
         pass_turn(self.top)
         self.top.history = 0
+
+    cdef void classify_moves(self, const Move* moves, int count, uint16_t* classes) noexcept nogil:
+        cdef int i
+        for i in range(count):
+            classes[i] = moves[i] % HISTORY_SLOTS
+
+    cdef void write_structures(self, uint64_t* words) noexcept nogil:
+        memset(words, 0, STRUCTURES * sizeof(uint64_t))
+
+    cdef void write_inputs(self, int version, Inputs* inputs) noexcept nogil:
+        """A slot for each four bits of the planes."""
+        cdef uint64_t planes[MAX_PLANES]
+        cdef int used = 16 * (self.board_planes + self.fact_planes), slot, bits
+        self.write_features(planes)
+        begin_inputs(inputs, (used + SLOT_GROUP - 1) & -SLOT_GROUP, 0)
+        for slot in range(inputs.count):
+            bits = planes[slot >> 4] >> 4 * (slot & 15) & 15 if slot < used else 0
+            inputs.slots[slot] = 1 + 16 * slot + bits if bits else 0
+
+    cdef int ending_score(self) noexcept nogil:
+        return UNKNOWN_ENDING
 
     cdef void write_features(self, uint64_t* planes) noexcept nogil:
         pass

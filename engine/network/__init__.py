@@ -1,1 +1,1 @@
-"""A small network, updated incrementally, whose output corrects a game's hand-written evaluation."""
+"""Efficiently updatable neural networks (NNUE): their files, their inference, and what training needs compiled."""

@@ -1,26 +1,15 @@
-from tilefish.engine.core.position import Position
+from tilefish.engine.network.evaluator import Evaluator
+from tilefish.engine.network.tfnet import Shape
 
 HIDDEN_UNIT_ONE: int
 OUTPUT_WEIGHT_ONE: int
+OUTPUT_BIAS_ONE: int
 HIDDEN_STEP: int
 MOST_HIDDEN: int
 
 class Network:
+    shape: Shape
     fingerprint: str
-    board_planes: int
-    fact_planes: int
-    hidden: int
-    def __init__(
-        self,
-        fingerprint: str,
-        board_planes: int,
-        fact_planes: int,
-        hidden: int,
-        output_bias: int,
-        output_scale: int,
-        weights: bytes,
-    ) -> None: ...
-
-class Evaluator:
-    def __init__(self, network: Network | None) -> None: ...
-    def score(self, position: Position) -> int: ...
+    def __init__(self, shape: Shape, arrays: memoryview) -> None: ...
+    def arrays(self) -> bytes: ...
+    def evaluator(self) -> Evaluator: ...

@@ -11,8 +11,8 @@ from tilefish.engine.core.threads import MAX_THREADS, interruptibly
 from tilefish.engine.errors import InputError, check_range, quoted
 from tilefish.engine.files import StrPath
 from tilefish.engine.game import Game
-from tilefish.engine.network.inference import Evaluator, Network
-from tilefish.engine.network.tfnet import EvalFile
+from tilefish.engine.network.eval_file import EvalFile
+from tilefish.engine.network.evaluator import Evaluator
 from tilefish.engine.search import skill as skills
 from tilefish.engine.search.alphabeta.deepening import IterativeDeepening
 from tilefish.engine.search.alphabeta.pvs import AlphaBeta
@@ -44,6 +44,7 @@ class Searcher:
         self.skill = skills.FULL_SKILL
         self.move_overhead = 10
         self._eval_file = EvalFile(None)
+        self._tuned: dict[str, int] = {}
         self._engine: IterativeDeepening | Mcts | None = None
         self._engine_for: tuple[str, str] | None = None
         self._last_game: tuple[str, list[int]] = ("", [])
@@ -59,6 +60,11 @@ class Searcher:
         self._eval_file = EvalFile(path)
         self._engine = None
 
+    def tune(self, name: str, value: int) -> None:
+        """Overrides a parameter of every game's `tuning`. The value lies within its range."""
+        self._tuned[name] = value
+        self._engine = None
+
     def check_network(self, game: Game) -> None:
         """Raises InputError if the loaded network is for other rules."""
         self._eval_file.check(game)
@@ -70,7 +76,7 @@ class Searcher:
 
     def evaluate(self, board: Board) -> int:
         """The mover's static score, or 0 if there is no move."""
-        return Evaluator(self.network_for(board.game)).score(board.position) if board.position.move_codes() else 0
+        return self.evaluator(board.game).score(board.position) if board.position.move_codes() else 0
 
     def run(
         self,
@@ -113,8 +119,8 @@ class Searcher:
     def prepare(self, game: Game) -> IterativeDeepening | Mcts:
         """Does now what the game's first search would otherwise spend its time on."""
         if not self._engine or self._engine_for != (self.algorithm, game.fingerprint):
-            network = self.network_for(game)
-            self._engine = _ALGORITHMS[self.algorithm](self._block, lambda: AlphaBeta(game.tuning, Evaluator(network)))
+            tuning = game.tuning._replace(**self._tuned)
+            self._engine = _ALGORITHMS[self.algorithm](self._block, lambda: AlphaBeta(tuning, self.evaluator(game)))
             self._engine_for = (self.algorithm, game.fingerprint)
         return self._engine
 
@@ -146,9 +152,9 @@ class Searcher:
             past=self._last_game if len(codes) == len(legal) and self.multipv == 1 else None,
         )
 
-    def network_for(self, game: Game) -> Network | None:
-        """The network with which this search would play the game."""
-        return self._eval_file.network_for(game, self.algorithm)
+    def evaluator(self, game: Game) -> Evaluator:
+        """A new one, such as this search would play the game with."""
+        return self._eval_file.evaluator(game, self.algorithm)
 
 
 _idle: deque[tuple[Game, int, Searcher]] = deque(maxlen=1)

@@ -50,7 +50,7 @@ def choose_setup(searcher: Searcher, game: Game, side: int, request: SearchReque
         return rng.choice(repertoire) if repertoire else next(sensible)
 
     opponents = [lambda: game.random_setup(rng), sensible.__next__, strong_setup]
-    judge = QuickSearch(game.tuning, searcher.network_for(game))
+    judge = QuickSearch(game.tuning, searcher.evaluator(game))
     candidates = [Candidate(strong_setup()) for _ in range(CANDIDATES)]
     for trial in trials:
         if trial and trial % OPPONENTS_PER_ROUND == 0:

@@ -1,19 +1,78 @@
 """The numbers by which a game fits the searches to itself."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+
+class Range(NamedTuple):
+    """What a parameter may be. SPSA tries it `step` higher and lower; a step of 0 leaves it alone."""
+
+    least: int
+    most: int
+    step: int
 
 
 class Tuning(NamedTuple):
-    """Scores are in the evaluation's units."""
+    """Scores are in the evaluation's units, margins in hundredths of `futility`, and reductions in those of a ply."""
 
     win_scale: int = 250  # a lead of this much wins about 73% of the points
-    aspiration: int = 25  # half the first window around the last iteration's score
-    futility: int = 80  # what one ply of quiet play may change
-    late_moves: int = 4  # quiet moves tried at the last ply; deeper nodes try more
-    reduction: int = 45  # hundredths of a ply, times log(depth) * log(move number)
-    rating_weight: int = 16  # history points for each point of `rate_moves`
-    quiescence_plies: int = 16  # how far noisy moves are followed
-    quiescence_moves: int = 2  # and how many of them at each ply
-    exploration: int = 100  # MCTS: hundredths
-    prior_scale: int = 100  # MCTS: a move rated this much higher is e times as likely
-    leaf_window: int = 200  # MCTS: how far from its parent's score a leaf's is worked out exactly
+    aspiration: Annotated[int, Range(1, 1000, 10)] = 25  # half the first window round the last iteration's score
+    futility: Annotated[int, Range(1, 2000, 30)] = 80  # what one ply of quiet play may change
+    late_moves: Annotated[int, Range(1, 200, 3)] = 4  # quiet moves tried at the last ply
+    reduction: Annotated[int, Range(0, 300, 15)] = 45  # times log(depth) * log(move number)
+    rating_weight: Annotated[int, Range(0, 100, 8)] = 16  # history points for each point of `rate_moves`
+    quiescence_plies: Annotated[int, Range(0, 32, 3)] = 16  # how far noisy moves are followed
+    quiescence_moves: Annotated[int, Range(1, 32, 1)] = 2  # and how many of them at each ply
+
+    exploration: Annotated[int, Range(1, 10_000, 0)] = 100  # MCTS: hundredths
+    prior_scale: Annotated[int, Range(1, 10_000, 0)] = 100  # MCTS: a move rated this much higher is e times as likely
+    leaf_window: Annotated[int, Range(1, 10_000, 0)] = 200  # MCTS: how near its parent's score a leaf's is exact
+
+    reverse_futility_margin: Annotated[int, Range(0, 1000, 35)] = 90  # for each ply
+    improving_margin: Annotated[int, Range(0, 1000, 50)] = 90  # so much less if the evaluation has risen
+    razoring_margin: Annotated[int, Range(0, 5000, 120)] = 300  # for each ply
+    null_move_margin: Annotated[int, Range(1, 5000, 80)] = 200  # for each further ply of its reduction
+    probcut_margin: Annotated[int, Range(0, 5000, 90)] = 250
+    futility_margin: Annotated[int, Range(0, 2000, 60)] = 120
+    futility_ply_margin: Annotated[int, Range(0, 1000, 40)] = 100
+    noisy_exchange_margin: Annotated[int, Range(0, 1000, 40)] = 110  # what a move may lose, for each ply
+    quiet_exchange_margin: Annotated[int, Range(0, 1000, 25)] = 50
+    delta_margin: Annotated[int, Range(0, 5000, 80)] = 200
+    singular_margin: Annotated[int, Range(0, 1000, 15)] = 32  # for each 16 plies
+    double_extension_margin: Annotated[int, Range(0, 5000, 15)] = 25
+    deeper_margin: Annotated[int, Range(0, 5000, 35)] = 70  # a reduced move that is so much better gets a ply more
+
+    late_move_growth: Annotated[int, Range(0, 2000, 40)] = 100  # further quiet moves: hundredths, times depth squared
+    null_move_reduction: Annotated[int, Range(100, 800, 70)] = 350
+    base_reduction: Annotated[int, Range(-300, 400, 40)] = 75
+    cut_node_reduction: Annotated[int, Range(-300, 400, 50)] = 130
+    worsening_reduction: Annotated[int, Range(-300, 400, 50)] = 70
+    minor_reduction: Annotated[int, Range(-300, 600, 70)] = 100
+    noisy_tt_move_reduction: Annotated[int, Range(-300, 400, 50)] = 70
+    cutoffs_reduction: Annotated[int, Range(-300, 400, 50)] = 60  # when many replies have been refuted at once
+    pv_relief: Annotated[int, Range(-300, 400, 50)] = 70  # these take from a reduction
+    former_pv_relief: Annotated[int, Range(-300, 400, 50)] = 60
+    forced_relief: Annotated[int, Range(-300, 400, 50)] = 80
+    threat_relief: Annotated[int, Range(-300, 400, 50)] = 80  # for a move that forces the other player
+    noisy_relief: Annotated[int, Range(-300, 400, 50)] = 100
+    killer_relief: Annotated[int, Range(-300, 400, 50)] = 70
+    history_relief: Annotated[int, Range(0, 600, 50)] = 130  # for one full history table
+
+    history_bonus: Annotated[int, Range(0, 2000, 80)] = 220  # for each ply; a table is full at 8,192
+    history_penalty: Annotated[int, Range(0, 2000, 80)] = 220
+    history_pruning: Annotated[int, Range(0, 30_000, 900)] = 2200  # for each ply
+    refutation_bonus: Annotated[int, Range(0, 2000, 60)] = 100  # for a quiet move to which no reply was good enough
+    evaluation_bonus: Annotated[int, Range(0, 10_000, 500)] = 800  # for a quiet move that gains `win_scale`
+    capture_history: Annotated[int, Range(0, 2000, 100)] = 200  # rating points for a full table
+    correction: Annotated[int, Range(0, 500, 35)] = 80  # hundredths
+    clock_damping: Annotated[int, Range(0, 100, 20)] = 40  # hundredths of the evaluation, gone when the clock is
+
+    def compiled(self) -> dict[str, int]:
+        """The fields of the struct in alphabeta/tuning.pxd, whose margins are scores."""
+        numbers = self._asdict()
+        margins = (name for name in numbers if name.endswith("_margin"))
+        return numbers | {name: max(numbers[name] * self.futility // 100, 1) for name in margins}
+
+
+RANGES: dict[str, Range] = {
+    name: kind.__metadata__[0] for name, kind in Tuning.__annotations__.items() if kind is not int
+}

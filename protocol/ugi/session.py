@@ -8,7 +8,7 @@ from tilefish.engine.errors import InputError, quoted, suggestion
 from tilefish.engine.games import DEFAULT_GAMES, UCI_VARIANTS
 from tilefish.engine.version import VERSION
 from tilefish.protocol.engine_state import EngineState
-from tilefish.protocol.options import EMPTY, GAME_OPTIONS, OPTIONS, Option, find_option
+from tilefish.protocol.options import EMPTY, GAME_OPTIONS, LISTED_OPTIONS, TUNING_OPTIONS, Option, find_option
 from tilefish.protocol.pipes import STDOUT, one_line
 from tilefish.protocol.task_queue import Task, TaskQueue, cause_of
 from tilefish.protocol.ugi import go
@@ -111,13 +111,15 @@ class UgiSession:
             self._known_positions = None
         self.greeted = True
         identity = [f"id name Tilefish {VERSION}", "id author the Tilefish developers"]
-        self.queue.say("\n".join([*identity, *map(self._declare, OPTIONS), f"{dialect}ok"]))
+        self.queue.say("\n".join([*identity, *map(self._declare, LISTED_OPTIONS), f"{dialect}ok"]))
 
     def _declare(self, option: Option) -> str:
         default = str(option.default).lower() or EMPTY
         if option in GAME_OPTIONS:
             name = self.engine.game_name
             default = name if name in option.choices else UCI_VARIANTS[name]
+        elif option in TUNING_OPTIONS:
+            default = str(getattr(self.engine.game.tuning, option.name))
         bounds = f" min {option.least} max {option.most}" if option.kind == "spin" else ""
         choices = "".join(f" var {choice}" for choice in option.choices)
         return f"option name {option.name} type {option.kind} default {default}{bounds}{choices}"

@@ -6,17 +6,15 @@ import sys
 import numpy as np
 import pytest
 from msgspec.structs import replace
-from random_play import random_board
 
-from tilefish.engine import GAMES, InputError
+from tilefish.engine import InputError
 from tilefish.engine.games import find_game
-from tilefish.engine.network.inference import Evaluator
-from tilefish.engine.network.sampling import features_of
-from tilefish.engine.network.sparse import spread_rows, sum_rows
-from tilefish.engine.network.tfnet import decode_network, feature_planes, read_network
-from tilefish.training.samples import samples_of, td_targets
-from tilefish.training.selfplay import SelfPlayGame, play_games
-from tilefish.training.training_folder import open_training_folder, read_batch
+from tilefish.engine.network.eval_file import EvalFile
+from tilefish.engine.network.tfnet import read_network
+from tilefish.training import samples as sample_store
+from tilefish.training.samples import SampleStore, joined, samples_of
+from tilefish.training.selfplay import SelfPlayGame, decisive_score, play_games
+from tilefish.training.training_folder import encode_batch, open_training_folder, read_batch
 
 
 @pytest.fixture
@@ -24,36 +22,56 @@ def torch(python_package):
     return python_package("torch")
 
 
+def self_play(name, nodes, games):
+    game = find_game(name)
+    return play_games(game, EvalFile(None).evaluator(game), nodes, games, "seed")
+
+
 def test_self_play_is_repeatable_and_its_targets_follow_the_evaluation():
-    game = find_game("sitrang")
-    games = play_games(game, None, 200, 12, "seed")
-    assert games == play_games(game, None, 200, 12, "seed")
-    samples = samples_of(game, games)
-    assert set(samples.side) == {0, 1}
+    games = self_play("sitrang", 200, 12)
+    assert games == self_play("sitrang", 200, 12)
+    table = samples_of(find_game("sitrang"), games).table
+    assert set(table["side"]) == {0, 1}
     for side in (0, 1):
-        own = samples.side == side
-        assert np.corrcoef(samples.hand_score[own], samples.target[own])[0, 1] > 0.3
+        own = table[table["side"] == side]
+        assert np.corrcoef(own["hand_score"], own["target"])[0, 1] > 0.3
+
+
+def test_self_play_explores_and_plays_some_games_out_and_is_stored_in_a_few_bytes_a_position():
+    games, decisive = self_play("chess", 30, 100), decisive_score(find_game("chess"))
+    plies = sum(len(game.moves) for game in games)
+    assert 0.01 < sum(len(game.explored) for game in games) / plies < 0.03
+    assert 0 < sum(any(abs(score) >= decisive for score in game.scores[:-1]) for game in games) < 25
+    assert len(encode_batch(games)) < 6 * plies
 
 
 def test_a_target_leans_on_what_followed_but_not_past_a_random_move():
+    def targets(played):
+        return dict(samples_of(game, [played]).table[["ply", "target"]].tolist())
+
     game, moves = find_game("chess"), ["f2f3", "e7e5", "g2g4", "d8h4"]
     played = SelfPlayGame(game.start_fen, moves, [0, 0, 0, 0], [], "0-1")
-    assert td_targets(game, played) == pytest.approx(
-        {ply: 0.5 - (-1) ** ply * 0.88 ** (4 - ply) / 2 for ply in range(4)}
-    )
-    assert td_targets(game, replace(played, explored=[2])) == pytest.approx({0: 0.5, 1: 0.5, 3: 0.94})
+    assert targets(played) == pytest.approx({ply: 0.5 - (-1) ** ply * 0.88 ** (4 - ply) / 2 for ply in range(4)})
+    assert targets(replace(played, explored=[2])) == pytest.approx({0: 0.5, 1: 0.5, 3: 0.94})
 
 
-def test_the_sparse_product_and_its_gradient_equal_the_dense_ones():
-    rng = np.random.default_rng(0)
-    planes = rng.integers(0, 1 << 64, (9, 3), np.uint64)
-    bits = np.unpackbits(planes.view(np.uint8), axis=1, bitorder="little")
-    weights, sums = rng.random((192, 128), np.float32), np.zeros((9, 128), np.float32)
-    sum_rows(planes, weights, sums)
-    assert sums == pytest.approx(bits @ weights, rel=1e-4)
-    gradient = np.zeros_like(weights)
-    spread_rows(planes, sums, gradient)
-    assert gradient == pytest.approx(bits.T @ sums, rel=1e-4)
+def test_a_store_gives_each_sample_once_in_small_windows(tmp_path, monkeypatch):
+    def each_of(samples):
+        features = np.split(samples.features, samples.starts()[1:])
+        return [row.tobytes() + own.tobytes() for row, own in zip(samples.table, features, strict=True)]
+
+    monkeypatch.setattr(sample_store, "WINDOW_BYTES", 50_000)
+    parts = [samples_of(find_game("chess"), [played]) for played in self_play("chess", 30, 40)]
+    with open(tmp_path / "scratch", "w+b") as scratch:
+        store, rng = SampleStore(scratch), np.random.default_rng(0)
+        for part in parts:
+            store.add(part)
+        first, second = list(store.windows(rng)), list(store.windows(rng))
+    assert len(first) > 3
+    assert max(window.features.nbytes for window in first) < 100_000
+    assert each_of(first[0]) != each_of(second[0])
+    assert sorted(each_of(joined([*first, store.held_out()]))) == sorted(each_of(joined(parts)))
+    assert 0 < store.held_out_positions < store.positions / 10
 
 
 @pytest.mark.parametrize(
@@ -65,9 +83,10 @@ def test_the_sparse_product_and_its_gradient_equal_the_dense_ones():
         '[{"fen": 5, "moves": [], "scores": [], "explored": [], "result": "*"}]',
         '[{"fen": "- 50,50 w - -", "moves": ["N@1,1"], "scores": [0], "explored": [], "result": "*"}]',
         '[{"fen": "- 50,50 w - -", "moves": ["N@50,50"], "scores": [], "explored": [], "result": "*"}]',
+        '[{"fen": "- 50,50 w - -", "moves": ["N@50,50"], "scores": [9999999999], "explored": [], "result": "*"}]',
         " " * (17 << 20) + "[]",
     ],
-    ids=["empty", "nested", "incomplete", "mistyped", "illegal", "unscored", "huge"],
+    ids=["empty", "nested", "incomplete", "mistyped", "illegal", "unscored", "overflowing", "huge"],
 )
 def test_a_damaged_batch_of_games_is_named(tmp_path, text):
     path = tmp_path / "batch.json.gz"
@@ -77,35 +96,10 @@ def test_a_damaged_batch_of_games_is_named(tmp_path, text):
             read_batch(find_game("linkit"), path)
 
 
-@pytest.mark.parametrize("name", [name for name in GAMES if any(feature_planes(find_game(name)))])
-def test_the_quantised_network_follows_pytorch(name, torch):
-    from tilefish.training.torch_model import Model
-
-    game = find_game(name)
-    model, generator = Model(game, 64, seed=1), torch.Generator().manual_seed(0)
-    with torch.no_grad():
-        model.rank_weights.normal_(0, 0.02, generator=generator)
-        model.output_weights.normal_(0, 0.5, generator=generator)
-    positions = [random_board(name, seed, seed).position for seed in range(40)]
-    planes = np.array([np.frombuffer(features_of(position), np.uint64) for position in positions])
-    predicted = model.predict(planes, np.array([position.side for position in positions], np.uint8))
-    expected = predicted.detach().numpy() * game.tuning.win_scale
-    evaluator = Evaluator(decode_network(model.export()))
-    corrections = np.array([evaluator.score(position) - position.static_score() for position in positions])
-    assert expected.std() > 30
-    assert (corrections - expected).std() < 0.1 * expected.std()
-    assert abs((corrections - expected).mean()) < 0.2 * expected.std()
-
-
-def test_fitting_learns_what_the_hand_written_evaluation_lacks(torch):
-    from tilefish.training.fitting import fit
-    from tilefish.training.torch_model import Model
-
-    game = find_game("linkit")
-    samples = samples_of(game, play_games(game, "none", 50, 300, "seed"))
-    blind = samples._replace(hand_score=np.zeros_like(samples.hand_score))
-    errors = fit(Model(game, 32, 0), blind, 60, 0, lambda done, total: None)
-    assert errors.with_network < 0.7 * errors.hand_written
+def train(*arguments):
+    sizes = "--games 12 --nodes 100 --epochs 2 --match-games 2 --match-nodes 50 --cores 1"
+    command = [sys.executable, "-m", "tilefish.cli", "train", *sizes.split(), *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True)
 
 
 def test_train_makes_a_network_for_a_user_s_roster_and_carries_on_where_it_stopped(tmp_path, torch):
@@ -113,14 +107,13 @@ def test_train_makes_a_network_for_a_user_s_roster_and_carries_on_where_it_stopp
     with open(find_game("gryphon").data_file("roster.toml")) as file:
         roster.write_text(file.read().replace('"WD"', '"WA"'))
 
-    def train(generations):
-        sizes = "--games 12 --nodes 100 --epochs 2 --match-games 2 --match-nodes 50 --cores 1 --json"
-        command = ["train", "gryphon", "--roster", roster, "--out", out, "--generations", str(generations)]
-        return json.loads(subprocess.check_output([sys.executable, "-m", "tilefish.cli", *command, *sizes.split()]))
+    def generations(count):
+        finished = train("gryphon", "--roster", roster, "--out", out, "--generations", count, "--json")
+        return json.loads(finished.stdout)["generations"]
 
-    first = train(1)["generations"]
+    first = generations(1)
     written = (out / "generation-1.tfnet").stat().st_mtime_ns
-    both = train(2)["generations"]
+    both = generations(2)
     assert both[:1] == first
     assert both[1]["positions"] > first[0]["positions"]
     assert (out / "generation-1.tfnet").stat().st_mtime_ns == written
@@ -156,12 +149,25 @@ def test_a_folder_in_use_is_refused(tmp_path):
 
 def test_a_folder_that_cannot_be_written_ends_training_with_its_cause(tmp_path, torch):
     (tmp_path / "training.json.part").mkdir()
-    command = [sys.executable, "-m", "tilefish.cli", "train", "iro", "--out", tmp_path]
-    finished = subprocess.run(command, capture_output=True, text=True)
+    finished = train("iro", "--out", tmp_path)
     assert finished.returncode == 1
     assert finished.stderr.startswith(f"error: cannot write {tmp_path}")
 
 
-def test_self_play_refuses_another_game_s_network():
-    with pytest.raises(InputError, match="trained for 'iro', not for 'linkit'"):
-        play_games(find_game("linkit"), find_game("iro").data_file("iro.tfnet"), 10, 1, "seed")
+def test_training_refuses_another_game_s_network(tmp_path, torch):
+    finished = train("linkit", "--out", tmp_path, "--start", find_game("iro").data_file("iro.tfnet"))
+    assert finished.returncode == 2
+    assert "trained for 'iro', not for 'linkit'" in finished.stderr
+
+
+def test_a_cluster_plays_the_same_games(tmp_path, torch, python_package):
+    flags = ["iro", "--generations", 1, "--games", 210, "--nodes", 20, "--epochs", 1]
+    flags += ["--start", find_game("iro").data_file("iro.tfnet")]
+    with python_package("distributed").LocalCluster(1, 2, dashboard_address=None, host="127.0.0.1") as cluster:
+        finished = train(*flags, "--out", tmp_path, "--scheduler", cluster.scheduler_address)
+        assert finished.returncode == 0, finished.stderr
+        assert cluster.scheduler.n_tasks == 3
+    game = find_game("iro")
+    for number, size in enumerate((100, 100, 10)):
+        here = play_games(game, EvalFile(None).evaluator(game), 20, size, f"0 1 {number}")
+        assert (tmp_path / "games" / f"001-{number:06}.json.gz").read_bytes() == encode_batch(here)

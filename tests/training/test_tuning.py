@@ -7,6 +7,7 @@ import pytest
 
 from tilefish.engine import GAMES
 from tilefish.engine.games import find_game
+from tilefish.engine.network.evaluator import Evaluator
 from tilefish.training import spsa
 from tilefish.training.selfplay import play_games
 from tilefish.training.texel import fit_weights, gradients_of
@@ -21,13 +22,13 @@ def tune(*arguments):
 @pytest.mark.parametrize("name", [name for name in GAMES if find_game(name).weights])
 def test_the_weights_reach_the_evaluation(name):
     game = find_game(name)
-    gradients = gradients_of(game, play_games(game, None, 30, 2, "seed"))
+    gradients = gradients_of(game, play_games(game, Evaluator(), 30, 2, "seed"))
     assert gradients.by_weight.any(0).mean() > 0.5
 
 
 def test_fitting_finds_a_weight_that_was_spoilt():
     game = find_game("linkit")
-    games = play_games(game, None, 30, 60, "seed")
+    games = play_games(game, Evaluator(), 30, 60, "seed")
     true_share = 1 / (1 + np.exp(-gradients_of(game, games).score / game.tuning.win_scale))
     spoilt = game.with_weights(game.weights._replace(tile=10))
     fitted = fit_weights(spoilt, [gradients_of(spoilt, games)._replace(target=true_share)])
@@ -37,14 +38,14 @@ def test_fitting_finds_a_weight_that_was_spoilt():
 
 def test_spsa_follows_the_winner(monkeypatch):
     def nearer_wins(game, tunings, nodes, seed):
-        first, second = (abs(np.log(tuning.futility / 300)) for tuning in tunings)
+        first, second = (abs(np.log(tuning.futility / 200)) for tuning in tunings)
         return float(np.sign(second - first))
 
     monkeypatch.setattr(spsa, "play_pair", nearer_wins)
     with ThreadPoolExecutor(1) as pool:
         *_, (played, tuning) = spsa.tune_search(find_game("chess"), pool, 1000, 1, 0)
     assert played == 1000
-    assert tuning.futility == pytest.approx(300, rel=0.25)
+    assert tuning.futility == pytest.approx(200, rel=0.25)
 
 
 def test_a_sound_search_beats_one_that_prunes_everything():

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from random import Random
 
     from tilefish.engine.board import Board
+    from tilefish.engine.network.features import FeatureSet
     from tilefish.engine.view.model import Collection, Drawing
     from tilefish.engine.view.xboard import Mapping
 
@@ -54,6 +55,11 @@ class Chess(ChessFamily):
         if move is None:
             raise IllegalMoveError(f"illegal move {quoted(text)} in {board.fen()}")
         return move
+
+    def feature_sets(self) -> tuple[FeatureSet, ...]:
+        from tilefish.engine.games.gryphon.network.feature_sets import version_1
+
+        return (version_1(self.roster, extra_wins=False),)
 
     def drawing(self) -> Drawing:
         from tilefish.engine.games.gryphon.view.drawing import CHESS_DRAWING
@@ -124,6 +130,11 @@ class Gryphon(ChessFamily):
     def balance_sides(self) -> dict[str, str]:
         full_sets = {faction.name: setups.full_set(faction).token for faction in self.roster.factions}
         return {"Standard": setups.STANDARD_RANK} | full_sets
+
+    def feature_sets(self) -> tuple[FeatureSet, ...]:
+        from tilefish.engine.games.gryphon.network.feature_sets import version_1
+
+        return (version_1(self.roster, extra_wins=True),)
 
     def drawing(self) -> Drawing:
         from tilefish.engine.games.gryphon.view.drawing import GRYPHON_DRAWING

@@ -1,13 +1,15 @@
 """Gryphon and chess behind the Position contract. Each kernel is compiled with and without the faction pieces."""
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint16_t, uint64_t
 
 from tilefish.engine.core.bits cimport Bitboard, bit, digest, pop_lowest, scramble
+from tilefish.engine.core.inputs cimport Inputs
 from tilefish.engine.core.position cimport (
-    BLACK_FACT, CALM, DRAWN, FORCED, MAX_MOVES, NOISY, UNDECIDED, WINS_NEXT, Move, Position, Threat, fact_key,
+    BLACK_FACT, CALM, DRAWN, FORCED, MAX_MOVES, NOISY, UNDECIDED, UNKNOWN_ENDING, WINS_NEXT, Move, Position, Threat,
+    fact_key,
 )
-from tilefish.engine.games.gryphon.evaluation.armies cimport Armies
-from tilefish.engine.games.gryphon.evaluation.features cimport BOARD_PLANES, FACT_PLANES, write_planes
+from tilefish.engine.games.gryphon.evaluation.armies cimport Armies, survey
+from tilefish.engine.games.gryphon.evaluation.endings cimport above_networks, hunts_bare_king
 from tilefish.engine.games.gryphon.evaluation.handwritten cimport evaluate_state
 from tilefish.engine.games.gryphon.movegen.attacks cimport en_passant_takers, find_restraints, is_attacked
 from tilefish.engine.games.gryphon.movegen.geometry cimport EVERYWHERE
@@ -19,9 +21,11 @@ from tilefish.engine.games.gryphon.movegen.making cimport (
 )
 from tilefish.engine.games.gryphon.movegen.moves cimport count_legal
 from tilefish.engine.games.gryphon.movegen.state cimport (
-    CASTLING_FACT, CHECKS_FACT, EN_PASSANT_FACT, State, fairies, occupancy, origin_of, toggle,
+    CASTLING_FACT, CHECKS_FACT, EN_PASSANT_FACT, State, fairies, occupancy, origin_of, target_of, toggle,
 )
 from tilefish.engine.games.gryphon.movegen.tables cimport KING, PAWN, Rulebook, Rules
+from tilefish.engine.games.gryphon.network.features cimport write_version_1
+from tilefish.engine.games.gryphon.network.format1 cimport BOARD_PLANES, FACT_PLANES, write_planes
 from tilefish.engine.games.gryphon.perft.counting cimport count_last_two_plies
 
 from tilefish.engine.games.gryphon.notation import CORNERS, SIEGE_CHECKS, Layout
@@ -47,7 +51,7 @@ cdef class GryphonPosition(Position):
 
     cdef Rulebook rulebook  # keeps `rules` alive
     cdef const Rules* rules
-    cdef Armies armies      # as the last evaluation found them, for the network
+    cdef Armies armies      # as the last evaluation found them, for a network of format 1
     cdef uint64_t evaluated_key
 
     def __init__(self, Rulebook rulebook not None, layout):
@@ -241,6 +245,30 @@ cdef class GryphonPosition(Position):
         """Not with pawns alone, where having to move is often what loses."""
         cdef const State* state = self.state()
         return not state.checkers and state.sides[state.head.side] & ~(state.groups[PAWN] | state.groups[KING]) != 0
+
+    cdef void classify_moves(self, const Move* moves, int count, uint16_t* classes) noexcept nogil:
+        cdef const State* state = self.state()
+        cdef size_t target, i
+        for i in range(<size_t>count):
+            target = target_of(moves[i])
+            classes[i] = target | state.board[origin_of(moves[i])] << 6 | state.board[target] >> 1 << 12
+
+    cdef void write_structures(self, uint64_t* words) noexcept nogil:
+        """The pawns, and each side's pieces."""
+        cdef const State* state = self.state()
+        cdef Bitboard pawns = state.groups[PAWN]
+        words[0] = pawns + 3 * (pawns & state.sides[0])
+        words[1], words[2] = state.sides[0] & ~pawns, state.sides[1] & ~pawns
+
+    cdef void write_inputs(self, int version, Inputs* inputs) noexcept nogil:
+        cdef Armies armies
+        survey(self.rules, self.state(), &armies, True)
+        write_version_1(self.rules, self.state(), &armies, inputs)
+
+    cdef int ending_score(self) noexcept nogil:
+        if self.rules.extra_wins or not hunts_bare_king(self.state()):
+            return UNKNOWN_ENDING
+        return above_networks(self.evaluate())
 
     cdef void write_features(self, uint64_t* planes) noexcept nogil:
         if self.evaluated_key != self.top.key:

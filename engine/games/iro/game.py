@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from random import Random
 
     from tilefish.engine.board import Board
+    from tilefish.engine.network.features import FeatureSet
     from tilefish.engine.symmetry import Symmetries
     from tilefish.engine.view.model import Drawing
     from tilefish.engine.view.xboard import Mapping
@@ -55,6 +56,11 @@ class Iro(Game):
 
     def vary_setup(self, token: str, rng: Random) -> str:
         return str(setups.vary_setup(setups.parse_setup(token), rng))
+
+    def feature_sets(self) -> tuple[FeatureSet, ...]:
+        from tilefish.engine.games.iro.network.feature_sets import VERSION_1
+
+        return (VERSION_1,)
 
     def drawing(self) -> Drawing:
         from tilefish.engine.games.iro.view import DRAWING

@@ -1,18 +1,22 @@
 """Iro behind the `Position` contract."""
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint16_t, uint64_t
 from libc.string cimport memset
 
 from tilefish.engine.core.bits cimport OFF_BOARD, Bitboard, Lanes, bit, digest, has, lane, pop_lowest, popcount
+from tilefish.engine.core.inputs cimport Inputs
 from tilefish.engine.core.position cimport BLACK_FACT, CALM, FORCED, WINS_NEXT, Move, Position, Threat, fact_key
 from tilefish.engine.games.iro.counting cimport number_of_moves, number_of_replies
 from tilefish.engine.games.iro.evaluation cimport exchange_gain, piece_worth, rate, score_position
-from tilefish.engine.games.iro.features cimport BOARD_PLANES, FACT_PLANES, write_side
 from tilefish.engine.games.iro.moves cimport (
     can_take_last_piece, deploy, has_won, is_listed, list_steps, list_swaps, make_move, stopping_squares,
 )
+from tilefish.engine.games.iro.network.features cimport write_version_1
+from tilefish.engine.games.iro.network.format1 cimport BOARD_PLANES, FACT_PLANES, write_side
 from tilefish.engine.games.iro.reach cimport Squad, clear_squad, enlist, reach_of_four, survey_side
-from tilefish.engine.games.iro.state cimport FAR, PIECES, Course, State, goal_of, piece_fact
+from tilefish.engine.games.iro.state cimport (
+    FAR, PIECES, Course, State, goal_of, incoming_kind, is_swap, origin_of, piece_fact, target_of,
+)
 
 from tilefish.engine.games.iro.notation import COLOURS, LETTERS, PIECE_COLOURS, Layout
 
@@ -194,6 +198,23 @@ cdef class IroPosition(Position):
 
     cdef bint may_pass(self) noexcept nogil:
         return True  # some swap is nearly always as good as a pass
+
+    cdef void classify_moves(self, const Move* moves, int count, uint16_t* classes) noexcept nogil:
+        cdef const State* state = self.state()
+        cdef size_t side = state.head.side, target, piece, i
+        for i in range(<size_t>count):
+            target = target_of(moves[i])
+            piece = PIECES + incoming_kind(moves[i]) if is_swap(moves[i]) else state.pieces.kind_at[origin_of(moves[i])]
+            classes[i] = target | piece << 6 | side << 11 | has(state.pieces.occupied[side ^ 1], target) << 12
+
+    cdef void write_structures(self, uint64_t* words) noexcept nogil:
+        """Which pieces are in play, and the squares of each side's."""
+        cdef const State* state = self.state()
+        words[0] = state.pieces.reserve[0] | <uint64_t>state.pieces.reserve[1] << PIECES
+        words[1], words[2] = state.pieces.occupied[0], state.pieces.occupied[1]
+
+    cdef void write_inputs(self, int version, Inputs* inputs) noexcept nogil:
+        write_version_1(self.surveyed(), self.course, inputs)
 
     cdef void write_features(self, uint64_t* planes) noexcept nogil:
         cdef int side

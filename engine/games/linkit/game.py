@@ -12,6 +12,7 @@ from tilefish.engine.search.tuning import Tuning
 
 if TYPE_CHECKING:
     from tilefish.engine.board import Board
+    from tilefish.engine.network.features import FeatureSet
     from tilefish.engine.symmetry import Symmetries
     from tilefish.engine.view.model import Drawing
     from tilefish.engine.view.xboard import Mapping
@@ -31,7 +32,6 @@ class LinkIt(Game):
         "N@55,48 N@50,48 S@50,49 N@55,49 W@53,50 W@51,51 N@52,51 N~54,49 N@52,50"
     )
     tuning = Tuning(win_scale=400, aspiration=55, futility=81, late_moves=12, quiescence_plies=7)
-    algorithms_without_network = ("alphabeta",)  # the network wins shallow searches, and loses deep ones
     weights = Weights()
 
     read_move = staticmethod(notation.parse_move)
@@ -47,6 +47,11 @@ class LinkIt(Game):
         white = sum(tile.isupper() for tile in notation.parse_fen(board.fen()).tiles.values())
         fewer, more = sorted((white, notation.ALL_TILES - white))
         return f"{more} tiles against {fewer}"
+
+    def feature_sets(self) -> tuple[FeatureSet, ...]:
+        from tilefish.engine.games.linkit.network.feature_sets import VERSION_1
+
+        return (VERSION_1,)
 
     def drawing(self) -> Drawing:
         from tilefish.engine.games.linkit.view import DRAWING

@@ -1,10 +1,11 @@
 """LinkIt behind the `Position` contract."""
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint16_t, uint64_t
 
-from tilefish.engine.core.bits cimport bit, has
+from tilefish.engine.core.bits cimport bit, has, popcount
+from tilefish.engine.core.inputs cimport Inputs
 from tilefish.engine.core.position cimport (
-    BLACK_FACT, CALM, FORCED, MAX_MOVES, NOISY, UNDECIDED, Move, Position, Threat, fact_key,
+    BLACK_FACT, CALM, FORCED, HISTORY_SLOTS, MAX_MOVES, NOISY, UNDECIDED, Move, Position, Threat, fact_key,
 )
 from tilefish.engine.games.linkit.counting cimport (
     count_after_placements, count_frontier, frontier_change, list_with_copies, number_of_moves,
@@ -12,11 +13,13 @@ from tilefish.engine.games.linkit.counting cimport (
 from tilefish.engine.games.linkit.evaluation cimport (
     Urgency, Weights, exchange_gain, find_urgency, rate_quiet, score_position,
 )
-from tilefish.engine.games.linkit.features cimport FACT_PLANES, write_side
 from tilefish.engine.games.linkit.folding cimport fold
 from tilefish.engine.games.linkit.moves cimport (
     is_listed, list_choices, list_distinct_placements, list_folded_placements, list_last_placements, list_placements,
 )
+from tilefish.engine.games.linkit.network.features cimport write_version_1
+from tilefish.engine.games.linkit.network.format1 cimport FACT_PLANES, write_side
+from tilefish.engine.games.linkit.network.lines cimport Lines
 from tilefish.engine.games.linkit.playing cimport (
     end_turn, is_uneventful, judge_end, make_move, make_room, make_uneventful_move, pending_key, place_tile,
     unmake_move,
@@ -41,7 +44,8 @@ cdef class LinkItPosition(Position):
     cdef Weights weights
     cdef Tally tallies[2]
     cdef uint64_t tallied_key
-    cdef bint serves_network
+    cdef bint serves_network  # of format 1
+    cdef Lines lines
 
     def __init__(self, layout, weights):
         self.allocate(sizeof(State))
@@ -228,6 +232,21 @@ cdef class LinkItPosition(Position):
         state.turned = ALL_TILES
         end_turn(state)
         self.top = self.above()
+
+    cdef void classify_moves(self, const Move* moves, int count, uint16_t* classes) noexcept nogil:
+        cdef int i
+        for i in range(count):
+            classes[i] = moves[i] % HISTORY_SLOTS ^ self.top.side * (HISTORY_SLOTS - 1)
+
+    cdef void write_structures(self, uint64_t* words) noexcept nogil:
+        """The tiles' number; with the score; and with the order in which the players got them."""
+        cdef const State* state = self.state()
+        words[0] = state.tiles
+        words[1] = state.tiles + 64 * popcount(state.black_tiles)
+        words[2] = state.tiles + 64 * state.black_tiles
+
+    cdef void write_inputs(self, int version, Inputs* inputs) noexcept nogil:
+        write_version_1(self.state(), &self.table, self.folded(), &self.lines, inputs)
 
     cdef void write_features(self, uint64_t* planes) noexcept nogil:
         if not self.serves_network:

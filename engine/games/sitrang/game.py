@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from random import Random
 
     from tilefish.engine.board import Board
+    from tilefish.engine.network.features import FeatureSet
     from tilefish.engine.symmetry import Symmetries
     from tilefish.engine.view.model import Drawing
     from tilefish.engine.view.xboard import Mapping
@@ -57,6 +58,11 @@ class Sitrang(Game):
     def sensible_setups(self, rng: Random) -> Iterator[str]:
         while True:
             yield str(setups.sensible_setup(rng))
+
+    def feature_sets(self) -> tuple[FeatureSet, ...]:
+        from tilefish.engine.games.sitrang.network.feature_sets import VERSION_1
+
+        return (VERSION_1,)
 
     def drawing(self) -> Drawing:
         from tilefish.engine.games.sitrang.view import DRAWING

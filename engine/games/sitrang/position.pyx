@@ -1,15 +1,17 @@
 """Sitrang behind the `Position` contract."""
 
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t, uint16_t, uint64_t
 
 from tilefish.engine.core.bits cimport Bitboard, bit, digest, has, pop_lowest
+from tilefish.engine.core.inputs cimport Inputs
 from tilefish.engine.core.position cimport BLACK_FACT, CALM, FORCED, NOISY, WINS_NEXT, Move, Position, Threat, fact_key
 from tilefish.engine.games.sitrang.counting cimport count_without_pass, number_of_replies
 from tilefish.engine.games.sitrang.evaluation cimport exchange_gain, king_of, rate_move, score_position
-from tilefish.engine.games.sitrang.features cimport FACT_PLANES, write_side
 from tilefish.engine.games.sitrang.moves cimport (
     can_take_king, free_units, list_moves_of, make_move, saving_squares, targets_of, toggle_unit, victims_of,
 )
+from tilefish.engine.games.sitrang.network.features cimport write_version_1
+from tilefish.engine.games.sitrang.network.format1 cimport FACT_PLANES, write_side
 from tilefish.engine.games.sitrang.state cimport (
     FORTRESS_FACT, KING, PASS, STUCK_FACT, TERRAIN_FACT, Ground, State, Units, origin_of, target_of, unit_fact,
 )
@@ -182,6 +184,24 @@ cdef class SitrangPosition(Position):
     cdef void make_null(self) noexcept nogil:
         self.make(PASS)
         self.top.history = 0
+
+    cdef void classify_moves(self, const Move* moves, int count, uint16_t* classes) noexcept nogil:
+        cdef const Units* units = &self.state().units
+        cdef size_t side = self.top.side, target, victim, i
+        for i in range(<size_t>count):
+            target = target_of(moves[i])
+            victim = units.kind_at[target] if moves[i] & NOISY else 0
+            classes[i] = target | units.kind_at[origin_of(moves[i])] << 6 | side << 11 | victim << 12
+            classes[i] = 1 << 10 if moves[i] == PASS else classes[i]
+
+    cdef void write_structures(self, uint64_t* words) noexcept nogil:
+        """The Kings with the armies' worth, and the squares of each side's units."""
+        cdef const Units* units = &self.state().units
+        words[0] = units.kinds[<int>KING] + units.material[0] + (<uint64_t>units.material[1] << 32)
+        words[1], words[2] = units.occupied[0], units.occupied[1]
+
+    cdef void write_inputs(self, int version, Inputs* inputs) noexcept nogil:
+        write_version_1(self.surveyed(), self.ground, inputs)
 
     cdef void write_features(self, uint64_t* planes) noexcept nogil:
         cdef int side

@@ -12,6 +12,7 @@ from tilefish.engine.search.plan import RawLine, RawResult, SearchPlan
 
 MAX_DEPTH = 100
 FULL_WIDTH_PLIES = 5  # a search for a mate proves or refutes those of up to so many plies
+STABILITY_SCALES = (1.7, 1.3, 1.1, 1.0, 0.9)  # by the iterations since the best move last changed
 
 
 class IterativeDeepening:
@@ -49,18 +50,19 @@ class IterativeDeepening:
 
     def _run_main_thread(self, plan: SearchPlan) -> RawResult:
         root, found = self._begin(plan, 0)
-        last_score = None
+        last_score, last_move, stability = None, None, 0
         for found in self._iterations(plan, root, 0):
             if plan.control.stopped:
                 break
             if plan.report:
                 plan.report(found._replace(hashfull=self._table.hashfull()))
-            score = found.lines[0].score
+            score, move = found.lines[0].score, found.lines[0].pv[0]
+            stability = stability + 1 if move == last_move else 0
             if plan.soft_limit is not None:
-                scale = _time_scale(root, 0 if last_score is None else last_score - score)
+                scale = _time_scale(root, stability, 0 if last_score is None else last_score - score)
                 if plan.control.clock_used > plan.soft_limit * scale:
                     break
-            last_score = score
+            last_score, last_move = score, move
         return found
 
     def _run_helper(self, plan: SearchPlan, number: int) -> RawResult:
@@ -114,12 +116,12 @@ def _is_solved(lines: list[RawLine], depth: int, plan: SearchPlan) -> bool:
     return all(abs(line.score) >= PROVEN and depth >= 2 * plies_to_end(line.score) + 2 for line in lines)
 
 
-def _time_scale(root: Root, score_drop: int) -> float:
-    """Scales the soft limit: up if the score fell, and down if the best move took most of the nodes."""
+def _time_scale(root: Root, stability: int, score_drop: int) -> float:
+    """Scales the soft limit: up if the score fell, and down if the best move took most nodes, or has long stood."""
     if len(root) == 1:
         return 0
-    instability = 1.5 - min(root.best_move_effort, 1.0)
-    return 0.8 * instability * (1 + min(max(score_drop, 0), 80) / 120)
+    doubt = (1.5 - min(root.best_move_effort, 1.0)) * STABILITY_SCALES[min(stability, len(STABILITY_SCALES) - 1)]
+    return 0.8 * doubt * (1 + min(max(score_drop, 0), 80) / 120)
 
 
 def _vote(found: RawResult) -> tuple[int, int]:

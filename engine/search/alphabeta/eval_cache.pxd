@@ -4,7 +4,7 @@ from libc.stdint cimport int16_t, uint16_t, uint64_t
 
 from tilefish.engine.core.bits cimport prefetch
 from tilefish.engine.core.position cimport Position
-from tilefish.engine.network.inference cimport Evaluator
+from tilefish.engine.network.evaluator cimport Evaluator
 from tilefish.engine.search.scores cimport MAX_ESTIMATE
 
 cdef enum:
@@ -18,12 +18,12 @@ cdef inline void prefetch_evaluation(const EvalCache* cache, uint64_t key) noexc
     prefetch(&cache.slots[key % EVALUATION_SLOTS])
 
 
-cdef inline int cached_evaluation(EvalCache* cache, Evaluator evaluator, Position position) noexcept nogil:
+cdef inline int cached_evaluation(EvalCache* cache, Evaluator evaluator, Position position, int ply) noexcept nogil:
     cdef uint64_t key = position.top.key
     cdef uint64_t* slot = &cache.slots[key % EVALUATION_SLOTS]
     cdef int score
     if (slot[0] ^ key) >> 16 == 0:
         return <int16_t>slot[0]
-    score = max(min(evaluator.evaluate(position), <int>MAX_ESTIMATE), -MAX_ESTIMATE)
+    score = max(min(evaluator.evaluate(position, ply), <int>MAX_ESTIMATE), -MAX_ESTIMATE)
     slot[0] = key >> 16 << 16 | <uint16_t>score
     return score

@@ -2,9 +2,10 @@
 # Most nodes need only the first few.
 
 from libc.limits cimport INT_MIN
+from libc.stdint cimport uint16_t
 
 from tilefish.engine.core.position cimport DRAW_CLOCK, MAX_MOVES, NO_MOVE, NOISY, Move, Position
-from tilefish.engine.search.alphabeta.history cimport HistoryTables, history_of
+from tilefish.engine.search.alphabeta.history cimport MAX_HISTORY, HistoryTables, history_of
 
 cdef extern from "intrinsics.h" nogil:
     int greatest "tf_greatest"(const int* numbers, int count)
@@ -25,6 +26,7 @@ cdef struct MovePicker:
     Move killers[2]
     HistoryTables history
     int rating_weight
+    int capture_weight
     int least_gain  # of a good noisy move, by static exchange evaluation (SEE)
     int next
     int end
@@ -50,18 +52,20 @@ cdef inline void start_picking(MovePicker* picker, Move tt_move, bint forced, bi
 cdef inline void score_listed(MovePicker* picker, Position position, int count) noexcept nogil:
     cdef HistoryTables history = picker.history  # a copy, which no store to a score can be thought to change
     cdef int first = picker.end, rating_weight = picker.rating_weight, score
+    cdef uint16_t classes[MAX_MOVES]
     cdef size_t i
     picker.next = first
     picker.end = first + count
     if count <= 1:
         return
     position.rate_moves(&picker.moves[first], count, &picker.scores[first])
+    position.classify_moves(&picker.moves[first], count, &classes[first])
     for i in range(<size_t>first, <size_t>(first + count)):
-        score = picker.scores[i]
+        score = history_of(&history, picker.moves[i], classes[i])
         if picker.moves[i] & NOISY:
-            score += NOISY_FIRST
+            score = NOISY_FIRST + picker.scores[i] + score * picker.capture_weight // MAX_HISTORY
         else:
-            score = score * rating_weight + history_of(&history, picker.moves[i])
+            score += picker.scores[i] * rating_weight
         picker.scores[i] = score * MAX_MOVES + <int>i
     for i in range(<size_t>SCORE_PADDING):
         picker.scores[<size_t>(first + count) + i] = INT_MIN

@@ -1,36 +1,37 @@
 cimport cython
-from libc.stdint cimport int64_t, uint8_t
+from libc.stdint cimport int16_t, int64_t, uint16_t
 
 from tilefish.engine.core.control cimport Control
 from tilefish.engine.core.position cimport MAX_PLY, Move, Position
-from tilefish.engine.network.inference cimport Evaluator
+from tilefish.engine.network.evaluator cimport Evaluator
+from tilefish.engine.search.alphabeta.correction cimport Corrections, CorrectionSlots
 from tilefish.engine.search.alphabeta.eval_cache cimport EvalCache
-from tilefish.engine.search.alphabeta.history cimport History
+from tilefish.engine.search.alphabeta.history cimport History, HistoryTables
 from tilefish.engine.search.alphabeta.move_picker cimport MovePicker
 from tilefish.engine.search.alphabeta.transposition cimport TT, TranspositionTable, TTData
-
-# See tuning.py.
-cdef struct Tuning:
-    int win_scale
-    int aspiration
-    int futility
-    int late_moves
-    int reduction
-    int rating_weight
-    int quiescence_plies
-    int quiescence_moves
-    int exploration
-    int prior_scale
-    int leaf_window
+from tilefish.engine.search.alphabeta.tuning cimport Tuning
 
 # The search stack has one for each ply of the present path.
 cdef struct Frame:
     Move move
+    uint16_t move_class
+    uint16_t side
     Move excluded  # left out by a singular search
     Move killers[2]
     int static_eval
+    int cutoffs  # at this ply, since the node two plies up began
+    int double_extensions  # on the path so far
     int pv_length
     Move pv[MAX_PLY]
+
+cdef enum:
+    MAX_TRIED = 48
+
+# The moves that a node has searched in vain, which the history holds against them if a later one cuts off.
+cdef struct Tried:
+    int count
+    Move moves[MAX_TRIED]
+    uint16_t classes[MAX_TRIED]
 
 
 @cython.final
@@ -41,8 +42,9 @@ cdef class AlphaBeta:
     cdef Evaluator evaluator
     cdef TT tt
     cdef Tuning tuning
-    cdef uint8_t reductions[64][64]  # by depth and move count
+    cdef int16_t reductions[64][64]  # by depth and move count, in hundredths of a ply
     cdef History history
+    cdef Corrections corrections
     cdef EvalCache eval_cache
     cdef Frame all_frames[MAX_PLY + 4]
     cdef Frame* frames  # begins two into `all_frames`, so that the root can look back
@@ -61,15 +63,22 @@ cdef class AlphaBeta:
     cdef int search(self, int alpha, int beta, int depth, int ply, bint cut_node) noexcept nogil
     cdef int quiesce(self, int alpha, int beta, int ply, int plies_left) noexcept nogil
     cdef int search_move(
-        self, Move move, int alpha, int beta, int depth, int reduction, int ply, bint first, bint cut_node
+        self, Move move, int alpha, int beta, int depth, int reduction, int ply, int best, bint cut_node
     ) noexcept nogil
     cdef int search_child(self, int mover, int alpha, int beta, int depth, int ply, bint cut_node) noexcept nogil
     cdef int null_move_search(self, int beta, int depth, int ply, int estimate) noexcept nogil
-    cdef int singular_extension(self, const TTData* stored, int beta, int depth, int ply) noexcept nogil
+    cdef int probcut(self, const TTData* stored, int beta, int depth, int ply, bint cut_node) noexcept nogil
+    cdef int singular_extension(
+        self, const TTData* stored, int beta, int depth, int ply, bint pv_node, bint cut_node
+    ) noexcept nogil
+    cdef void reward_cutoff(self, const HistoryTables* tables, const Tried* tried, int depth, int ply) noexcept nogil
+    cdef void reward_last_move(self, int bonus, int ply) noexcept nogil
     cdef int terminal_score(self, int ply) noexcept nogil
     cdef int immediate_win(self, int ply, bint needs_pv) noexcept nogil
     cdef TTData probe_tt(self, int ply) noexcept nogil
-    cdef int evaluate(self) noexcept nogil
+    cdef int evaluate(self, int ply) noexcept nogil
+    cdef int corrected_evaluation(self, CorrectionSlots* slots, int ply) noexcept nogil
+    cdef HistoryTables tables_at(self, int ply) noexcept nogil
     cdef void init_picker(self, MovePicker* picker, Move tt_move, bint forced, bint skip_quiet, int ply) noexcept nogil
     cdef void make_move(self, Move move, int ply) noexcept nogil
     cdef void prefetch(self) noexcept nogil

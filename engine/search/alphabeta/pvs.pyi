@@ -1,6 +1,6 @@
 from tilefish.engine.core.control import Control
 from tilefish.engine.core.position import Position
-from tilefish.engine.network.inference import Evaluator
+from tilefish.engine.network.evaluator import Evaluator
 from tilefish.engine.search.alphabeta.transposition import TranspositionTable
 from tilefish.engine.search.tuning import Tuning
 

@@ -95,12 +95,12 @@ cdef class Root:
         cdef Move move
         for i in range(skipped, self.count):
             move = self.moves[i]
-            reduction = self.search.reductions[min(depth, 63)][min(i - skipped + 1, 63)] - 1
-            reduction = max(min(reduction, depth - 2), 0)
-            if move & NOISY or is_proven(alpha) or self.search.full_width:
+            reduction = self.search.reductions[min(depth, 63)][min(i - skipped + 1, 63)]
+            reduction -= self.search.tuning.pv_relief + self.search.tuning.former_pv_relief
+            if i == skipped or move & NOISY or is_proven(alpha) or self.search.full_width:
                 reduction = 0
             before = self.search.nodes
-            score = self.search.search_move(move, alpha, beta, depth - 1, reduction, 0, i == skipped, False)
+            score = self.search.search_move(move, alpha, beta, depth - 1, reduction, 0, best, False)
             if self.search.aborted:
                 break
             best = max(best, score)

@@ -15,7 +15,7 @@ cdef enum:
     AGES = 8
     EPOCHS = 256
 
-# From the lowest bit, `data` is the move (20 bits), bound (2), age (3), depth (7) and score (16).
+# From the lowest bit, `data` is the move (20 bits), bound (2), age (3), depth (7), score (16) and PV flag (1).
 # `check` is the key XOR the data, but for its lowest byte. That is the epoch: entries of an earlier one count as empty.
 cdef struct Entry:
     uint64_t check
@@ -27,6 +27,7 @@ cdef struct TTData:
     int bound
     int depth
     int score
+    bint pv  # the position has been on a principal variation
 
 cdef struct TT:
     Entry* entries
@@ -76,8 +77,8 @@ cdef inline TTData probe(const TT* tt, uint64_t key) noexcept nogil:
     for i in range(BUCKET_SIZE):
         data = bucket[i].data
         if bucket[i].check == check_of(tt, key, data):
-            return TTData(data & 0xFFFFF, data >> 20 & 3, depth_of(data), <int16_t>(data >> 32))
-    return TTData(NO_MOVE, NO_BOUND, -1, 0)
+            return TTData(data & 0xFFFFF, data >> 20 & 3, depth_of(data), <int16_t>(data >> 32), data >> 48 & 1)
+    return TTData(NO_MOVE, NO_BOUND, -1, 0, False)
 
 
 cdef inline void store(const TT* tt, uint64_t key, TTData fresh) noexcept nogil:
@@ -98,6 +99,6 @@ cdef inline void store(const TT* tt, uint64_t key, TTData fresh) noexcept nogil:
         least = min(least, worth)
     data = (
         fresh.move | fresh.bound << 20 | tt.age << 22 | <uint64_t>min(fresh.depth, 127) << 25
-        | <uint64_t>(fresh.score & 0xFFFF) << 32
+        | <uint64_t>(fresh.score & 0xFFFF) << 32 | <uint64_t>fresh.pv << 48
     )
     bucket[victim] = Entry(check_of(tt, key, data), data)

@@ -137,7 +137,6 @@ cdef class Simulator:
             child = first_child(self.nodes, child)
         cdef int share = min(1 + child.visits // VISITS_PER_EXTRA_SIMULATION, <int64_t>wanted)
         child.pending = share
-        self.leaves.frames[ply].move = child.move
         self.position.make(child.move)
         if not child.visits:
             self.leaves.prefetch()

@@ -12,7 +12,7 @@ from random_play import boards, forces_win, has_won, play_on, random_board, rand
 from tilefish.engine import GAMES, Board, search
 from tilefish.engine.core.probe import CODE_BITS, NOISY_FLAG, Probe
 from tilefish.engine.games import find_game
-from tilefish.engine.network.sampling import features_of
+from tilefish.engine.network.sampling import planes_of
 from tilefish.engine.perft.counting import Perft
 from tilefish.engine.perft.suites import builtin_suite
 from tilefish.engine.search.searcher import ALGORITHMS
@@ -23,7 +23,7 @@ pytestmark = pytest.mark.parametrize("name", GAMES)
 def everything_about(board):
     position = board.position
     facts = [board.fen(), position.key, board.result(), sorted(board.legal_moves)]
-    return [*facts, position.static_score(), features_of(position)] if board.legal_moves else facts
+    return [*facts, position.static_score(), planes_of(position)] if board.legal_moves else facts
 
 
 def test_the_perft_suite_matches(name):
@@ -77,7 +77,7 @@ def test_the_quick_key_follows_the_position_alone(name, data):
 def what_a_search_asks(position):
     probe = Probe(position)
     exchanges = {move: probe.exchange(move) for move in probe.noisy() + probe.quiet()}
-    return probe.threat(), exchanges, position.static_score(), features_of(position)
+    return probe.threat(), exchanges, position.static_score(), planes_of(position)
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -106,11 +106,11 @@ def test_the_key_decides_the_evaluation(name):
         position, probe = board.position, Probe(board.position)
         if not board.legal_moves or probe.threat() != "calm":
             continue
-        key, before = position.key, (position.static_score(), features_of(position))
+        key, before = position.key, (position.static_score(), planes_of(position))
         probe.make_null()
         probe.make_null()
         if position.key == key:
-            assert (position.static_score(), features_of(position)) == before
+            assert (position.static_score(), planes_of(position)) == before
             compared += 1
     assert compared > 5
 

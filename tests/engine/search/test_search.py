@@ -11,7 +11,7 @@ from tilefish.engine.core.control import Control
 from tilefish.engine.core.memory import Block
 from tilefish.engine.core.probe import Probe
 from tilefish.engine.games import find_game
-from tilefish.engine.network.inference import Evaluator
+from tilefish.engine.network.evaluator import Evaluator
 from tilefish.engine.search.alphabeta.pvs import AlphaBeta
 from tilefish.engine.search.alphabeta.transposition import TranspositionTable
 from tilefish.engine.search.limits import Limits, SearchRequest
@@ -170,7 +170,7 @@ def test_mcts_keeps_its_tree_from_move_to_move():
 @pytest.mark.parametrize("seed", range(4))
 def test_mcts_adds_each_remaining_move_once_though_the_seed_has_changed(seed):
     board, tree, control = Board("iro"), Tree(Block(4)), Control()
-    leaves = AlphaBeta(board.game.tuning._replace(exploration=10_000), Evaluator(None))
+    leaves = AlphaBeta(board.game.tuning._replace(exploration=10_000), Evaluator())
 
     def first_moves(seed, simulations):
         leaves.begin(board.position.clone(), TranspositionTable(Block(1)), control, False)

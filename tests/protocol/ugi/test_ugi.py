@@ -10,6 +10,7 @@ from engine_pipe import ENGINE, ERROR, EnginePipe, answers, converse, info_field
 
 from tilefish.engine import GAMES, Board
 from tilefish.engine.games import find_game
+from tilefish.engine.search.tuning import RANGES
 
 MATE_IN_TWO = "2r3k1/5ppp/8/8/8/8/4R3/4R1K1 w - - 0 1"
 FOOLS_MATE = "f2f3 e7e5 g2g4 d8h4"
@@ -60,6 +61,25 @@ def test_every_default_can_be_set_again():
     with EnginePipe() as engine:
         for name, kind in options_of(engine.sync("uci")).items():
             assert engine.sync(f"setoption name {name} value {kind.split()[2]}") == []
+
+
+def test_the_searches_parameters_are_listed_for_tuning_with_the_game_s_values(monkeypatch):
+    monkeypatch.setenv("TILEFISH_TUNING", "1")
+    options, tuning = options_of(converse("ugi\n", "--game", "linkit")), find_game("linkit").tuning
+    for name, limits in RANGES.items():
+        assert options[name] == f"spin default {getattr(tuning, name)} min {limits.least} max {limits.most}"
+
+
+def test_a_parameter_that_is_not_listed_can_be_set_within_its_range():
+    def nodes_with(value):
+        assert engine.sync(f"setoption name futility value {value}", "uginewgame") == []
+        return info_fields(engine.go("depth 7")[-2])["nodes"]
+
+    with EnginePipe("--game", "chess") as engine:
+        usual = info_fields(engine.go("depth 7")[-2])["nodes"]
+        assert nodes_with(RANGES["futility"].least) < usual / 2
+        assert nodes_with(find_game("chess").tuning.futility) == usual
+        assert engine.sync("setoption name futility value 0")[0].startswith(ERROR)
 
 
 @pytest.mark.parametrize("arguments", [["--game", "ir0"], ["--game"], ["iro"]])

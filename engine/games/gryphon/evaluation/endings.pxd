@@ -9,6 +9,7 @@ cdef enum:
     ENDING_PHASE = 10
     FULL_SCALE = 16
     KNOWN_WIN = 300
+    ABOVE_NETWORKS = 1000  # so that a network's player goes into a known win
 
 
 cdef inline int force(const State* state, int side) noexcept nogil:
@@ -51,6 +52,16 @@ cdef inline int cornering(const State* state, int strong) noexcept nogil:
     if not state.groups[BISHOP] & DARK_SQUARES:
         file = 7 - file
     return 12 * closeness + 40 * max(file + rank - 7, 7 - file - rank)
+
+
+cdef inline bint hunts_bare_king(const State* state) noexcept nogil:
+    """Networks know that such an ending is won, but not how."""
+    cdef int strong = not several(state.sides[0])
+    return not several(state.sides[strong ^ 1]) and force(state, strong) >= 5
+
+
+cdef inline int above_networks(int score) noexcept nogil:
+    return score + ABOVE_NETWORKS * ((score > KNOWN_WIN) - (score < -KNOWN_WIN))
 
 
 cdef inline int judge_chess_ending(const State* state, int score) noexcept nogil:

@@ -27,10 +27,15 @@ class Kind(NamedTuple):
     placement: list[int]
 
 
+@lru_cache(maxsize=2)
+def _placements(weights: Weights) -> dict[str, list[int]]:
+    return {role: weights.placement(role) for role in STANDARD_LETTERS}
+
+
 @lru_cache(maxsize=32)
 def rulebook_for(roster: Roster, levels: str, extra_wins: bool, weights: Weights) -> Rulebook:
     level_of = parse_levels(levels, FenError) if levels else {}
-    placements = {role: weights.placement(role) for role in STANDARD_LETTERS}
+    placements = _placements(weights)
     pieces = roster.pieces
 
     def describe(letter: str) -> Kind:

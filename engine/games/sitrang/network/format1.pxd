@@ -1,4 +1,4 @@
-# The network's inputs. None names a square, and terrain enters through what it lets units do, so any will serve.
+# What a network of format 1 sees. It may never change, nor may the hand-written evaluation that it corrects.
 
 from libc.stdint cimport uint64_t
 

@@ -1,4 +1,4 @@
-# The network's inputs. A faction piece shows on the board of the piece it stands in for, and among the facts.
+# What a network of format 1 sees. It may never change, nor may the hand-written evaluation that it corrects.
 
 from libc.stdint cimport uint64_t
 

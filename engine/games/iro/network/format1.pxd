@@ -1,4 +1,4 @@
-# The network's inputs. None names a colour or a piece, so what it learns holds on any colouring.
+# What a network of format 1 sees. It may never change, nor may the hand-written evaluation that it corrects.
 
 from tilefish.engine.core.bits cimport Bitboard, bit, count_gauge, gauge, pop_lowest, popcount
 from tilefish.engine.games.iro.state cimport MOST_ON_BOARD, Course, State, reach_from

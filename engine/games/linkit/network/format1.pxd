@@ -1,4 +1,4 @@
-# The network's inputs: counts of patterns, since a table with no edge has no fixed squares.
+# What a network of format 1 sees. It may never change, nor may the hand-written evaluation that it corrects.
 
 from libc.stdint cimport uint64_t
 

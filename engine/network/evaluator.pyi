@@ -1,0 +1,4 @@
+from tilefish.engine.core.position import Position
+
+class Evaluator:
+    def score(self, position: Position) -> int: ...
