@@ -8,7 +8,7 @@ from tilefish.protocol.client.session import Info
 from tilefish.web.fields import Answer
 
 ANALYSIS_LINES = 3
-SHOWN_PLIES = 10
+SHOWN_PLIES = 16
 SECONDS_BETWEEN_REPORTS = 0.15
 
 Reply = Callable[[Answer], None]
@@ -37,13 +37,15 @@ class AnalysisReport:
 
     def _describe(self, info: Info) -> Answer:
         assert info.score
-        board, texts = self._board, []
+        board, plies = self._board, []
         sign = -1 if board.position.side else 1
         for move in info.pv[:SHOWN_PLIES]:
-            texts.append(board.game.write_record_move(board, move))
+            plies.append({"move": move, "text": board.game.write_record_move(board, move), "side": board.position.side})
             board.push(move)
-        for _ in texts:
+        texts = [ply["text"] for ply in plies]
+        for _ in plies:
             board.pop()
         score = {unit: sign * (amount or 0) for unit, amount in info.score.as_json().items()}
-        line = {"score": score, "depth": info.depth, "move": info.pv[0], "text": texts[0], "rest": texts[1:]}
+        line: Answer = {"score": score, "depth": info.depth, "move": info.pv[0], "text": texts[0], "rest": texts[1:]}
+        line["plies"] = plies
         return line | ({"bound": "lower" if (info.bound == "lower") == (sign > 0) else "upper"} if info.bound else {})

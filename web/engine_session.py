@@ -1,18 +1,19 @@
 """One engine of one tab, and the jobs that it is given."""
 
+import math
 import random
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 
-from tilefish.arena.engines.move_limits import MoveLimits
+from tilefish.arena.engines.move_limits import MoveLimits, TimeControl
 from tilefish.arena.engines.players import Player
 from tilefish.arena.engines.pool import start_engine
 from tilefish.arena.play.clocks import Clock
 from tilefish.arena.settings import RANDOM_SETUP
 from tilefish.engine.board import Board
-from tilefish.engine.errors import InputError, quoted
+from tilefish.engine.errors import InputError, check_range, quoted
 from tilefish.engine.game import Game
 from tilefish.engine.search.skill import FULL_SKILL
 from tilefish.protocol.client.session import PATIENCE, Client, EngineError, Info, position_command
@@ -22,12 +23,29 @@ from tilefish.web.levels import HINT_MS, SETUP_MS, thinking_ms
 from tilefish.web.server_settings import ServerSettings
 
 ANALYSIS_MS = 4000
+CLOCK_SHARES = 20  # a time for each move is cut to this part of the clock
+LONGEST_CLOCK_MS = 10**10
 STOP_SECONDS = 3  # an engine that has not obeyed `stop` by then is ended
 UNTIMED_SECONDS = 600  # for a search that only nodes or depth limit
 
 
 class Cancelled(Exception):
     """Nobody waits for this job any more."""
+
+
+def _on_the_clock(request: Fields, limits: MoveLimits) -> list[MoveLimits]:
+    """Each side's limits, with the game's `clocks` if it has any."""
+    if "clocks" not in request:
+        return [limits] * 2
+    clocks = request.typed("clocks", tuple[int, int], "two numbers of milliseconds")
+    increment = request.number("increment", 0, LONGEST_CLOCK_MS) / 1000
+    return [
+        limits._replace(
+            tc=TimeControl(check_range("a clock", left, 1, LONGEST_CLOCK_MS) / 1000, increment),
+            movetime=limits.movetime and min(limits.movetime, left // CLOCK_SHARES + 1),
+        )
+        for left in clocks
+    ]
 
 
 class EngineSession:
@@ -77,7 +95,7 @@ class EngineSession:
             message = {"error": str(error)}
         except EngineError as error:
             assert self._engine
-            message = {"error": f"{self._engine[0].name} {error}"}
+            message = {"error": f"the engine {self._engine[0].name} {error}"}
             self._close_client()
         finally:
             self._running = None
@@ -107,11 +125,15 @@ class EngineSession:
         board = request.board()
         if job == "analyse":
             report = AnalysisReport(board, reply)
-            self._search(client, request, board, MoveLimits(movetime=ANALYSIS_MS), report.on_info)
+            limits = MoveLimits(movetime=None if request.flag("endless") else ANALYSIS_MS)
+            self._search(client, request, board, [limits] * 2, report.on_info)
             report.send()
             return {}
         usual = MoveLimits(movetime=HINT_MS if job == "hint" else thinking_ms(level))
-        written = self._search(client, request, board, player.limits if any(player.limits) else usual)
+        limits = player.limits if any(player.limits) else usual
+        if "clocks" in request and level == FULL_SKILL and not any(player.limits):
+            limits = MoveLimits()  # at full strength it shares out its own time
+        written = self._search(client, request, board, _on_the_clock(request, limits))
         try:
             move = board.parse_move(written)
         except InputError:
@@ -129,18 +151,20 @@ class EngineSession:
         client: Client,
         request: Fields,
         board: Board,
-        limits: MoveLimits,
+        limits: list[MoveLimits],
         on_info: Callable[[Info], None] | None = None,
     ) -> str:
         if board.root_fen != self._root_fen:
             self._root_fen = board.root_fen
             client.new_game()
-        clock = Clock(limits)
-        words = clock.go_words(board.position.side, clock, client.protocol)
+        side = board.position.side
+        clock = Clock(limits[side])
+        words = clock.go_words(side, Clock(limits[1 - side]), client.protocol)
+        seconds = (clock.allowance or UNTIMED_SECONDS) + PATIENCE if words else math.inf
         with self._lock:
             self._check_wanted(request)
-            client.send(f"{position_command(board.root_fen, board.moves)}\ngo {words}")
-        move = client.await_move((clock.allowance or UNTIMED_SECONDS) + PATIENCE, on_info).move
+            client.send(f"{position_command(board.root_fen, board.moves)}\ngo {words or 'infinite'}")
+        move = client.await_move(seconds, on_info).move
         self._check_wanted(request)
         return move
 

@@ -1,16 +1,17 @@
 """A request's JSON, checked field by field."""
 
+import re
 from typing import Any, TypeVar
 
 from tilefish.engine.board import Board
 from tilefish.engine.epd import read_position
-from tilefish.engine.errors import InputError, check_range
+from tilefish.engine.errors import InputError, check_range, quoted
 from tilefish.engine.files.stored import conforming, json_object
 from tilefish.engine.game import Game
+from tilefish.web.library.saved_game import MAX_PLIES
 from tilefish.web.server_settings import ServerSettings
 
 MAX_REQUEST_BYTES = 1 << 20
-MAX_PLIES = 20_000
 
 T = TypeVar("T")
 Answer = dict[str, Any]
@@ -31,7 +32,13 @@ class Fields:
 
     def text(self, name: str) -> str:
         """Of any length that fits in a request."""
-        return self._typed(name, str, "text")
+        return self.typed(name, str, "text")
+
+    def identity(self, name: str) -> str:
+        """The id of a game of the library."""
+        if not re.fullmatch("[0-9a-z]{1,32}", identity := self.text(name)):
+            raise InputError(f"{quoted(identity)} is not the address of a game")
+        return identity
 
     def flag(self, name: str) -> bool:
         """Anything but `true`, a missing field included, is false."""
@@ -39,22 +46,23 @@ class Fields:
 
     def number(self, name: str, least: int, most: int) -> int:
         """Both limits are included."""
-        return check_range(name, self._typed(name, int, "a whole number"), least, most)
+        return check_range(name, self.typed(name, int, "a whole number"), least, most)
 
     def texts(self, name: str, least: int, most: int) -> list[str]:
         """`least` and `most` limit the length of the list."""
-        texts = self._typed(name, list[str], "a list of texts")
+        texts = self.typed(name, list[str], "a list of texts")
         check_range(f"the number of {name}", len(texts), least, most)
         return texts
 
     def table(self, name: str) -> dict[str, str]:
         """A JSON object whose values are all texts."""
-        return self._typed(name, dict[str, str], "an object that holds only texts")
+        return self.typed(name, dict[str, str], "an object that holds only texts")
 
     @property
     def game(self) -> Game:
-        """The server's game that the `game` field names."""
-        return self.settings.game(self.text("game"))
+        """The server's game that the `game` field names, under the `rules` of a game of the library if given."""
+        game = self.settings.game(self.text("game"))
+        return self.settings.rules_files.game(game.name, self.text("rules")) if "rules" in self else game
 
     def board(self, fen: str | None = None) -> Board:
         """The request's `moves`, played from its `fen` unless another is given."""
@@ -62,7 +70,8 @@ class Fields:
         board.extend(self.texts("moves", 0, MAX_PLIES) if "moves" in self else [])
         return board
 
-    def _typed(self, name: str, kind: type[T], wanted: str) -> T:
+    def typed(self, name: str, kind: type[T], wanted: str) -> T:
+        """`wanted` says in words what that type is."""
         if (value := conforming(self._values.get(name), kind)) is None:
             raise InputError(f"{name} must be {wanted}")
         return value

@@ -1,16 +1,14 @@
-"""Questions about games and positions. The page keeps the game, and sends it whole with each."""
+"""Questions about the kinds of game, and about positions that are sent whole."""
 
 from dataclasses import replace
 from random import Random
 
-from markdown_it import MarkdownIt
-
 from tilefish.arena.pgn.writer import numbered_moves
 from tilefish.engine.board import Board
+from tilefish.engine.errors import IllegalMoveError, quoted
 from tilefish.engine.game import Game
 from tilefish.engine.search.skill import FULL_SKILL
 from tilefish.engine.view import View, drawing_of, view_of
-from tilefish.engine.view.rules_page import rules_page
 from tilefish.web.assets import artwork_files
 from tilefish.web.fields import Answer, Fields
 from tilefish.web.levels import EASY_LEVEL
@@ -23,18 +21,11 @@ def catalogue(request: Fields) -> Answer:
     return {
         "games": [_introduce(game) | {"engines": settings.engines_for(name)} for name, game in settings.games.items()],
         "engines": list(settings.engines),
+        "limits": {name: str(player.limits) for name, player in settings.engines.items() if any(player.limits)},
         "runs": settings.runs,
         "level": EASY_LEVEL,
         "topLevel": FULL_SKILL,
     }
-
-
-def rules(request: Fields) -> Answer:
-    markdown = MarkdownIt("js-default")
-    # The pages link to their neighbours in the manual, which is not served.
-    for tag in ("link_open", "link_close"):
-        markdown.add_render_rule(tag, lambda *_: "")
-    return {"page": markdown.render(rules_page(request.game))}
 
 
 def position(request: Fields) -> Answer:
@@ -54,8 +45,13 @@ def position(request: Fields) -> Answer:
 
 
 def move(request: Fields) -> Answer:
-    board = request.board()
-    return {"move": board.game.read_record_move(board, request.text("text").strip())}
+    board, text = request.board(), request.text("text").strip()
+    try:
+        return {"move": board.game.read_record_move(board, text)}
+    except IllegalMoveError as error:
+        if board.fen() in str(error):
+            raise IllegalMoveError(f"illegal move {quoted(text)}: click a piece to see where it can go") from None
+        raise
 
 
 def _introduce(game: Game) -> Answer:
@@ -67,6 +63,7 @@ def _introduce(game: Game) -> Answer:
         "fen": Board(game).fen(),
         "setups": game.default_setups,
         "collects": game.collection() is not None,
+        "editable": drawing_of(game).editor is not None,
         "files": artwork_files(game),
         "picture": _picture(game),
     }

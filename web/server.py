@@ -5,8 +5,10 @@ import json
 import socket
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import suppress
+from dataclasses import fields
 from functools import partial
 from tempfile import NamedTemporaryFile
+from typing import Any
 
 import uvicorn
 from starlette.applications import Starlette
@@ -17,12 +19,15 @@ from starlette.routing import Route, WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from tilefish.engine.errors import InputError, check_range
-from tilefish.web import collection, pgn_files, positions, setups
+from tilefish.web import collection, pgn_files, positions, rules, setups, sketches
 from tilefish.web.assets import asset_routes
 from tilefish.web.engine_session import EngineSession
 from tilefish.web.fields import MAX_REQUEST_BYTES, Answer, Fields
 from tilefish.web.guard import SameOriginGuard
+from tilefish.web.library import routes as library
+from tilefish.web.library.takeover import take_over
 from tilefish.web.server_settings import ServerSettings
+from tilefish.web.storage import Unavailable
 
 SEATS = ("white", "black", "coach")  # a tab has an engine session for each player, and one for hints and analysis
 BAD_MESSAGE = 1008
@@ -30,9 +35,21 @@ BAD_MESSAGE = 1008
 
 ENDPOINTS: dict[str, Callable[[Fields], Answer]] = {
     "catalogue": positions.catalogue,
-    "rules": positions.rules,
+    "rules": rules.rules,
     "position": positions.position,
     "move": positions.move,
+    "library/list": library.listing,
+    "library/latest": library.latest,
+    "library/export": library.export,
+    "library/delete": library.delete,
+    "library/take-over": take_over,
+    "game/create": library.create,
+    "game/show": library.show,
+    "game/change": library.change,
+    "game/watch": library.watch,
+    "sketch/from-fen": sketches.from_fen,
+    "sketch/palette": sketches.palette,
+    "sketch/check": sketches.check,
     "setup/kit": setups.kit,
     "setup/check": setups.check,
     "setup/join": setups.join,
@@ -72,15 +89,22 @@ def _route(name: str, answer: Callable[[Request], Awaitable[Answer]]) -> Route:
     async def respond(request: Request) -> Response:
         try:
             content = await answer(request)
+        except Unavailable as error:
+            content = {"error": str(error), "temporary": True}
         except InputError as error:
             content = {"error": str(error)}
         except OSError as error:
-            content = {"error": f"the server failed: {error.strerror}"}
+            content = {"error": f"the server failed: {error.strerror}", "temporary": True}
         except ClientDisconnect:
             content = {}
-        return Response(json.dumps(content, default=vars), media_type="application/json")
+        return Response(json.dumps(content, default=_as_json), media_type="application/json")
 
     return Route(f"/api/{name}", respond, methods=["POST"])
+
+
+def _as_json(data: Any) -> Answer:
+    """Unlike `vars`, it has the fields that msgspec has left at their defaults."""
+    return {field.name: getattr(data, field.name) for field in fields(data)}
 
 
 async def _chunks(request: Request, limit: int) -> AsyncIterator[bytes]:
@@ -108,7 +132,8 @@ async def _read_pgn(settings: ServerSettings, request: Request) -> Answer:
             file.write(chunk)
         file.flush()
         try:
-            return await run_in_threadpool(pgn_files.read_pgn, settings, file.name, game, first)
+            take = request.query_params.get("take", "")
+            return await run_in_threadpool(pgn_files.read_pgn, settings, file.name, game, first, take)
         except InputError as error:
             raise InputError(str(error).replace(file.name, "the file")) from None
 

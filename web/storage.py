@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Annotated
 
 from msgspec import Meta
@@ -19,6 +19,10 @@ MAX_BYTES = 4 << 20
 Level = Annotated[int, Meta(ge=0)]
 
 
+class Unavailable(InputError):
+    """The data folder cannot be used just now. Nothing in it has changed, and the same request may work later."""
+
+
 @dataclass
 class PlayerData:
     """One game's file. The fields' names are the JSON's keys, so they must stay."""
@@ -27,6 +31,7 @@ class PlayerData:
     owned: dict[str, Level]  # the level of each item of the collection
     wins: list[Level]  # the engine's level in each win that is not spent yet
     counted: list[str]  # the games that gave the latest wins
+    deleted: list[tuple[str, str]] = field(default_factory=list)  # the latest setups to be deleted, with their names
 
 
 class Storage:
@@ -42,7 +47,7 @@ class Storage:
             return PlayerData({}, {}, [], [])
         if data := read_versioned(path, MAX_BYTES, FORMAT_VERSION, PlayerData):
             return data
-        raise InputError(f"{path} is damaged; repair it, or move it away to start afresh")
+        raise InputError(f"the file {path} is damaged; repair it, or move it away to start afresh")
 
     @contextmanager
     def changing(self, game: str) -> Iterator[PlayerData]:
@@ -57,7 +62,7 @@ class Storage:
                 replace_file(self._path(game), [text])
                 sync_folder(self.folder)
         except WriteError as error:
-            raise InputError(error.cause) from None
+            raise Unavailable(error.cause) from None
 
     def _path(self, game: str) -> str:
         return os.path.join(self.folder, f"{game}.json")

@@ -74,7 +74,17 @@ def looks_like_pgn(line: str) -> bool:
 
 def split_games(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
     """Each game's first line and text, in which blank lines keep their places. Titles are passed over."""
-    splitter = _Splitter()
+    return _split(lines, _Splitter(None))
+
+
+def split_games_or_faults(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str] | InputError]:
+    """As `split_games`, but a damaged game gives its first fault in its place, and those after it are still read."""
+    faults: dict[int, InputError] = {}
+    for number, game in enumerate(_split(lines, _Splitter(faults))):
+        yield faults.pop(number, game)
+
+
+def _split(lines: Iterable[tuple[int, str]], splitter: "_Splitter") -> Iterator[tuple[int, str]]:
     title: list[tuple[int, str]] = []  # or else moves with no numbers: what follows tells
     is_first = True
     for number, line in lines:
@@ -93,9 +103,9 @@ def split_games(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
     for held in title:
         yield from splitter.feed(*held)
     if splitter.comment_line:
-        raise InputError(f"line {splitter.comment_line}: a comment opens with '{{' and never closes")
+        splitter.fail(InputError(f"line {splitter.comment_line}: a comment opens with '{{' and never closes"))
     if splitter.broken_tag:
-        raise _bad_tag(*splitter.broken_tag)
+        splitter.fail(_bad_tag(*splitter.broken_tag))
     yield from splitter.finish()
 
 
@@ -110,7 +120,9 @@ def _bad_tag(number: int, text: str) -> InputError:
 
 
 class _Splitter:
-    def __init__(self) -> None:
+    def __init__(self, faults: dict[int, InputError] | None) -> None:
+        self._faults = faults  # by the game's place in the file; without it they are raised
+        self._count = 0
         self.comment_line = 0  # where the comment that is open began
         self.broken_tag: tuple[int, str] | None = None  # its line, and its text so far
         self._parts: list[str] = []
@@ -121,6 +133,12 @@ class _Splitter:
     @property
     def is_between_games(self) -> bool:
         return not (self._tags or self._has_moves or self.comment_line or self.broken_tag)
+
+    def fail(self, fault: InputError) -> None:
+        if self._faults is None:
+            raise fault
+        self._faults.setdefault(self._count, fault)
+        self._tags.add("")  # so that it is a game, though nothing else of it be read
 
     def feed(self, number: int, line: str) -> list[tuple[int, str]]:
         """The games that this line ends."""
@@ -148,13 +166,13 @@ class _Splitter:
             position = found.end()
             if found["tag"]:
                 name = found["name"] or found["plain_name"]
-                if len(found["plain_value"] or "") > LONGEST_TAG:
-                    raise _long_tag(number)
                 if self._has_moves or name in self._tags:
                     self._add(number, line[start : found.start()])
                     ended += self.finish()
                     start = found.start()
                 self._tags.add(name)
+                if len(found["plain_value"] or "") > LONGEST_TAG:
+                    self.fail(_long_tag(number))
             elif found["result"] and not self._depth:
                 self._has_moves = True
                 self._add(number, line[start:position])
@@ -163,10 +181,16 @@ class _Splitter:
             elif found[0] == "[":
                 earlier = broken_tag if found.start() == 0 else None
                 line, rest = line[: found.start()], line[found.start() :]
-                if not _BROKEN_TAG.fullmatch(rest):
-                    raise _bad_tag(*earlier or (number, rest))
-                self.broken_tag = earlier[0] if earlier else number, rest
-                break
+                if _BROKEN_TAG.fullmatch(rest):
+                    self.broken_tag = earlier[0] if earlier else number, rest
+                    break
+                if self._has_moves and not line and self._faults is not None:
+                    ended += self.finish()
+                self.fail(_bad_tag(*earlier or (number, rest)))
+                # What follows the tag is read on, since a result there still ends the damaged game.
+                line += rest[len(earlier[1]) :] if earlier else rest.partition("]")[2]
+                position -= 1
+                continue
             elif found[0] == "{":
                 self.comment_line = number
             else:
@@ -176,6 +200,7 @@ class _Splitter:
 
     def finish(self) -> list[tuple[int, str]]:
         games = [(self._first, "".join(self._parts))] if self._tags or self._has_moves else []
+        self._count += len(games)
         self._parts, self._tags, self._size, self._depth, self._has_moves = [], set(), 0, 0, False
         return games
 
@@ -188,7 +213,27 @@ class _Splitter:
         self._last = number
         self._size += len(self._parts[-1])
         if self._size > LONGEST_GAME:
-            raise InputError(f"line {self._first}: the game is longer than the limit of {LONGEST_GAME:,} characters")
+            self.fail(
+                InputError(f"line {self._first}: the game is longer than the limit of {LONGEST_GAME:,} characters")
+            )
+
+
+def tokens(text: str) -> Iterator[re.Match[str]]:
+    """Each is of one of the groups `tag`, `open`, `close`, `result` and `move`, or else of `skip`."""
+    return _TOKEN.finditer(text)
+
+
+def tag_of(token: re.Match[str]) -> tuple[str, str]:
+    value = re.sub(r'\\(["\\])', r"\1", token["value"]) if token["name"] else token["plain_value"]
+    return token["name"] or token["plain_name"], value.strip()
+
+
+def move_of(token: re.Match[str]) -> str:
+    """Empty for a move number that lacks its dot."""
+    word = token[0]
+    if word.isdigit() and word not in NULL_MOVES:
+        return ""
+    return word if word.isascii() else word.translate(_TO_HYPHENS)
 
 
 def parse_game(first_line: int, text: str) -> PgnGame:
@@ -196,16 +241,15 @@ def parse_game(first_line: int, text: str) -> PgnGame:
     tags, moves, result = {}, [], "*"
     variations: list[int] = []  # where each open one began
     line, fen_line, counted = first_line, first_line, 0
-    for token in _TOKEN.finditer(text):
+    for token in tokens(text):
         if token["skip"]:
             continue
         line += text.count("\n", counted, token.start())
         counted = token.start()
         if token["tag"]:
-            value = re.sub(r'\\(["\\])', r"\1", token["value"]) if token["name"] else token["plain_value"]
-            name = (token["name"] or token["plain_name"]).lower()
-            tags[name] = value.strip()
-            fen_line = line if name == "fen" else fen_line
+            name, value = tag_of(token)
+            tags[name.lower()] = value
+            fen_line = line if name.lower() == "fen" else fen_line
         elif token["open"]:
             variations.append(line)
         elif token["close"]:
@@ -216,8 +260,8 @@ def parse_game(first_line: int, text: str) -> PgnGame:
             continue
         elif token["result"]:
             result = RESULTS[token[0].translate(_TO_HYPHENS)]
-        elif not token[0].isdigit() or token[0] in NULL_MOVES:  # a move number may lack its dot
-            moves.append((line, token[0] if token[0].isascii() else token[0].translate(_TO_HYPHENS)))
+        elif move := move_of(token):
+            moves.append((line, move))
     if variations:
         raise InputError(f"line {variations[0]}: a variation opens with '(' and never closes")
     stated = RESULTS.get("".join(tags.get("result", "*").translate(_TO_HYPHENS).split()), "*")

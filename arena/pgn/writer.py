@@ -2,11 +2,12 @@
 
 import os
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from tilefish.arena.game_record import GameRecord, Note
 from tilefish.arena.outcomes import WHITE_POINTS, pair_of
 from tilefish.arena.pgn.terminations import TERMINATION_TAGS
+from tilefish.arena.pgn.tree import first_number
 from tilefish.arena.settings import Settings
 from tilefish.engine.board import Board
 from tilefish.engine.files.printable import printable
@@ -25,16 +26,23 @@ def write_game(settings: Settings, record: GameRecord) -> str:
 
 def format_game(board: Board, tags: Mapping[str, str], notes: Sequence[Note] | None = None, reason: str = "") -> str:
     """`tags` has the Result; the game's and its start's are added. Moves before the `notes` are the book's."""
-    game, tags = board.game, dict(tags)
+    closing = ("{" + reason.replace("{", "(").replace("}", ")") + "}").split() if reason else []
+    return lay_out(board.game, board.root_fen, tags, (*_movetext(board, notes), *closing))
+
+
+def lay_out(game: Game, fen: str, tags: Mapping[str, str], movetext: Iterable[str]) -> str:
+    """The tags, and the movetext's words in lines. A word may end its line with a line feed."""
+    tags = dict(tags)
     if not game.standard_pgn:
         tags["Variant"] = game.name
-    if not game.standard_pgn or board.root_fen != game.start_fen:
-        tags |= {"SetUp": "1", "FEN": board.root_fen}
-    closing = ("{" + reason.replace("{", "(").replace("}", ")") + "}").split() if reason else []
+    if not game.standard_pgn or fen != game.start_fen:
+        tags |= {"SetUp": "1", "FEN": fen}
     lines = [""]
-    for token in (*_movetext(board, notes), *closing, tags["Result"]):
+    for token in (*movetext, tags["Result"]):
+        if lines[-1].endswith("\n"):
+            lines[-1:] = lines[-1][:-1], token
         # A line that starts with one of these would be taken for a tag or be passed over.
-        if lines[-1] and len(lines[-1]) + len(token) >= WIDTH and token[0] not in "[%#":
+        elif lines[-1] and len(lines[-1]) + len(token) >= WIDTH and token[0] not in "[%#":
             lines.append(token)
         else:
             lines[-1] = f"{lines[-1]} {token}" if lines[-1] else token
@@ -45,8 +53,7 @@ def format_game(board: Board, tags: Mapping[str, str], notes: Sequence[Note] | N
 def numbered_moves(board: Board) -> Iterator[tuple[int, int, str]]:
     """The number, the side and the record's text of each move. Only Black's reply shares a number with White's ply."""
     replay = Board(board.game, board.root_fen)
-    counters = [field for field in board.root_fen.split()[2:] if field.isdigit()]
-    number = int(counters[-1]) if len(counters) >= 2 else 1
+    number = first_number(board.root_fen)
     previous = None
     for move in board.moves:
         side = replay.position.side

@@ -14,6 +14,8 @@ from tilefish.cli import options
 from tilefish.cli.output import warn
 from tilefish.engine.errors import InputError
 from tilefish.engine.games import GAMES, find_game
+from tilefish.web.library.database import Library
+from tilefish.web.library.rules_files import RulesFiles
 from tilefish.web.server_settings import ServerSettings
 from tilefish.web.storage import Storage
 from tilefish.web.supported_games import unplayed_games
@@ -28,7 +30,7 @@ WEB_PACKAGES = ("starlette", "uvicorn", "websockets", "markdown_it")
 @click.option("--engine", "specs", multiple=True, metavar="SPEC", help="Another engine to offer, as for `match`.")
 @click.option("--run", "runs", multiple=True, metavar="DIR", help="A run's folder, whose games can then be replayed.")
 @options.rules_file_option
-@click.option("--data-dir", metavar="DIR", help="Where the collection and saved setups live, if not the usual place.")
+@click.option("--data-dir", metavar="DIR", help="Where games, setups and the collection live, if not the usual place.")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 def command(
     port: int | None, specs: tuple[str, ...], runs: tuple[str, ...], data_dir: str | None, no_browser: bool
@@ -51,12 +53,13 @@ def command(
     for folder in runs:
         read_run(folder)
     games = {name: options.chosen_game(name) if find_game(name).takes_rules_file else find_game(name) for name in GAMES}
-    storage = Storage(data_dir or user_data_dir("tilefish"))
+    data = data_dir or user_data_dir("tilefish")
+    stores = Storage(data), Library(data), RulesFiles(data, games.values())
     unplayed = unplayed_games(players[1:], games)
     for name, names in unplayed.items():
         if len(names) == len(games):
             warn(f"engine {name!r} plays none of the games as it is set up, so it is not offered")
-    settings = ServerSettings(games, {player.name: player for player in players}, list(runs), storage, unplayed)
+    settings = ServerSettings(games, {player.name: player for player in players}, list(runs), *stores, unplayed)
     with _listen(port) as listener:
         address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
         click.echo(f"The board is at {address} (Ctrl-C ends it)")

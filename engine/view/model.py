@@ -7,6 +7,7 @@ from typing import Any
 
 from tilefish.engine.board import Board
 from tilefish.engine.game import Game
+from tilefish.engine.view.sketch import PositionEditor
 
 
 @dataclass(frozen=True)
@@ -112,6 +113,7 @@ class Prize:
     held: int
     offer: str  # what the next win can do for it; empty when it is complete
     needs: int  # the least level of the engine that must be beaten for that
+    next: Piece | None = None  # what it would then be
 
 
 @dataclass(frozen=True)
@@ -123,6 +125,8 @@ class Drawing:
     # What a move did, given the boards before and after it. Without this, its clicks are pointed out.
     effects: Callable[[Board, str, Board], list[Effect]] | None = None
     setup_kit: Callable[[Game], dict[str, Any]] | None = None  # what the setup editor offers, as JSON
+    editor: PositionEditor | None = None  # without one, a position is edited as its FEN
+    reword: Callable[[str], str] = str  # an ending or a broken rule, in a newcomer's words
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,24 @@
 """The browser board, worked as a person works it."""
 
 import math
+from contextlib import contextmanager
 
+from board_server import PEOPLE
 from playwright.sync_api import expect
 
 from tilefish.engine import search
 from tilefish.engine.view import view_of
 
 expect.set_options(timeout=30_000)
+
+QUIET_CHROMIUM = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
 
 
 def worst_move(board):
@@ -24,21 +35,55 @@ def worst_move(board):
 
 
 class BoardPage:
-    def __init__(self, page, url):
-        self.page, self.url = page, url
+    def __init__(self, page, server):
+        self.page, self.server, self.url = page, server, server.url
         self.status = page.locator(".status")
         self.moves = page.locator(".moves button")
+        self.main_line = page.locator(".moves .main")
+        self.toast = page.locator("#toast")
+        self.dialog = page.locator("dialog")
+        self.verdict = page.locator(".finish .verdict")
 
-    def open(self, game):
-        self.page.goto(f"{self.url}#{game}")
-        expect(self.page.locator(f".arena .game-{game}")).to_be_attached()
+    @property
+    def id(self):
+        return self.page.evaluate("location.hash").partition("/")[2]
+
+    @property
+    def saved(self):
+        return self.server.show(self.id)["saved"]
+
+    @contextmanager
+    def leaving(self):
+        """Waits for the table or the editor that takes this screen's place."""
+        self.page.evaluate("document.querySelector('main > *')?.setAttribute('data-left', '')")
+        yield
+        self.settle()
+
+    def open(self, address):
+        with self.leaving():
+            self.page.goto(f"{self.url}#{address}")
+
+    def start(self, game, players=PEOPLE, moves="", **details):
+        """Opens a game that was made behind the page's back, which is quicker than clicking."""
+        self.open(f"{game}/{self.server.create(game, players, moves, **details)}")
+
+    def reload(self):
+        self.page.reload()
         self.settle()
 
     def settle(self):
-        expect(self.page.locator('.table[aria-busy="false"]')).to_be_visible()
+        expect(self.page.locator('.table[aria-busy="false"]:not([data-left])')).to_be_visible()
 
-    def press(self, name):
-        self.page.get_by_role("button", name=name, exact=True).click()
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def press(self, *names):
+        for name in names:
+            self.button(name).click()
+
+    def follow(self, name):
+        with self.leaving():
+            self.press(name)
 
     def target(self, name):
         return self.page.locator(f'[data-target="{name}"]')
@@ -47,32 +92,46 @@ class BoardPage:
         for name in targets:
             self.target(name).click()
 
+    def move(self, *targets):
+        self.click(*targets)
+        self.settle()
+
+    def look_at(self, text):
+        self.moves.filter(has_text=text).first.click()
+        expect(self.page.locator('.moves [aria-current="true"]')).to_contain_text(text)
+        self.settle()
+
     def marked(self, word):
         return set(self.page.locator(f'[data-mark~="{word}"]').evaluate_all("all => all.map(e => e.dataset.target)"))
 
-    def new_game(self, players, start="Standard", engine=None):
+    def choose(self, players, start="Standard", engine=None):
         self.press("New game")
         self.page.get_by_role("radio", name=players).check()
         self.page.get_by_role("radio", name=start).check()
         for chooser in self.page.get_by_role("combobox").all() if engine else ():
             chooser.select_option(engine)
-        self.press("Start")
 
-    def two_people(self, game, fen=None):
-        self.open(game)
-        self.new_game("Two people")
-        self.settle()
-        if fen:
-            self.paste(fen)
-            expect(self.page.locator("dialog")).to_have_count(0)
-            self.settle()
+    def new_game(self, players, start="Standard", engine=None):
+        self.choose(players, start, engine)
+        self.follow("Start")
 
     def paste(self, fen):
         self.press("FEN")
         self.page.get_by_role("textbox", name="FEN").fill(fen)
-        self.press("Play from here")
+        self.press("Study it")
+
+    def load(self, text, name="games.pgn"):
+        if not self.dialog.count():
+            self.press("Load")
+        self.page.get_by_label("PGN file").set_input_files({"name": name, "mimeType": "text/plain", "buffer": text})
+
+    def export(self):
+        with self.page.expect_download() as download:
+            self.press("Export")
+        return download.value.path().read_text()
 
     def fen(self):
+        expect(self.page.locator(".play")).to_be_visible()
         self.settle()
         self.press("FEN")
         fen = self.page.get_by_role("textbox", name="FEN").input_value()
@@ -80,7 +139,7 @@ class BoardPage:
         return fen
 
     def await_plies(self, count):
-        expect(self.moves).to_have_count(count)
+        expect(self.main_line).to_have_count(count)
         self.settle()
 
     def play(self, board, move):

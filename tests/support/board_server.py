@@ -2,6 +2,7 @@
 
 import json
 import re
+import secrets
 import shlex
 import signal
 import subprocess
@@ -13,6 +14,9 @@ from urllib.request import ProxyHandler, build_opener
 import psutil
 
 TILEFISH = [sys.executable, "-m", "tilefish.cli"]
+PERSON = {"engine": None}
+PEOPLE = [PERSON, PERSON]
+MEEK = {"engine": "meek", "level": 3}
 
 
 def scripted_engine(name, behaviour):
@@ -29,12 +33,20 @@ def eventually(condition, seconds=30):
 
 class Server:
     def __init__(self, data, *arguments, program=TILEFISH):
-        self.data = data
-        command = [*program, "serve", "--port", "0", "--no-browser", "--data-dir", str(data), *arguments]
+        self.data, self.program, self.port = data, program, 0
+        self.start(*arguments)
+
+    def start(self, *arguments):
+        """After `kill`, on the same port."""
+        command = [*self.program, "serve", f"--port={self.port}", "--no-browser", f"--data-dir={self.data}", *arguments]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
         found = re.search(r"http://\S+:(\d+)/", self.process.stdout.readline())
         assert found, self.process.stderr.read()
         self.url, self.port = found[0], int(found[1])
+
+    def kill(self):
+        self.process.kill()
+        assert not self.process.communicate(timeout=30)[1].strip()
 
     def __enter__(self):
         return self
@@ -57,6 +69,24 @@ class Server:
 
     def ask(self, question, **fields):
         return self.post(question, json.dumps(fields).encode())
+
+    def create(self, game, players=PEOPLE, moves="", **details):
+        """A game of the library, by its id."""
+        answer = self.ask("game/create", id=secrets.token_hex(6), game=game, players=players, **details)
+        assert "error" not in answer, answer
+        for move in moves.split():
+            saved = self.show(answer["id"])["saved"]
+            action = "reply" if players[saved["turn"]]["engine"] else "play"
+            self.change(answer["id"], action, node=saved["head"], move=move)
+        return answer["id"]
+
+    def show(self, identity):
+        return self.ask("game/show", id=identity)
+
+    def change(self, identity, action, **details):
+        answer = self.ask("game/change", id=identity, action=action, **details)
+        assert "error" not in answer, answer
+        return answer["saved"]
 
     def engines(self):
         found = []

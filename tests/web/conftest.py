@@ -1,25 +1,18 @@
 import shutil
-from contextlib import ExitStack
 
 import pytest
-from board_page import BoardPage
+from board_page import QUIET_CHROMIUM, BoardPage
 from board_server import Server, scripted_engine
 from playwright.sync_api import sync_playwright
 
-QUIET_CHROMIUM = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
+BEHAVIOURS = ("illegal", "crashing", "silent", "meek", "inventive")
+LAPTOP = {"width": 1100, "height": 600}
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def shared_server(tmp_path_factory):
-    engines = [word for name in ("illegal", "crashing", "silent", "meek") for word in scripted_engine(name, name)]
-    with Server(tmp_path_factory.mktemp("board") / "data", *engines) as server:
+    engines = [word for name in BEHAVIOURS for word in scripted_engine(name, name)]
+    with Server(tmp_path_factory.mktemp("board") / "data", *engines, "--engine", "name=shallow depth=1") as server:
         yield server
 
 
@@ -30,40 +23,41 @@ def server(shared_server):
     return shared_server
 
 
+# Playwright runs once in a thread, and the released tests start their own.
 @pytest.fixture(scope="module")
 def browser(system_program):
-    path = system_program("chromium")
+    path = system_program("chromium-headless-shell", "chromium")  # the first opens a tab in half the time
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=QUIET_CHROMIUM)
 
 
 @pytest.fixture
 def visit(browser):
-    """Opens a tab on a server. The test fails if the page logs an error, or asks any other server for anything."""
-    problems = []
+    """Opens a tab on a server, in a new profile or `beside` another tab.
 
-    def open_tab(server, **settings):
-        context = browser.new_context(
-            **{"viewport": {"width": 900, "height": 690}, "reduced_motion": "reduce", **settings}
-        )
-        stack.callback(context.close)
-        page = context.new_page()
+    The test fails if the page logs an error, or asks any other server for anything.
+    """
+    problems, contexts = [], []
+
+    def open_tab(server, beside=None, **settings):
+        if not beside:
+            contexts.append(browser.new_context(**{"viewport": LAPTOP, "reduced_motion": "reduce", **settings}))
+        page = (beside.page.context if beside else contexts[-1]).new_page()
 
         def note(message):
-            # A test's own server ends before its tab, which may still have been asking it for something.
-            outlived = server.process.poll() is not None and (
-                "net::ERR_" in message.text or "WebSocket" in message.text
-            )
-            if message.type in ("error", "warning") and not outlived:
+            # Tests stop servers under their tabs.
+            is_connection = "net::ERR_" in message.text or "WebSocket" in message.text
+            if message.type in ("error", "warning") and not is_connection:
                 problems.append(message.text)
 
         page.on("console", note)
-        page.on("pageerror", problems.append)
+        page.on("pageerror", lambda error: problems.append(error.stack))
         page.on("request", lambda request: server.url not in request.url and problems.append(request.url))
-        return BoardPage(page, server.url)
+        return BoardPage(page, server)
 
-    with ExitStack() as stack:
-        yield open_tab
+    yield open_tab
+    for context in contexts:
+        context.close()
     assert not problems
 
 

@@ -9,6 +9,8 @@ from websockets.exceptions import ConnectionClosedError
 from websockets.sync.client import connect
 
 from tilefish.engine import GAMES, Board
+from tilefish.web.library.changes import CHANGES
+from tilefish.web.library.drafts import DRAFT_CHANGES
 from tilefish.web.server import BAD_MESSAGE, ENDPOINTS
 
 SOUND = {
@@ -20,6 +22,9 @@ SOUND = {
     "tags": {"Event": "e"},
     **{"side": 0, "ply": 1, "level": 3, "run": 0, "start": 0, "collecting": True},
     **{"text": "e4e5", "token": "RNBQKBNR", "name": "n", "id": "i", "item": "Fox", "result": "*"},
+    **{"players": [{"engine": None}, {"engine": "meek", "level": 1}], "clock": {"seconds": 5}, "search": "a"},
+    **{"node": 0, "look": 0, "head": 0, "move": "e2e4", "was": "", "glyph": 1, "turn": 0, "to": 0, "old": ""},
+    "match": {"id": "m", "fen": "startpos", "moves": [], "players": [{"engine": None}] * 2},
 }
 STORED = {"version": 1, "setups": {"a": "RNBQKBNR"}, "owned": {"Fox": 2, "Owl": 1}, "wins": [3, 12], "counted": ["i"]}
 PGN = b'[White "a"]\n[Variant "Standard"]\n[Termination "b"]\n\n1. e4 {c} e5 (1... c5) 2. Nf3 1-0\n'
@@ -30,13 +35,26 @@ def assert_both_used_and_refused(answers):
 
 
 def test_requests(server, soak):
-    rng, questions = Random(1), sorted(ENDPOINTS.keys() - {"catalogue", "rules"})
+    rng, questions = Random(1), sorted(ENDPOINTS.keys() - {"catalogue", "rules"}) + ["game/change"] * 10
+    identities = ["i", server.create("gryphon"), server.create("gryphon", draft="own")]
 
     def ask():
         request = SOUND | {"game": rng.choice([*GAMES, *["gryphon"] * 10])}
+        request |= {"id": rng.choice(identities), "action": rng.choice([*CHANGES, *DRAFT_CHANGES])}
         return server.post(rng.choice(questions), damaged_json(json.dumps(request).encode(), rng))
 
     assert_both_used_and_refused(ask() for _ in range(400 * soak))
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_sketches(server, soak, game):
+    rng, token = Random(1), server.ask("sketch/from-fen", game=game, fen="startpos")["token"].encode()
+
+    def ask():
+        sketch = damaged_json(token, rng).decode(errors="replace")
+        return server.ask(rng.choice(["sketch/palette", "sketch/check"]), game=game, token=sketch)
+
+    assert_both_used_and_refused(ask() for _ in range(60 * soak))
 
 
 def test_uploaded_pgn(server, soak):

@@ -126,6 +126,7 @@ def test_pgn_is_read_by_the_page_and_its_faults_have_a_line(server):
         "names": ["Ren\xe9", "Black"],
         "result": "1-0",
         "tags": {},
+        "ending": "",
     }
     assert len(server.post("pgn/read?game=chess&start=50", pgn.encode() * 60)["games"]) == 10
     assert server.post("pgn/read?game=chess", b"1. e4\ne5\n2. Ke3 *")["error"].startswith("line 3: illegal move 'Ke3'")
@@ -176,7 +177,7 @@ def test_saves_at_once_lose_none_and_replace_none(server):
 
 @pytest.mark.parametrize(("text", "words"), [('{"version": 2}', "format version 2"), ('{"version": 1, "se', "damaged")])
 def test_a_data_file_that_is_not_understood_is_left_alone(server, text, words):
-    server.data.mkdir()
+    server.data.mkdir(exist_ok=True)
     (server.data / "gryphon.json").write_text(text)
     assert words in server.ask("setup/save", game="gryphon", name="a", token="RNBQKBNR")["error"]
     assert (server.data / "gryphon.json").read_text() == text

@@ -1,4 +1,6 @@
-"""A setup is built and a game played to its end, with the mouse, in each game."""
+"""A setup is built and a game played to its end, with the mouse, in each game. Chess is played in test_firefox.py."""
+
+import re
 
 from playwright.sync_api import expect
 
@@ -9,11 +11,10 @@ LEGAL = "This setup is legal."
 
 
 def begin_setups(tab, game):
-    tab.open(game)
-    tab.new_game("Two people", "Own setups")
+    tab.start(game, draft="own")
     tab.press("I am White")
-    expect(tab.page.locator(".verdict")).to_have_text(LEGAL)
-    return tab.page.locator(".verdict")
+    expect(tab.verdict).to_have_text(LEGAL)
+    return tab.verdict
 
 
 def finish(tab, game, white, black):
@@ -26,7 +27,7 @@ def test_iro(tab):
     verdict = begin_setups(tab, "iro")
     expect(tab.target("a8")).to_have_count(0)
     tab.click("e1", "e1")
-    expect(verdict).to_contain_text("rank 1 must show all four colours")
+    expect(verdict).to_contain_text(re.compile("Rank 1 must show all four colours, but lacks (blue|green|red|yellow)"))
     expect(tab.page.get_by_role("button", name="Done")).to_be_disabled()
     for _ in range(3):
         tab.press("Turn")
@@ -35,10 +36,12 @@ def test_iro(tab):
     tab.press("Done")
     tab.press("I am Black")
     tab.press("Done")
+    tab.press("I am White")
     expect(tab.status).to_contain_text("White: place your pieces")
     expect(tab.target("a8")).to_be_visible()
     tab.click("spare-0", "a1")
     tab.press("Done")
+    tab.press("I am Black")
     expect(tab.status).to_contain_text("Black: place your pieces")
     tab.press("Done")
     finish(tab, "iro", "rbybyr/gyrggb/brybyr/gygrbg:CBLHME/DIAFGK", find_game("iro").default_setups[1])
@@ -47,9 +50,9 @@ def test_iro(tab):
 def test_sitrang(tab):
     verdict = begin_setups(tab, "sitrang")
     tab.click("a3", "a4")
-    expect(verdict).to_contain_text("the Rabble on a4 is on a mountain")
+    expect(verdict).to_contain_text("The Rabble on a4 is on a mountain")
     tab.target("a4").drag_to(tab.target("b4"))
-    tab.press("Mountain")
+    tab.press("Mountain 6/6")
     tab.click("d4")
     expect(verdict).to_contain_text("6 of the mountain tiles, not 7")
     tab.click("a4")
@@ -70,7 +73,7 @@ def test_gryphon(tab):
         tab.press(name)
     expect(verdict).to_contain_text("cost 8, but the budget is 6")
     tab.click("g1")
-    tab.press("No Salamander")
+    tab.press("Salamander off")
     tab.press("Done")
     tab.press("I am Black")
     tab.press("Done")
@@ -78,17 +81,6 @@ def test_gryphon(tab):
 
 
 def test_linkit(tab):
-    tab.two_people("linkit")
+    tab.start("linkit")
     tab.play_out(Board("linkit"))
     expect(tab.page.locator(".cell .piece")).to_have_count(49)
-
-
-def test_chess(tab):
-    tab.two_people("chess")
-    board = Board("chess")
-    promotion = "e2e4 d7d5 e4d5 c7c6 d5c6 g8f6 c6b7 h7h6 b7a8n g7g5 g1e2 g5g4 f2f3 e7e5"
-    castling_into_mate = "f3g4 f6e4 a2a3 d8h4 e2g3 h6h5 f1c4 h5g4 e1g1 h4h2"
-    for move in f"{promotion} {castling_into_mate}".split():
-        tab.play(board, move)
-    expect(tab.status).to_contain_text("Black winsCheckmate.")
-    expect(tab.moves.nth(8)).to_have_text("bxa8=N")

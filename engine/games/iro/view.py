@@ -1,5 +1,6 @@
 """Iro as people see it."""
 
+import re
 from typing import Any
 
 from tilefish.engine.board import Board
@@ -8,6 +9,15 @@ from tilefish.engine.games.iro import notation, setups
 from tilefish.engine.notation import SIDES, SQUARE_NAMES, SQUARES
 from tilefish.engine.view.grid import DIRECTIONS, grid, waiting_moves
 from tilefish.engine.view.model import Drawing, Ground, Move, Piece, View
+from tilefish.engine.view.sketch import (
+    COUNTERS,
+    Palette,
+    PositionEditor,
+    Sketch,
+    board_field,
+    counter_fields,
+    counter_settings,
+)
 
 PRIMER = (
     "Win by ending a move on your opponent's back rank.",
@@ -99,4 +109,34 @@ def _routes(layout: notation.Layout, start: int) -> dict[int, list[int]]:
     return routes
 
 
-DRAWING = Drawing(describe, PRIMER, setup_kit=setup_kit)
+def reword(message: str) -> str:
+    """Spells out the colours that a broken rule gives by their letters."""
+
+    def spelt(found: re.Match[str]) -> str:
+        return "-".join(GROUNDS[colour].name for colour in found[0])
+
+    return re.sub(r"(?:(?<=lacks )|(?<= and )|(?<=both ))[bgry]{1,4}\b", spelt, message)
+
+
+def _every_piece(game: Game) -> dict[str, Piece]:
+    letters = notation.LETTERS + notation.LETTERS.lower()
+    return {letter: _piece(letter.upper(), int(letter.islower()), "a1") for letter in letters}
+
+
+def _palette(game: Game, sketch: Sketch) -> Palette:
+    squares = grid(notation.FILES, notation.RANKS, lambda x, y: "b")
+    return Palette(*squares, GROUNDS, _every_piece(game), COUNTERS, list(GROUNDS), unique=True)
+
+
+def _settings(board: Board) -> dict[str, str]:
+    layout = notation.parse_fen(board.fen())
+    return counter_settings(layout.clock, layout.move_number)
+
+
+def _write(game: Game, sketch: Sketch) -> str:
+    colours, pieces = (board_field(layer, notation.FILES, notation.RANKS) for layer in (sketch.grounds, sketch.pieces))
+    return f"{colours} {pieces} {SIDES[sketch.side]} {counter_fields(sketch)}"
+
+
+EDITOR = PositionEditor(_every_piece, _palette, _settings, _write)
+DRAWING = Drawing(describe, PRIMER, setup_kit=setup_kit, editor=EDITOR, reword=reword)

@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Iterable
 
 from tilefish.engine.board import Board
+from tilefish.engine.game import Game
 from tilefish.engine.games.linkit import constructs, notation
 from tilefish.engine.games.linkit.constructs import STEPS, Tiles
 from tilefish.engine.games.linkit.notation import PLACE, TAKE, TURN, format_cell
 from tilefish.engine.view.model import Cell, Choice, Drawing, Effect, Fact, Ground, Move, Piece, View
+from tilefish.engine.view.sketch import Palette, PositionEditor, Sketch
 
 PRIMER = (
     "Take turns to lay a tile beside another, pointing any way. After 49 tiles, whoever owns more wins.",
@@ -23,7 +25,7 @@ PROMPTS = {
     TURN: "Turn one of the marked tiles to point another way.",
     TAKE: "You have made more than one TakeIt: choose the tiles to take.",
 }
-LEAST_RADIUS = 3  # of the part of the table that is shown
+LEAST_SIZE = 9  # of the square of the table that is shown
 
 
 def describe(board: Board) -> View:
@@ -31,7 +33,8 @@ def describe(board: Board) -> View:
     tiles, side = layout.tiles, layout.side
     beside = {(x + right, y + up) for x, y in tiles for right, up in STEPS.values()} or {notation.CENTRE}
     shown = sorted({*tiles, *beside} if len(tiles) < notation.ALL_TILES else tiles)
-    xs, ys = _window(shown)
+    laid = [notation.parse_cell(move[2:]) for move in board.moves if move[1] == PLACE]
+    xs, ys = _window([[cell for cell in tiles if cell not in laid], *([cell] for cell in laid if cell)])
     owned = Counter(letter.islower() for letter in tiles.values())
     return View(
         list(map(str, xs)),
@@ -81,15 +84,20 @@ def effects(before: Board, move: str, after: Board) -> list[Effect]:
     return found
 
 
-def _window(cells: list[constructs.Cell]) -> list[range]:
-    """The columns and rows of a square that holds the cells, and the middle of the table."""
-    spans = [
-        (min(*values, middle - LEAST_RADIUS), max(*values, middle + LEAST_RADIUS))
-        for values, middle in zip(zip(*cells, strict=True), notation.CENTRE, strict=True)
-    ]
-    size = max(last - first for first, last in spans) + 1
-    starts = ((first + last + 1 - size) // 2 for first, last in spans)
-    return [range(start, start + size) for start in starts]
+def _window(arrivals: list[list[constructs.Cell]]) -> list[range]:
+    """The columns and rows of a square that holds the tiles and their neighbours, given in the order that they came.
+
+    It stays put until a tile is laid on its edge, and then leaves room to spare, so that the table seldom shifts.
+    """
+    tiles, size = [notation.CENTRE], LEAST_SIZE
+    window = [range(middle - size // 2, middle + size // 2 + 1) for middle in notation.CENTRE]
+    for cells in arrivals:
+        tiles += cells
+        if not all(x in window[0][1:-1] and y in window[1][1:-1] for x, y in cells):
+            spans = [(min(values), max(values)) for values in zip(*tiles, strict=True)]
+            size = max(size, *(last - first + 5 for first, last in spans))
+            window = [range(start, start + size) for start in ((first + last + 1 - size) // 2 for first, last in spans)]
+    return window
 
 
 def _new_take(old: Iterable[constructs.Cell], tiles: Tiles, side: int, final: Tiles) -> list[constructs.Cell]:
@@ -141,4 +149,24 @@ def _effect(kind: str, cells: Iterable[constructs.Cell], label: str = "") -> Eff
     return Effect(kind, tuple(map(format_cell, cells)), label)
 
 
-DRAWING = Drawing(describe, PRIMER, effects=effects)
+def _every_piece(game: Game) -> dict[str, Piece]:
+    return {letter: _tile("", letter.islower(), letter.upper()) for letter in "NESWnesw"}
+
+
+def _sketched(sketch: Sketch) -> Tiles:
+    return {cell: letter for name, letter in sketch.pieces.items() if (cell := notation.parse_cell(name))}
+
+
+def _palette(game: Game, sketch: Sketch) -> Palette:
+    xs, ys = _window([[cell] for cell in _sketched(sketch)])
+    cells = [Cell(format_cell((x, y)), x - xs[0], y - ys[0], "table") for x in xs for y in ys]
+    return Palette(list(map(str, xs)), list(map(str, ys)), cells, GROUNDS, _every_piece(game), [])
+
+
+def _write(game: Game, sketch: Sketch) -> str:
+    """The player to move lays a tile: no choice is left open."""
+    return notation.format_fen(notation.Layout(_sketched(sketch), sketch.side, PLACE, [], False))
+
+
+EDITOR = PositionEditor(_every_piece, _palette, lambda board: {}, _write)
+DRAWING = Drawing(describe, PRIMER, effects=effects, editor=EDITOR)

@@ -6,9 +6,19 @@ from tilefish.engine.board import Board
 from tilefish.engine.game import Game
 from tilefish.engine.games.sitrang.notation import Layout, parse_fen
 from tilefish.engine.games.sitrang.units import TILES, UNITS, Unit
-from tilefish.engine.notation import SQUARE_NAMES, SQUARES
+from tilefish.engine.notation import PLAYERS, SIDES, SQUARE_NAMES, SQUARES
 from tilefish.engine.view.grid import DIRECTIONS, grid, waiting_moves
 from tilefish.engine.view.model import Choice, Drawing, Effect, Fact, Ground, Move, Piece, View
+from tilefish.engine.view.sketch import (
+    COUNTERS,
+    Palette,
+    PositionEditor,
+    Setting,
+    Sketch,
+    board_field,
+    counter_fields,
+    counter_settings,
+)
 
 PRIMER = (
     "Capture the enemy King. There is no check.",
@@ -121,4 +131,38 @@ def _sights(layout: Layout, square: int) -> list[list[str]]:
     return sights
 
 
-DRAWING = Drawing(describe, PRIMER, effects=effects, setup_kit=setup_kit)
+def _every_piece(game: Game) -> dict[str, Piece]:
+    letters = [*UNITS, *map(str.lower, UNITS)]
+    return {letter: _piece(letter.upper(), letter.islower(), "", False, []) for letter in letters}
+
+
+def _waders(sketch: Sketch, side: int) -> list[str]:
+    """The cells of a side's units that could be stuck."""
+    units = ((cell, letter) for cell, letter in sketch.pieces.items() if sketch.grounds.get(cell) == "water")
+    return sorted(cell for cell, letter in units if letter.islower() == side and letter.upper() != "D")
+
+
+def _palette(game: Game, sketch: Sketch) -> Palette:
+    stuck = [
+        Setting(f"stuck {side}", f"{player}'s stuck unit", ["-", *_waders(sketch, side)])
+        for side, player in enumerate(PLAYERS)
+    ]
+    return Palette(*grid(8, 8, lambda x, y: "grass"), GROUNDS, _every_piece(game), stuck + COUNTERS, list(GROUNDS))
+
+
+def _settings(board: Board) -> dict[str, str]:
+    layout = parse_fen(board.fen())
+    stuck = {f"stuck {int(layout.units[square].islower())}": SQUARE_NAMES[square] for square in layout.stuck}
+    return stuck | counter_settings(layout.clock, layout.move_number)
+
+
+def _write(game: Game, sketch: Sketch) -> str:
+    letters = {tile.name: letter for letter, tile in TILES.items()}
+    terrain = {cell: letters[ground] for cell, ground in sketch.grounds.items() if ground in letters}
+    stuck = [cell for side in (0, 1) for cell in _waders(sketch, side) if cell == sketch.settings.get(f"stuck {side}")]
+    boards = f"{board_field(terrain, 8, 8)} {board_field(sketch.pieces, 8, 8)}"
+    return f"{boards} {SIDES[sketch.side]} {''.join(stuck) or '-'} {counter_fields(sketch)}"
+
+
+EDITOR = PositionEditor(_every_piece, _palette, _settings, _write)
+DRAWING = Drawing(describe, PRIMER, effects=effects, setup_kit=setup_kit, editor=EDITOR)

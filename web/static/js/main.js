@@ -1,76 +1,65 @@
-// Chooses the screen: the address ends in #GAME for a game's table, and in nothing for the list of games.
+// Chooses the screen. The address ends in #GAME/ID for a game of the library, in #GAME for the latest of that kind,
+// and in nothing for the home page.
 
-import { homeScreen } from "./home.js";
-import { firstMatch } from "./setups/new-game.js";
-import { SetupScreen, forgetDraft } from "./setups/setup.js";
-import { GONE, Refusal, ask } from "./shared/api.js";
+import { homeScreen } from "./library/home.js";
+import { GameLink, createGame } from "./library/game-link.js";
+import { takeOver } from "./library/takeover.js";
+import { SetupScreen } from "./setups/setup.js";
+import { Refusal, ask, attempt } from "./shared/api.js";
 import { loadArt } from "./shared/artwork.js";
-import { closeDialog } from "./shared/dialog.js";
-import { html, put, toast } from "./shared/dom.js";
-import { recall, remember } from "./shared/memory.js";
+import { closeDialog, problemLine } from "./shared/dialog.js";
+import { button, html, put, recoverFocus, sentence, toast } from "./shared/dom.js";
+import { guardClicks } from "./shared/gestures.js";
+import { PERSON } from "./shared/players.js";
 import { Table } from "./table/table.js";
 
+let catalogue = null;
 let screen = null;
+let lastVisit = 0;
 
 function show(next) {
+  const isFirst = !screen;
   screen?.close();
   closeDialog();
   screen = next;
   put(document.getElementById("screen"), next.element);
   scrollTo(0, 0);
-  return next;
+  next.start?.();
+  if (!isFirst) recoverFocus();
 }
 
-/** What a game's screens and dialogs share, with the ways from one screen to another. */
-class Room {
-  constructor(game, art) {
-    Object.assign(this, { game, art, catalogue });
-  }
-
-  async start(match, game = this.game.name) {
-    forgetDraft(game);
-    if (game === this.game.name) return show(new Table(this, match)).refresh();
-    remember(`match.${game}`, match);
-    location.hash = game;
-  }
-
-  /** Goes on with the setup that was being made, or else with the last game. */
-  async resume() {
-    const draft = recall(`setup.${this.game.name}`);
-    try {
-      if (draft) return await this.prepare(draft);
-    } catch (error) {
-      if (error.message === GONE) throw error;
-      const cause = error instanceof Refusal ? error.message : "the game's pieces have changed";
-      toast(`The setup that you were making cannot go on: ${cause}`);
-    }
-    await this.resumeMatch();
-  }
-
-  async resumeMatch() {
-    try {
-      await this.start(recall(`match.${this.game.name}`) ?? firstMatch(this));
-    } catch (error) {
-      if (error.message === GONE) throw error;
-      toast(`The last game cannot go on: ${error.message}`);
-      await this.start(firstMatch(this));
-    }
-  }
-
-  prepare(draft) {
-    return show(new SetupScreen(this, draft)).run();
-  }
-
-  here() {
-    return screen.here;
-  }
+/** The first game that someone meets: they have White against Tilefish, at an easy level. */
+async function latestOrFirst(game) {
+  const players = [PERSON, { engine: catalogue.engines[0], level: catalogue.level }];
+  const { id } = await ask("library/latest", { game: game.name });
+  return id ?? (await createGame({ game: game.name, players, provisional: true })).id;
 }
 
-async function route() {
-  const { hash } = location;
-  const game = catalogue.games.find(({ name }) => `#${name}` === hash.toLowerCase());
-  const loaded = await (game ? loadArt(game) : homeScreen(catalogue));
-  if (hash !== location.hash) return;
+async function gameScreen(id) {
+  const link = await GameLink.open(id);
+  const game = catalogue.games.find(({ name }) => name === link.saved.game);
+  // What a game's screens and dialogs share. `kind` is how requests name the game and the rules that it is under.
+  const kind = { game: game.name, rules: link.saved.rules };
+  const room = { catalogue, game, kind, link, art: await loadArt(game), reopen: route };
+  return link.saved.draft ? SetupScreen.load(room) : new Table(room);
+}
+
+/** A reload also fetches any script that failed, but without a server it would leave the browser's own error page. */
+function troubleScreen(error) {
+  const problem = put(problemLine(), sentence(error.message));
+  const retry = async () => (await attempt(problem, () => ask("catalogue"))) && location.reload();
+  const element = html(
+    "div",
+    { class: "curtain" },
+    html("h1", {}, "That cannot be opened"),
+    problem,
+    button("Try again", retry, { class: "primary" }),
+    location.hash && html("a", { href: "#" }, "All games"),
+  );
+  return { element, close() {} };
+}
+
+function drawMasthead(game) {
   document.title = game ? `${game.title} · Tilefish` : "Tilefish";
   put(
     document.getElementById("games"),
@@ -78,8 +67,29 @@ async function route() {
       html("a", { href: `#${name}`, "aria-current": name === game?.name && "page" }, title),
     ),
   );
-  if (game) await new Room(game, loaded).resume();
-  else show(loaded);
+}
+
+async function route() {
+  const visit = ++lastVisit;
+  const [name, given] = location.hash.slice(1).toLowerCase().split("/");
+  screen?.close();
+  screen?.element.setAttribute("aria-busy", true);
+  try {
+    catalogue ??= await ask("catalogue");
+    await takeOver(catalogue);
+    const game = catalogue.games.find((game) => game.name === name);
+    const id = game && (given || (await latestOrFirst(game)));
+    const next = await (game ? gameScreen(id) : homeScreen(catalogue));
+    if (visit !== lastVisit) return;
+    drawMasthead(next.room?.game);
+    if (game) history.replaceState(null, "", `#${next.room.game.name}/${id}`);
+    show(next);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    if (visit !== lastVisit) return;
+    if (catalogue) drawMasthead(null);
+    show(troubleScreen(error));
+  }
 }
 
 addEventListener("unhandledrejection", (event) => {
@@ -89,16 +99,13 @@ addEventListener("unhandledrejection", (event) => {
 });
 
 addEventListener("keydown", (event) => {
-  if (
-    event.altKey ||
-    event.ctrlKey ||
-    event.metaKey ||
-    event.target.closest("input:not([type=checkbox]), textarea, select, dialog")
-  )
-    return;
-  if (screen?.moveList?.step(event.key)) event.preventDefault();
+  if (event.altKey || event.target.closest("input:not([type=checkbox]), textarea, select, dialog")) return;
+  const key =
+    event.ctrlKey || event.metaKey ? `Control+${event.shiftKey ? "Shift+" : ""}${event.key.toLowerCase()}` : event.key;
+  const named = { "Control+z": "Undo", "Control+Shift+z": "Redo", "Control+y": "Redo" };
+  if (screen?.press?.(named[key] ?? key)) event.preventDefault();
 });
 
-const catalogue = await ask("catalogue");
+guardClicks();
 addEventListener("hashchange", route);
 await route();

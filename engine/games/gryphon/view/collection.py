@@ -22,7 +22,8 @@ def prizes(game: Game, owned: Mapping[str, int]) -> list[Prize]:
             held = min(owned.get(piece.name, 0), piece.top_level)
             offer = "" if held == piece.top_level else "Upgrade" if held else "Unlock"
             portrait = portray(roster, piece.letter, max(held, 1))
-            found.append(Prize(piece.name, faction.name, portrait, held, offer, LEVEL_TO_BEAT[held] if offer else 0))
+            needs, gained = (LEVEL_TO_BEAT[held], portray(roster, piece.letter, held + 1)) if offer else (0, None)
+            found.append(Prize(piece.name, faction.name, portrait, held, offer, needs, gained))
     return found
 
 

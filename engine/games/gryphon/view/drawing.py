@@ -8,6 +8,7 @@ from tilefish.engine.game import Game
 from tilefish.engine.games.gryphon.family import position_of, roster_of
 from tilefish.engine.games.gryphon.notation import HILL, Layout, parse_fen
 from tilefish.engine.games.gryphon.setups import STANDARD_RANK
+from tilefish.engine.games.gryphon.view.editor import editor_on
 from tilefish.engine.games.gryphon.view.portraits import portray
 from tilefish.engine.notation import SQUARE_NAMES, SQUARES
 from tilefish.engine.view.grid import CHEQUERS, chequer, grid, waiting_moves
@@ -16,7 +17,9 @@ from tilefish.engine.view.model import Choice, Drawing, Effect, Fact, Ground, Mo
 CHESS_PRIMER = (
     "Win by checkmate: attack the enemy King so that it has no escape.",
     "A piece captures by moving onto an enemy. You may never leave your own King under attack.",
-    "To castle, move the King two squares towards a Rook.",
+    "To castle, move the King two squares towards a Rook. Neither may have moved, nothing may stand between them, "
+    "and the King may not leave, cross or enter an attacked square.",
+    "A Pawn that has just stepped two squares may be captured as if it had stepped one: en passant.",
 )
 GRYPHON_PRIMER = (
     "This is chess, and checkmate wins, but each faction's pieces move in their own way.",
@@ -31,6 +34,11 @@ GROUNDS = {
     "light-hill": Ground("The Hill", "^", 150, ON_HILL),
 }
 PROMOTIONS = "qrbn"
+ENDINGS = {
+    "Hill": "the King has reached the Hill, in the centre",
+    "Siege": "the third check wins, by Siege",
+    "Rout": "the enemy has only a bare King left, which is a Rout",
+}
 
 
 def describe(board: Board) -> View:
@@ -47,7 +55,7 @@ def describe(board: Board) -> View:
         GROUNDS,
         pieces,
         [_move(layout, text) for text in sorted(board.legal_moves, key=lambda text: PROMOTIONS.find(text[4:]))],
-        [_move(layout, text) for text in waiting_moves(board, 1, cleared_fields=[3])],
+        [_move(layout, text) for text in _threats(board, layout)],
         choices={f"={letter}": Choice(f"Promote to a {piece.name}", piece) for letter, piece in promoted.items()},
         effects=[Effect("check", tuple(kings), "Check!")] if position_of(board).in_check() else [],
         facts=[Fact("checks left", str(left), side) for side, left in enumerate(layout.checks or ())],
@@ -76,6 +84,15 @@ def setup_kit(game: Game) -> dict[str, Any]:
     }
 
 
+def _threats(board: Board, layout: Layout) -> list[str]:
+    """No FEN lets the player who gives check move again, so their moves are then listed after a null move."""
+    if not position_of(board).in_check():
+        return waiting_moves(board, 1, cleared_fields=[3])
+    passed = board.position.clone()
+    passed.play_null()
+    return [board.game.write_move(code) for code in passed.move_codes()]
+
+
 def _move(layout: Layout, text: str) -> Move:
     origin, target, promotion = text[:2], text[2:4], text[4:]
     mover, victim = layout.board[SQUARES[origin]], layout.board.get(SQUARES[target])
@@ -86,5 +103,11 @@ def _move(layout: Layout, text: str) -> Move:
     return Move(text, (origin, target, f"={promotion}") if promotion else (origin, target), kind)
 
 
-CHESS_DRAWING = Drawing(describe, CHESS_PRIMER, setup_kit=setup_kit)
-GRYPHON_DRAWING = Drawing(describe, GRYPHON_PRIMER, setup_kit=setup_kit)
+CHESS_DRAWING = Drawing(describe, CHESS_PRIMER, setup_kit=setup_kit, editor=editor_on(describe, counts_checks=False))
+GRYPHON_DRAWING = Drawing(
+    describe,
+    GRYPHON_PRIMER,
+    setup_kit=setup_kit,
+    editor=editor_on(describe, counts_checks=True),
+    reword=lambda words: ENDINGS.get(words, words),
+)

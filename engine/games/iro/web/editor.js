@@ -61,8 +61,8 @@ function mountTiles({ art, kit, token, onChange }) {
       html(
         "div",
         { class: "files" },
-        button("Turn", turn, { disabled: !chosen, "data-key": "turn" }),
-        button("Put down", release, { disabled: !chosen }),
+        button("Turn", turn, { "aria-disabled": !chosen, "data-key": "turn", "data-repeats": true }),
+        button("Put down", release, { "aria-disabled": !chosen, "data-key": "release" }),
       ),
     );
   }
@@ -70,8 +70,9 @@ function mountTiles({ art, kit, token, onChange }) {
   const bench = new Workbench(
     art,
     { ...kit, open: HOME_RANKS },
-    { tap, lift: () => true, drop: (from, to) => tileOf(to) && swap(tileOf(from), tileOf(to)) },
+    { tap, cancel: release, lift: () => true, drop: (from, to) => tileOf(to) && swap(tileOf(from), tileOf(to)) },
   );
+  bench.board.element.dataset.repeats = true; // a tile is turned by quick clicks
   draw();
   return bench.parts;
 }
@@ -107,12 +108,13 @@ function mountPieces({ art, kit, side, token, other, onChange }) {
         { type: "button", class: "slot", "data-target": place, "aria-label": `Reserve: ${pieceAt(place).name}` },
         art.piece(pieceAt(place)),
       );
-    redraw(bench.tools, html("h3", {}, "Your reserve"), html("div", { class: "spares" }, spares.map(slot)));
+    redraw(bench.tools, html("b", {}, "Your reserve"), html("div", { class: "spares" }, spares.map(slot)));
     const colourOf = (cell, x, y) => near.get(cell) ?? far.get(cellName(kit.files - 1 - x, kit.ranks - 1 - y));
     bench.draw(colourOf, [...letters.keys()].map(pieceAt), [chosen]);
   }
 
-  const bench = new Workbench(art, kit, { tap, lift: (place) => letters.has(place), drop: swap });
+  const cancel = () => chosen && swap(chosen, chosen);
+  const bench = new Workbench(art, kit, { tap, cancel, lift: (place) => letters.has(place), drop: swap });
   draw();
   return bench.parts;
 }
@@ -129,5 +131,7 @@ export const steps = [
     open: true,
     mount: mountPieces,
     adopt: (current, offered) => `${current.split(":")[0]}:${offered.split(":")[1]}`,
+    adopted:
+      "Only its pieces were taken, since your tiles are laid. To take its tiles too, go Back and choose it there.",
   },
 ];

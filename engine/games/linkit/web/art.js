@@ -17,3 +17,5 @@ export const drawPiece = (piece) => [
 const row = (letters) => [...letters].map((letter) => ({ letter: letter.toUpperCase(), side: Number(letter > "Z") }));
 
 export const examples = ["", "EnsW", "EW", "NESN"].map(row);
+
+export const pieceOfMove = (text, side) => (text[0] in DEGREES ? { letter: text[0], side } : null);

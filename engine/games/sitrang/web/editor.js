@@ -5,13 +5,13 @@ import { button, html, redraw } from "../../js/shared/dom.js";
 
 const SIZE = { files: 8, ranks: 8, open: 4 };
 
-function mount({ art, kit, side, token, onChange }) {
+function mount({ art, kit, side, token, memory, onChange }) {
   const [terrain, units] = token.split(":").map(readRanks);
   const pieceOf = (letter, place) => ({ ...kit.units.find(({ piece }) => piece.letter === letter).piece, place, side });
   const groundOf = (cell) => kit.tiles.find(({ letter }) => letter === terrain.get(cell))?.ground ?? "grass";
   // A tool works on one layer. It paints its letter, or without one exchanges two cells.
   const mover = { layer: units, help: "Click or drag a unit to another tile." };
-  let tool = mover;
+  let tool = memory.tool ? { ...memory.tool, layer: memory.onTerrain ? terrain : units } : mover;
   let chosen = null;
 
   function changed() {
@@ -33,6 +33,10 @@ function mount({ art, kit, side, token, onChange }) {
     chosen = lift(cell) ? cell : null;
     draw();
   }
+  function cancel() {
+    chosen = null;
+    draw();
+  }
   function clear() {
     terrain.clear();
     units.clear();
@@ -40,9 +44,10 @@ function mount({ art, kit, side, token, onChange }) {
   }
   const lift = (cell) => !tool.letter && (tool.layer === terrain || units.has(cell));
 
-  function toolButton(name, content, option, kind = "") {
+  function toolButton(name, content, option, kind = "", label = name) {
     const pick = () => {
       [tool, chosen] = [option, null];
+      Object.assign(memory, { tool, onTerrain: tool.layer === terrain });
       draw();
     };
     const pressed = tool.layer === option.layer && tool.letter === option.letter;
@@ -50,7 +55,7 @@ function mount({ art, kit, side, token, onChange }) {
       class: kind,
       "data-key": name,
       title: name,
-      "aria-label": name,
+      "aria-label": label,
       "aria-pressed": pressed,
     });
   }
@@ -62,6 +67,7 @@ function mount({ art, kit, side, token, onChange }) {
       [picture, tally],
       { layer, letter, help: `${name}: ${help} Click a tile to put one there, or to take it away.` },
       "brush",
+      `${name} ${tally.textContent}`,
     );
   }
   function draw() {
@@ -105,7 +111,7 @@ function mount({ art, kit, side, token, onChange }) {
     );
   }
 
-  const bench = new Workbench(art, { ...SIZE, grounds: kit.grounds }, { tap, lift, drop: swap });
+  const bench = new Workbench(art, { ...SIZE, grounds: kit.grounds }, { tap, lift, drop: swap, cancel });
   draw();
   return bench.parts;
 }

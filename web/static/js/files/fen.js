@@ -1,14 +1,24 @@
 // The dialog in which a position is copied or pasted.
 
-import { chosenPlayers } from "../setups/new-game.js";
-import { ask, attempt } from "../shared/api.js";
+import { createGame, newId, openGame } from "../library/game-link.js";
+import { attempt } from "../shared/api.js";
 import { openDialog, problemLine } from "../shared/dialog.js";
 import { button, html } from "../shared/dom.js";
-import { newMatch } from "../shared/match.js";
+import { PERSON } from "../shared/players.js";
+
+const MAX_LENGTH = 10_000;
+
+/** A new game that nobody plays, of the kind and under the rules of the one on the table. */
+export const createStudy = ({ link }, details) =>
+  createGame({ source: link.id, players: [PERSON, PERSON], study: true, ...details });
 
 export function openFen(room, fen) {
-  const box = html("textarea", { rows: 4, "aria-label": "FEN", spellcheck: "false", autofocus: true }, fen);
-  const problem = problemLine();
+  const box = html(
+    "textarea",
+    { rows: 4, "aria-label": "FEN", spellcheck: "false", maxlength: MAX_LENGTH, autofocus: true },
+    fen,
+  );
+  const [problem, id] = [problemLine(), newId()];
   const copy = button("Copy", async () => {
     box.select();
     copy.textContent = await navigator.clipboard.writeText(box.value).then(
@@ -16,18 +26,18 @@ export function openFen(room, fen) {
       () => "Press Ctrl-C",
     );
   });
-  const play = () =>
-    attempt(problem, async () => {
-      const position = await ask("position", { game: room.game.name, fen: box.value });
-      room.start(newMatch({ fen: position.fen, players: chosenPlayers(room) }));
-    });
+  const study = () => attempt(problem, async () => openGame(await createStudy(room, { id, fen: box.value })));
   openDialog(
     "Position",
     "",
-    html("p", { class: "dim" }, "Copy this FEN, or paste another over it."),
+    html(
+      "p",
+      { class: "dim" },
+      "Copy this FEN, or paste another over it. The game on the table stays in your library.",
+    ),
     box,
     problem,
-    html("footer", {}, copy, button("Play from here", play, { class: "primary" })),
+    html("footer", {}, copy, button("Study it", study, { class: "primary" })),
   );
   box.select();
 }

@@ -1,68 +1,96 @@
 // Games on their way in and out: PGN files and the folders of runs.
 
-import { ask, attempt } from "../shared/api.js";
-import { closeDialog, openDialog, problemLine } from "../shared/dialog.js";
-import { button, html, put } from "../shared/dom.js";
-import { PERSON, nameOf, newMatch } from "../shared/match.js";
+import { openGame } from "../library/game-link.js";
+import { Refusal, ask, attempt } from "../shared/api.js";
+import { openDialog, problemLine } from "../shared/dialog.js";
+import { button, counted, html, redraw, sentence, toast } from "../shared/dom.js";
 
-export async function savePgn({ here, match, outcome }) {
-  const names = [0, 1].map((side) => nameOf(match, side));
-  const { pgn } = await ask("pgn/write", {
-    ...here,
-    moves: match.moves,
-    names,
-    result: outcome?.result ?? "*",
-    tags: match.tags,
-  });
+/** `which` is a game's { id }, or a search of the library. */
+export async function savePgn(which, name) {
+  const { pgn, count } = await ask("library/export", which);
+  if (!count) return toast("There is no game to export. One that is still being set up has no moves yet.");
   const href = URL.createObjectURL(new Blob([pgn], { type: "application/x-chess-pgn" }));
-  html("a", { href, download: `${here.game}.pgn` }).click();
+  html("a", { href, download: `${name}.pgn` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-// The last list stays, so that the next game of a run is two clicks away.
+// The last list stays, so that the next game of a run is two clicks away. Its source has a name, and
+// question(start, take), which lists a page, or takes "one" game or "all" into the library.
 let shelf = null;
 
-export function openLoad(room) {
+export function openLoad(catalogue, game) {
   const problem = problemLine();
   const list = html("div", { class: "shelf" });
-  const fetchPage = (source, start = 0) =>
+  const news = html("p", { class: "verdict", role: "status" });
+  const take = (number) =>
     attempt(problem, async () => {
-      shelf = { source, start, ...(await source(start)) };
-      if (shelf.games.length === 1 && !start) replay(room, shelf.games[0]);
-      else drawShelf();
+      shelf.seen = number;
+      openGame(await shelf.source.question(number, "one"));
     });
+  const takeAll = async (event) => {
+    event.target.setAttribute("aria-disabled", true);
+    news.textContent = "Adding them…";
+    const worked = await attempt(problem, async () => {
+      const { taken, refused } = await shelf.source.question(0, "all");
+      news.textContent = `${counted(taken, "game")} in your library.${refused ? ` ${refused} could not be read.` : ""}`;
+    });
+    if (!worked) news.textContent = "";
+    event.target.setAttribute("aria-disabled", false);
+  };
+  const turnTo = async (source, start = 0) => {
+    const seen = shelf?.source === source ? shelf.seen : null;
+    shelf = null;
+    news.textContent = "";
+    await attempt(problem, async () => (shelf = { source, start, seen, ...(await source.question(start, "")) }));
+    drawShelf();
+    if (start) list.scrollIntoView();
+    else list.closest(".body")?.scrollTo(0, 0);
+    if (shelf?.games.length === 1 && !start) await take(0);
+  };
+  const turn = (label, step) =>
+    button(label, () => turnTo(shelf.source, shelf.start + step * shelf.page), { "data-key": label });
   const drawShelf = () =>
-    put(
+    redraw(
       list,
       shelf && [
-        shelf.games.map((game, index) => drawEntry(game, shelf.start + index + 1, () => replay(room, game))),
         html(
-          "footer",
-          {},
-          shelf.start > 0 && button("Earlier", () => fetchPage(shelf.source, shelf.start - shelf.page)),
-          shelf.more && button("Later", () => fetchPage(shelf.source, shelf.start + shelf.page)),
+          "div",
+          { class: "spread" },
+          html("h3", {}, shelf.source.name),
+          button("Add all to the library", takeAll, { class: "link" }),
         ),
+        shelf.games.map((entry, index) => drawEntry(catalogue, entry, shelf.start + index, take)),
+        html("footer", {}, shelf.start > 0 && turn("Earlier", -1), shelf.more && turn("Later", 1)),
       ],
     );
-  const readFile = (file) => fetchPage((start) => ask(`pgn/read?game=${room.game.name}&start=${start}`, file));
-  const file = html("input", {
+  const readFile = (file) =>
+    turnTo({
+      name: file.name,
+      async question(start, taking) {
+        await file
+          .slice(0, 1)
+          .arrayBuffer()
+          .catch(() => {
+            throw new Refusal(`the file ${file.name} has changed or gone; choose it again`);
+          });
+        return ask(`pgn/read?game=${game.name}&start=${start}&take=${taking}`, file);
+      },
+    });
+  const chooser = html("input", {
     type: "file",
     "aria-label": "PGN file",
-    onchange: () => file.files[0] && readFile(file.files[0]),
+    onchange: () => chooser.files[0] && readFile(chooser.files[0]),
   });
-  const { runs } = room.catalogue;
+  const runButton = (name, run) =>
+    button(name, () => turnTo({ name, question: (start, taking) => ask("run", { run, start, take: taking }) }));
   openDialog(
     "Load a game",
     "wide",
     html("h3", {}, "From a PGN file"),
-    file,
+    chooser,
     html("h3", {}, "From a run"),
-    runs.length
-      ? html(
-          "div",
-          { class: "row" },
-          runs.map((name, run) => button(name, () => fetchPage((start) => ask("run", { run, start })))),
-        )
+    catalogue.runs.length
+      ? html("div", { class: "row" }, catalogue.runs.map(runButton))
       : html(
           "p",
           { class: "dim" },
@@ -71,39 +99,27 @@ export function openLoad(room) {
           ".",
         ),
     problem,
+    news,
     list,
   );
   drawShelf();
+  list.querySelector('[aria-current="true"]')?.scrollIntoView({ block: "center" });
 }
 
-function drawEntry({ names, result, moves, tags, error }, number, open) {
+function drawEntry({ games }, { game, names, result, moves, tags, ending, error }, index, take) {
+  const number = html("span", { class: "dim" }, index + 1);
   if (error)
-    return button([html("span", { class: "dim" }, number), html("span", { class: "problem" }, error)], null, {
-      class: "entry",
-      disabled: true,
-    });
+    return html("div", { class: "entry refused" }, number, html("span", { class: "problem" }, sentence(error)));
+  const isSeen = index === shelf.seen;
+  const { title } = games.find(({ name }) => name === game);
+  const details = [isSeen && "Just seen", title, counted(moves.length, "ply", "plies"), tags.Event, ending];
   return button(
     [
-      html("span", { class: "dim" }, number),
-      html(
-        "span",
-        {},
-        html("b", {}, names[0]),
-        " – ",
-        html("b", {}, names[1]),
-        html("small", {}, [tags.Event, tags.Termination].filter(Boolean).join(" · ")),
-      ),
-      html("span", { class: "dim" }, `${moves.length} ${moves.length === 1 ? "ply" : "plies"}`),
+      number,
+      html("span", {}, html("b", {}, names.join(" – ")), html("small", {}, details.filter(Boolean).join(" · "))),
       html("b", {}, result),
     ],
-    open,
-    { class: "entry" },
+    () => take(index),
+    { class: "entry", "aria-current": isSeen },
   );
-}
-
-function replay(room, { game, fen, moves, names, result, tags }) {
-  const verdict = result === "*" ? null : { result, ending: tags.Termination ?? "" };
-  const match = newMatch({ fen, moves, tags, verdict, players: names.map((name) => ({ ...PERSON, name })) });
-  closeDialog();
-  room.start({ ...match, ply: verdict ? 0 : moves.length }, game);
 }

@@ -1,48 +1,52 @@
 // The pieces that a player has won, and the choosing of the next.
 
-import { ask } from "../shared/api.js";
-import { openDialog } from "../shared/dialog.js";
-import { button, html, redraw } from "../shared/dom.js";
+import { ask, attempt } from "../shared/api.js";
+import { openDialog, problemLine } from "../shared/dialog.js";
+import { button, html, put, redraw } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
-import { loneSide } from "../shared/match.js";
+import { drawKey, drawPortrait } from "../shared/portrait.js";
 import { openNewGame } from "./new-game.js";
 
-/** Counts a won game, once however often it is reported. Says whether a prize can now be chosen. */
-export async function reportWin({ game }, match) {
-  const { id, setups, moves, players } = match;
-  const side = loneSide(match);
-  const { prizes } = await ask("collection/win", {
-    game: game.name,
-    id,
-    setups,
-    moves,
-    side,
-    level: players[1 - side].level,
-  });
-  return prizes.some((prize) => prize.affordable);
-}
-
 export async function openCollection(room) {
-  const game = room.game.name;
-  const content = html("div");
-  const claim = async (item) => draw(await ask("collection/claim", { game, item }));
-  const drawPrize = ({ item, piece, held, offer, needs, affordable }) =>
+  const [content, problem] = [html("div"), problemLine()];
+  const update = async (question, details) => {
+    if (await attempt(problem, async () => draw(await ask(question, { ...room.kind, ...details }))))
+      return room.link.refresh();
+    put(
+      content,
+      button("Try again", () => update("collection")),
+    );
+  };
+  const drawPrize = ({ item, piece, next, held, offer, needs, affordable }) =>
     html(
       "div",
-      { class: held ? "prize held" : "prize", title: piece.help },
-      room.art.piece(piece),
-      html("b", {}, item),
-      html("small", {}, held ? `Level ${held}` : [icon("lock"), "Locked"]),
-      affordable
-        ? button(offer, () => claim(item), { class: "primary", "aria-label": `${offer}: ${item}` })
-        : html("small", { class: "dim" }, !offer ? "Complete" : needs ? `Next: beat level ${needs}` : "Next: any win"),
+      { class: held ? "prize held" : "prize" },
+      drawPortrait(room.art, (affordable && next) || piece),
+      html(
+        "div",
+        {},
+        html("b", {}, item),
+        html("small", { class: "dim" }, held ? ` Level ${held}` : [" ", icon("lock"), "Locked"]),
+        html("p", {}, piece.look.role && `Replaces a ${piece.look.role}. `, ((affordable && next) || piece).help),
+        affordable
+          ? button(offer, () => update("collection/claim", { item, held }), {
+              class: "primary",
+              "aria-label": `${offer}: ${item}`,
+              "data-key": item,
+            })
+          : html(
+              "small",
+              { class: "dim" },
+              !offer ? "Complete" : needs ? `Next: beat level ${needs}` : "Next: any win",
+            ),
+      ),
     );
   const draw = ({ prizes, wins }) =>
     redraw(
       content,
       html(
         "p",
-        {},
+        { role: "status" },
         wins.length
           ? [
               html("b", {}, `You have ${wins.length === 1 ? "a win" : `${wins.length} wins`} to spend`),
@@ -50,20 +54,13 @@ export async function openCollection(room) {
             ]
           : "The standard set is always yours. Each collection game that you win against the engine earns you a piece or an upgrade.",
       ),
+      drawKey(),
       [...new Set(prizes.map((prize) => prize.group))].map((group) => [
         html("h3", {}, group),
         html("div", { class: "prizes" }, prizes.filter((prize) => prize.group === group).map(drawPrize)),
       ]),
     );
-  draw(await ask("collection", { game }));
-  openDialog(
-    "Your collection",
-    "wide",
-    content,
-    html(
-      "footer",
-      {},
-      button("Play a collection game", () => openNewGame(room, { mode: "white", start: "collection" })),
-    ),
-  );
+  await update("collection");
+  const play = button("Play a collection game", () => openNewGame(room, { mode: "white", start: "collection" }));
+  openDialog("Your collection", "wide", problem, content, html("footer", {}, play));
 }

@@ -40,7 +40,7 @@ export function exchange(map, a, b) {
   }
 }
 
-/** A board on which one player sets up. Ranks from `open` upwards are behind a screen. */
+/** A board on which one player sets up. Ranks from `open` upwards are behind a screen, which takes the room of one. */
 export class Workbench {
   constructor(art, { files, ranks, open = ranks, grounds, mirrored = false }, gestures) {
     Object.assign(this, { files, ranks, open, grounds, mirrored, board: new Board(art), tools: html("div") });
@@ -50,7 +50,7 @@ export class Workbench {
         this.board.floating,
         html(
           "div",
-          { class: "screen", style: { height: `${100 * (1 - open / ranks)}%` } },
+          { class: "screen", style: { height: `${100 / (open + 1)}%` } },
           "Your opponent sets up behind this screen",
         ),
       );
@@ -65,7 +65,7 @@ export class Workbench {
     );
     this.board.draw({
       columns: files.map((file) => cellName(file, 0)[0]),
-      rows: count(this.ranks).map((y) => y + 1),
+      rows: count(Math.min(this.ranks, this.open + 1)).map((y) => (y < this.open ? y + 1 : "")),
       cells,
       grounds: this.grounds,
       pieces,

@@ -1,167 +1,173 @@
-// The screen where setups are made. A game's editor.js gives the steps; checking, suggesting and saving are done here.
+// The screen where setups are made, or a position. It leads each person through each step while the engines choose.
+// A game's editor.js gives the steps; checking, undoing, suggesting and saving are done for it.
 //
-// A step is { title, help, open, mount, adopt }. In an `open` one the other player's setup may be seen.
-// mount({ art, kit, side, token, other, owned, onChange }) returns { board, tools }, and calls onChange with each new token.
-// adopt(current, offered), if there is one, says what to take from a suggested or saved setup.
+// A step is { title, help, open, mount, adopt, adopted }. In an `open` one the other player's setup may be seen.
+// mount({ art, kit, side, token, other, owned, memory, onChange }) returns { board, tools }, and calls onChange with each
+// new token. It is called afresh after an undo, with the same `memory`, an object for it to keep its tool in.
+// adopt(current, offered), if there is one, says what to take from another setup, and `adopted` tells the person so.
 
-import { ask, attempt } from "../shared/api.js";
-import { PLAYERS, button, html, put, toast } from "../shared/dom.js";
+import { Refusal, ask } from "../shared/api.js";
+import { importScript } from "../shared/artwork.js";
+import { closeDialog } from "../shared/dialog.js";
+import { PLAYERS, button, html, put, recoverFocus, sentence, toast } from "../shared/dom.js";
 import { askEngine, seatOf, stopEngines } from "../shared/engines.js";
-import { isEngine, newMatch } from "../shared/match.js";
-import { remember } from "../shared/memory.js";
-import { openRules } from "../shared/rules.js";
+import { isEngine } from "../shared/players.js";
+import { EditorTurn } from "./editor-turn.js";
 import * as plainEditor from "./plain-editor.js";
-import { savedSetups } from "./saved-setups.js";
-
-const loadEditor = async (game) =>
-  game.files.includes("editor.js") ? import(`../../games/${game.name}/editor.js`) : plainEditor;
-
-export const forgetDraft = (game) => remember(`setup.${game}`, null);
+import { positionStep } from "./position-editor.js";
 
 export class SetupScreen {
-  /** A draft is plain data, so that it can be remembered: the setups so far, and how many turns at the editor are over. */
-  constructor(room, { players, collecting, tokens = [null, null], turn = 0 }) {
-    Object.assign(this, { room, draft: { players, collecting, tokens, turn }, closed: false });
+  static async load(room) {
+    const { game, kind, link } = room;
+    const { draft, players } = link.saved;
+    if (draft.kind === "position") {
+      const step = game.editable ? positionStep : plainEditor.fenStep;
+      const [{ token }, { palette }] = await Promise.all([
+        ask("sketch/from-fen", { ...kind, fen: "startpos" }),
+        ask("sketch/palette", { ...kind, token: draft.tokens[0] }),
+      ]);
+      return new SetupScreen(room, [{ step, side: 0 }], { kit: { palette }, first: [token] });
+    }
+    const [{ steps }, supplies] = await Promise.all([
+      game.files.includes("editor.js") ? importScript(game, "editor.js") : plainEditor,
+      ask("setup/kit", { ...kind, collecting: draft.kind === "collection" }),
+    ]);
+    const people = [0, 1].filter((side) => !isEngine(players[side]));
+    return new SetupScreen(
+      room,
+      steps.flatMap((step) => people.map((side) => ({ step, side }))),
+      supplies,
+    );
+  }
+
+  /** `supplies` are the editor's kit, what the player owns, and the token that each side starts from. */
+  constructor(room, turns, supplies) {
+    Object.assign(this, { room, link: room.link, turns, supplies, choosing: new Set() });
+    this.present = null; // the side whose player is at the screen
+    this.editor = null;
     this.element = html("div", { class: "table setup" });
   }
 
+  start() {
+    this.link.start({ onUpdate: () => this.update(), onBusy: (busy) => this.element.setAttribute("aria-busy", busy) });
+  }
+
   close() {
-    this.closed = true;
+    this.link.close();
     stopEngines();
   }
 
-  /** Leads each person through each step, while the engines choose, and then starts the game. */
-  async run() {
-    const { room, draft } = this;
-    const { players, collecting, tokens } = draft;
-    const game = room.game.name;
-    const people = [0, 1].filter((side) => !isEngine(players[side]));
-    const [{ steps }, { kit, owned, first }] = await Promise.all([
-      loadEditor(room.game),
-      ask("setup/kit", { game, collecting }),
-    ]);
-    if (this.closed) return;
-    Object.assign(this, { kit, owned });
-    const chosen = players.map(async (player, side) => {
-      tokens[side] ??= isEngine(player) ? await this.chooseFor(side) : first[side];
-      this.keep();
-    });
-    const turns = steps.flatMap((step) => people.map((side) => ({ step, side })));
-    for (const { step, side } of turns.slice(draft.turn)) {
-      if (step.open) await chosen[1 - side];
-      else if (people.length > 1) await this.handOver(side);
-      await this.edit(step, side, step.open ? tokens[1 - side] : null);
-      draft.turn += 1;
-      this.keep();
+  press(key) {
+    return this.editor?.press(key);
+  }
+
+  get draft() {
+    return this.link.saved.draft;
+  }
+
+  update() {
+    const { draft, link, turns } = this;
+    if (!draft) return this.room.reopen();
+    const sides = draft.kind === "position" ? [0] : [0, 1];
+    const missing = sides.filter((side) => draft.tokens[side] === null);
+    if (!link.trouble) missing.forEach((side) => this.choose(side));
+    const { step, side } = turns[draft.turn] ?? {};
+    const isShared = new Set(turns.map((turn) => turn.side)).size > 1;
+    if (!step) return this.begin(missing);
+    if (isShared && this.present !== side) return this.handOver(side);
+    if (missing.includes(side) || (step.open && missing.length)) return this.wait("The setups are being chosen…");
+    if (this.editor?.turn !== draft.turn) {
+      Object.assign(this, { curtain: null, editor: new EditorTurn(this, draft.turn) });
+      put(this.element, this.editor.parts);
+      this.editor.heading.focus({ preventScroll: true });
     }
-    put(this.element, html("div", { class: "curtain" }, html("h2", {}, "Laying out the board…")));
-    await Promise.all(chosen);
-    const { fen } = await ask("setup/join", { game, setups: tokens });
-    if (!this.closed) room.start(newMatch({ fen, players, setups: collecting ? tokens : null }));
+    this.editor.update();
   }
 
-  keep() {
-    if (!this.closed) remember(`setup.${this.room.game.name}`, this.draft);
-  }
-
-  async chooseFor(side) {
-    const { game } = this.room;
-    const player = this.draft.players[side];
+  async choose(side) {
+    const { link, room, choosing } = this;
+    const player = link.saved.players[side];
+    let token = this.supplies.first[side];
+    if (choosing.has(side)) return;
+    choosing.add(side);
     try {
-      return (await askEngine(seatOf(side), { job: "setup", game: game.name, side, ...player })).setup;
+      if (isEngine(player))
+        token = (await askEngine(seatOf(side), { job: "setup", ...room.kind, side, ...player })).setup;
     } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      if (error.temporary) {
+        choosing.delete(side);
+        link.trouble = error.message;
+        return this.update();
+      }
       toast(`${PLAYERS[side]} gets the standard setup: ${error.message}`);
-      return game.setups[side];
     }
+    await link.change("offer", { side, token });
+    choosing.delete(side);
+  }
+
+  /** The same person's turn before this one, or -1. */
+  turnBefore(turn) {
+    return this.turns.findLastIndex(({ side }, index) => index < turn && side === (this.turns[turn]?.side ?? side));
+  }
+
+  goToTurn(to) {
+    const { turn } = this.draft;
+    this.refusal = null;
+    return this.link.change("go_to_turn", { turn, to, afresh: to < turn && !this.turns[to].step.open });
+  }
+
+  async begin(missing) {
+    const { link, draft } = this;
+    if (this.refusal) {
+      const back = this.turnBefore(draft.turn);
+      const retry = () => {
+        this.refusal = null;
+        link.refresh();
+      };
+      const ways = [["Try again", retry], back >= 0 && ["Back to the editor", () => this.goToTurn(back)]];
+      return this.drawCurtain("The game cannot begin", sentence(this.refusal.message), ways);
+    }
+    this.wait("Laying out the board…");
+    if (missing.length || link.trouble || this.beginning) return;
+    this.beginning = true;
+    this.refusal = await link.change("begin");
+    this.beginning = false;
+    if (this.refusal && !link.closed) this.update();
+  }
+
+  wait(headline) {
+    const { link } = this;
+    if (link.trouble)
+      this.drawCurtain("The game is held up", sentence(link.trouble), [["Try again", () => link.refresh()]]);
+    else this.drawCurtain(headline, "", []);
   }
 
   handOver(side) {
-    return new Promise((done) => {
-      const ready = button(`I am ${PLAYERS[side]}`, done, { class: "primary" });
-      put(
-        this.element,
-        html(
-          "div",
-          { class: "curtain" },
-          html("span", { class: `swatch side-${side}` }),
-          html("h2", {}, `${PLAYERS[side]}'s turn to set up`),
-          html("p", {}, `Setups are secret. ${PLAYERS[1 - side]}, look away!`),
-          ready,
-          button("Cancel", () => this.room.resumeMatch(), { class: "link" }),
-        ),
-      );
-      ready.focus();
-    });
+    const arrive = () => {
+      this.present = side;
+      this.update();
+    };
+    const words = `Setups are secret. ${PLAYERS[1 - side]}, look away!`;
+    this.drawCurtain(`${PLAYERS[side]}'s turn to set up`, words, [[`I am ${PLAYERS[side]}`, arrive]], side);
   }
 
-  /** One turn at the editor, which lasts until the person is done. */
-  edit(step, side, other) {
-    const { room, kit, owned, draft } = this;
-    const { collecting, tokens, turn } = draft;
-    const game = room.game.name;
-    const [stage, tools] = [html("section", { class: "stage" }), html("section", { class: "card tools" })];
-    const verdict = html("p", { class: "problem verdict", role: "status" });
-    const done = button("Done", null, { class: "primary" });
-    const onChange = async (changed) => {
-      if (draft.turn !== turn) return; // a suggestion that came too late
-      tokens[side] = changed;
-      this.keep();
-      done.disabled = true;
-      const finding = html("p");
-      const legal = await attempt(finding, () => ask("setup/check", { game, token: changed, collecting }));
-      if (tokens[side] !== changed) return;
-      done.disabled = !legal;
-      verdict.classList.toggle("problem", !legal);
-      verdict.textContent = legal ? "This setup is legal." : finding.textContent;
-    };
-    const mount = (fresh) => {
-      const editor = step.mount({ art: room.art, kit, side, token: fresh, other, owned, onChange });
-      put(stage, html("div", { class: "arena" }, editor.board));
-      put(tools, editor.tools);
-      onChange(fresh);
-    };
-    const adopt = (offered) => mount(step.adopt?.(tokens[side], offered) ?? offered);
-    const suggest = async () =>
-      adopt(
-        (await (collecting ? ask("collection/suggest", { game }) : askEngine("coach", { job: "setup", game, side })))
-          .setup,
-      );
-    mount(tokens[side]);
-    const heading = html("h2", { tabindex: -1 }, `${PLAYERS[side]}: ${step.title}`);
+  drawCurtain(headline, words, ways, side) {
+    if (this.curtain === headline + words) return;
+    Object.assign(this, { curtain: headline + words, editor: null });
+    closeDialog();
     put(
       this.element,
-      stage,
       html(
-        "aside",
-        { class: "panel" },
-        html(
-          "section",
-          { class: "card status" },
-          html(
-            "div",
-            { class: "spread" },
-            heading,
-            button("Rules", () => openRules(room), { class: "link" }),
-          ),
-          html("p", {}, step.help),
-        ),
-        tools,
-        html(
-          "section",
-          { class: "card finish" },
-          verdict,
-          html(
-            "div",
-            { class: "files" },
-            done,
-            button("Suggest", suggest),
-            button("Saved", () => savedSetups(room.game, tokens[side], adopt)),
-            button("Cancel", () => room.resumeMatch()),
-          ),
-        ),
+        "div",
+        { class: "curtain" },
+        side !== undefined && html("span", { class: `swatch side-${side}` }),
+        html("h1", {}, headline),
+        html("p", { role: "status" }, words),
+        ways.filter(Boolean).map(([label, action], index) => button(label, action, { class: index ? "" : "primary" })),
+        html("a", { href: "#" }, "Finish later"),
       ),
     );
-    heading.focus({ preventScroll: true });
-    return new Promise((resolve) => done.addEventListener("click", resolve));
+    recoverFocus();
   }
 }

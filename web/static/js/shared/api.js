@@ -1,9 +1,16 @@
 // The server's questions and answers.
 
-/** Something to tell the user, as opposed to a fault in the page. */
-export class Refusal extends Error {}
+import { sentence } from "./dom.js";
 
-export const GONE = "The server does not answer. Start “tilefish serve” again; your game is kept.";
+/** Something to tell the user, as opposed to a fault in the page. After a temporary one the same request may work. */
+export class Refusal extends Error {
+  constructor(message, temporary = false) {
+    super(message);
+    this.temporary = temporary;
+  }
+}
+
+export const GONE = "The server does not answer. Start “tilefish serve” again; your games are kept.";
 
 /** Posts an object, or a file as it is. */
 export async function ask(question, body = {}) {
@@ -15,9 +22,9 @@ export async function ask(question, body = {}) {
     });
     answer = await response.json();
   } catch {
-    throw new Refusal(GONE);
+    throw new Refusal(GONE, true);
   }
-  if (answer.error) throw new Refusal(answer.error);
+  if (answer.error) throw new Refusal(answer.error, answer.temporary);
   return answer;
 }
 
@@ -29,7 +36,7 @@ export async function attempt(element, action) {
     return true;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    element.textContent = error.message;
+    element.textContent = sentence(error.message);
     return false;
   }
 }

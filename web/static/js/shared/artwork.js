@@ -1,8 +1,10 @@
 // A game's artwork, or plain artwork where it has none. The server shows a game's web folder at static/games/NAME/.
 //
 // art.js may export drawPiece(piece) and drawGround(key), which return SVG nodes for a square of 100 by 100,
-// and `examples`: for each line of the primer, pieces to show before it.
+// and `examples`: for each line of the primer, pieces to show before it. pieceOfMove(text, side) may give
+// a piece to show beside a move's text.
 
+import { GONE, Refusal } from "./api.js";
 import { html, svg } from "./dom.js";
 
 const plainArt = {
@@ -12,6 +14,7 @@ const plainArt = {
   ],
   drawGround: () => null,
   examples: [],
+  pieceOfMove: () => null,
 };
 
 const loading = new Map();
@@ -21,10 +24,17 @@ export function loadArt(game) {
   return loading.get(game.name);
 }
 
+/** One of a game's scripts. The browser's error does not tell a fault in it from a server that is away. */
+export const importScript = (game, name) =>
+  import(`../../games/${game.name}/${name}`).catch(async (error) => {
+    const isServed = await fetch(`static/games/${game.name}/${name}`).then(Boolean, () => false);
+    throw new Refusal(isServed ? `${game.title}'s ${name} failed: ${error.message}` : GONE, true);
+  });
+
 async function load(game) {
-  const { drawPiece, drawGround, examples } = {
+  const { drawPiece, drawGround, examples, pieceOfMove } = {
     ...plainArt,
-    ...(game.files.includes("art.js") && (await import(`../../games/${game.name}/art.js`))),
+    ...(game.files.includes("art.js") && (await importScript(game, "art.js"))),
   };
   if (game.files.includes("style.css")) {
     const href = `static/games/${game.name}/style.css`;
@@ -33,10 +43,12 @@ async function load(game) {
     );
   }
   const square = (name, nodes) => svg("svg", { class: name, viewBox: "0 0 100 100", "aria-hidden": true }, nodes);
+  const piece = (piece) => square(`piece side-${piece.side}`, drawPiece(piece));
   return {
     name: game.name,
     examples,
-    piece: (piece) => square(`piece side-${piece.side}`, drawPiece(piece)),
+    piece,
+    movePicture: ({ text, side }) => [pieceOfMove(text, side)].filter(Boolean).map(piece),
     ground: (key) => square("ground", drawGround(key)),
   };
 }

@@ -1,8 +1,10 @@
 // Draws a view's cells and pieces. Whatever can be clicked has a data-target.
 
-import { PLAYERS, calm, findTarget, html, put, redraw, svg } from "./dom.js";
+import { PLAYERS, calm, findTarget, html, put, recoverFocus, redraw, svg } from "./dom.js";
 
-const ARROW_KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+export const ARROW_KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+const contents = new WeakMap(); // what each cell shows
 
 export class Board {
   constructor(art) {
@@ -29,39 +31,56 @@ export class Board {
   draw(view, flipped = false) {
     const [width, height] = [view.columns.length, view.rows.length];
     const spot = ({ x, y }) => (flipped ? [width - 1 - x, y] : [x, height - 1 - y]);
+    this.height = height;
     this.spots = new Map(view.cells.map((cell) => [cell.name, spot(cell)]));
     this.element.hidden = !view.cells.length;
     this.element.style.setProperty("--columns", width);
     this.element.style.setProperty("--rows", height);
     this.overlay.setAttribute("viewBox", `0 0 ${width} ${height}`);
+    const hadFocus = this.cells.contains(document.activeElement);
+    const frame = JSON.stringify([view.columns, view.rows, flipped]);
     const names = (labels, reversed) =>
       (reversed ? labels.toReversed() : labels).map((label) => html("span", {}, label));
-    put(this.columns, names(view.columns, flipped));
-    put(this.rows, names(view.rows, !flipped));
+    if (frame !== this.frame) {
+      put(this.columns, names(view.columns, flipped));
+      put(this.rows, names(view.rows, !flipped));
+    }
+    const shape = frame + [...this.spots.keys()];
+    if (shape !== this.shape)
+      redraw(
+        this.cells,
+        view.cells.map(({ name }) => this.emptyCell(name)),
+      );
+    Object.assign(this, { frame, shape });
     const pieces = new Map(view.pieces.map((piece) => [piece.place, piece]));
-    redraw(
-      this.cells,
-      view.cells.map((cell) => this.drawCell(cell, view.grounds[cell.ground], pieces.get(cell.name))),
+    view.cells.forEach((cell, index) =>
+      this.fill(this.cells.children[index], cell, view.grounds[cell.ground], pieces.get(cell.name)),
     );
     this.rove(findTarget(this.cells, this.entry ?? "") ?? this.cells.firstChild);
+    if (hadFocus) recoverFocus();
   }
 
-  drawCell(cell, ground, piece) {
-    const [column, row] = this.spots.get(cell.name);
-    const label = [cell.name, ground.name, piece && `${PLAYERS[piece.side]} ${piece.name}`].filter(Boolean).join(", ");
-    const attributes = {
+  emptyCell(name) {
+    const [column, row] = this.spots.get(name);
+    return html("button", {
       type: "button",
-      class: `cell ground-${cell.ground}`,
       tabindex: -1,
-      "data-target": cell.name,
-      "aria-label": label,
-    };
-    return html(
-      "button",
-      { ...attributes, style: { "grid-area": `${row + 1} / ${column + 1}` } },
-      this.art.ground(cell.ground),
-      piece && this.art.piece(piece),
+      "data-target": name,
+      style: { "grid-area": `${row + 1} / ${column + 1}` },
+    });
+  }
+
+  /** Only the cells that have changed are drawn again, which keeps a move quick on a phone. */
+  fill(element, cell, ground, piece) {
+    const content = JSON.stringify([cell.ground, piece]);
+    if (contents.get(element) === content) return;
+    contents.set(element, content);
+    element.className = `cell ground-${cell.ground}`;
+    element.setAttribute(
+      "aria-label",
+      [cell.name, ground.name, piece && `${PLAYERS[piece.side]} ${piece.name}`].filter(Boolean).join(", "),
     );
+    put(element, this.art.ground(cell.ground), piece && this.art.piece(piece));
   }
 
   /** The middle of a cell in the overlay's units, which are cells. */
@@ -107,6 +126,7 @@ export class Board {
 export function markTargets(root, marks) {
   for (const element of root.querySelectorAll("[data-target]")) {
     const words = marks.get(element.dataset.target) ?? [];
+    if (element.dataset.mark === words.join(" ")) continue;
     element.dataset.mark = words.join(" ");
     element.setAttribute("aria-pressed", words.includes("selected"));
     if (words.includes("legal")) element.setAttribute("aria-description", "legal move");

@@ -13,7 +13,7 @@ function connect() {
     socket.onmessage = (event) => hear(JSON.parse(event.data));
     socket.onclose = () => {
       opened = null;
-      for (const job of jobs.values()) job.reject(new Refusal(GONE));
+      for (const job of jobs.values()) job.reject(new Refusal(GONE, true));
       jobs.clear();
     };
   });

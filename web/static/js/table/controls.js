@@ -1,49 +1,76 @@
-// The buttons beside the board.
+// The table's buttons: the toolbar, the game's menu, and the tabs of a screen that has room for one card at a time.
 
-import { openFen } from "../files/fen.js";
+import { createStudy, openFen } from "../files/fen.js";
 import { openLoad, savePgn } from "../files/files.js";
+import { openGame } from "../library/game-link.js";
 import { openCollection } from "../setups/collection.js";
 import { openNewGame } from "../setups/new-game.js";
-import { button, html, redraw } from "../shared/dom.js";
-import { icon } from "../shared/icons.js";
-import { isEngine, undoPoint } from "../shared/match.js";
+import { button, enable, html } from "../shared/dom.js";
+import { icon, iconButton } from "../shared/icons.js";
+import { recallInTab, rememberInTab } from "../shared/memory.js";
+import { isEngine } from "../shared/players.js";
+
+const TABS = { moves: "Moves", lines: "Best lines", help: "Help", menu: "Game" };
 
 export class Controls {
   constructor(table) {
-    const { room } = table;
+    const { room, link } = table;
+    const step = (name, label, distance) =>
+      iconButton(name, label, () => table.step(distance), { "data-repeats": true });
+    const tool = (name, label) => button([icon(name), html("span", {}, label)], () => table[name](), { title: label });
+    const fen = () => (table.preview?.position ?? link.position).fen;
+    const edit = async () => openGame(await createStudy(room, { draft: "position", fen: fen() }));
     this.table = table;
-    this.element = html("div", { class: "controls" });
-    this.files = html(
+    this.undo = tool("undo", "Undo");
+    this.redo = tool("redo", "Redo");
+    this.hint = tool("hint", "Hint");
+    this.resign = button("Resign", () => table.resign());
+    this.toolbar = html(
       "div",
-      { class: "files" },
+      { class: "toolbar" },
+      html(
+        "div",
+        { class: "steps" },
+        step("first", "To the start", -Infinity),
+        step("back", "Back", -1),
+        step("forward", "Forward", 1),
+        step("last", "To the end", Infinity),
+      ),
+      html("div", { class: "controls" }, this.undo, this.redo, this.hint, tool("flip", "Flip")),
+    );
+    this.menu = html(
+      "section",
+      { class: "menu" },
       button("New game", () => openNewGame(room), { class: "primary" }),
+      this.resign,
+      button("Edit board", edit, { title: "Set up a position, starting from this one" }),
+      button("FEN", () => openFen(room, fen()), { title: "Copy or paste a position" }),
+      button("Export", () => savePgn({ id: link.id }, room.game.name), { title: "Save a copy as PGN" }),
+      button("Load", () => openLoad(room.catalogue, room.game), { title: "Load a PGN file, or the games of a run" }),
       room.game.collects && button("Collection", () => openCollection(room)),
-      button("FEN", () => openFen(room, table.position.fen), { title: "Copy or paste a position" }),
-      button("Save", () => savePgn(table), { title: "Save the game as PGN" }),
-      button("Load", () => openLoad(room), { title: "Load a PGN file, or the games of a run" }),
+      html("a", { class: "button", href: "#" }, "All games"),
+    );
+    this.tab = recallInTab("tab") ?? "moves";
+    this.tabs = html(
+      "div",
+      { class: "tabs" },
+      Object.entries(TABS).map(([name, label]) => button(label, () => this.openTab(name), { value: name })),
     );
   }
 
+  openTab(name) {
+    this.tab = this.table.element.dataset.tab = name;
+    rememberInTab("tab", name === "menu" ? "moves" : name);
+    this.table.stage.select([]);
+    this.draw();
+  }
+
   draw() {
-    const { table } = this;
-    const { match, position } = table;
-    const control = (name, label, action, enabled, key = name) =>
-      button([icon(name), label], action, { disabled: !enabled, "data-key": key });
-    const watching = match.players.every(isEngine);
-    redraw(
-      this.element,
-      control("undo", "Undo", () => table.undo(), match.verdict || undoPoint(match, position.record) >= 0),
-      control("hint", "Hint", () => table.hint(), table.mayMove),
-      control("flip", "Flip", () => table.flip(), true),
-      watching
-        ? control(
-            match.paused ? "play" : "pause",
-            match.paused ? "Resume" : "Pause",
-            () => table.togglePause(),
-            !table.outcome,
-            "pause",
-          )
-        : control("resign", "Resign", () => table.resign(), table.atEnd && !table.over),
-    );
+    const { saved, mayUndo, mayRedo, mayMove } = this.table;
+    enable(this.undo, mayUndo);
+    enable(this.redo, mayRedo);
+    enable(this.hint, mayMove);
+    enable(this.resign, !(saved.outcome || saved.study || saved.players.every(isEngine)));
+    for (const tab of this.tabs.children) tab.setAttribute("aria-current", tab.value === this.tab);
   }
 }

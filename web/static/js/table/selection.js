@@ -24,9 +24,9 @@ export class Selection {
     return this.following([...this.path, target]).length > 0;
   }
 
-  /** The keys of the view's choices that may be clicked next. */
-  get choices() {
-    const next = this.following(this.path).map((move) => move.clicks[this.path.length]);
+  /** The keys of the view's choices that may be clicked after a path. */
+  choicesAfter(path) {
+    const next = this.following(path).map((move) => move.clicks[path.length]);
     return [...new Set(next)].filter((target) => target in this.view.choices);
   }
 

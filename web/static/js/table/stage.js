@@ -4,18 +4,21 @@ import { Board, markTargets } from "../shared/board.js";
 import { PLAYERS, findTarget, html, put, redraw, svg } from "../shared/dom.js";
 import { listen } from "../shared/gestures.js";
 import { arrow, drawEffects, playEffects, trail } from "./overlay.js";
+import { drawChoice, drawPicker } from "./picker.js";
 import { Selection } from "./selection.js";
 
 export class Stage {
   /** `onMove(text, dragged)` hears a finished move, and `onSelect(place)` what is being looked at. */
-  constructor(art, gauge, { onMove, onSelect }) {
-    Object.assign(this, { art, onMove, onSelect, board: new Board(art) });
-    this.bars = [html("div", { class: "player" }), html("div", { class: "player" })];
+  constructor(art, gauge, clocks, { onMove, onSelect }) {
+    Object.assign(this, { art, clocks, onMove, onSelect, board: new Board(art) });
+    this.bars = ["far", "near"].map((end) => html("div", { class: `player ${end}` }));
+    this.reserves = ["far", "near"].map((end) => html("div", { class: `reserve ${end}` }));
+    this.board.element.append(...this.reserves);
     this.loose = html("div", { class: "loose-choices" });
     this.pointers = svg("g");
     this.element = html(
       "section",
-      { class: "stage", onkeydown: (event) => event.key === "Escape" && this.select([]) },
+      { class: "stage" },
       this.bars[0],
       html("div", { class: "arena" }, gauge, this.board.element, this.loose),
       this.bars[1],
@@ -24,6 +27,7 @@ export class Stage {
       tap: (target, byKeyboard) => this.click(target, { byKeyboard }),
       lift: (target) => this.lift(target),
       drop: (from, to) => to && this.selection.continues(to) && this.click(to, { dragged: true }),
+      cancel: () => this.select([]),
       hover: (target) => this.selection && this.drawPointers(target),
     });
   }
@@ -37,7 +41,10 @@ export class Stage {
       const side = flipped ? index : 1 - index;
       bar.classList.toggle("to-move", side === turn);
       redraw(bar, this.drawPlayer(side, players[side]));
+      redraw(this.reserves[index], this.drawReserve(side));
     });
+    // The room for reserves stays once it has been needed, so that the board does not shift.
+    if (this.reserves.some((reserve) => reserve.firstChild)) this.board.element.classList.add("flanked");
     this.select([]);
   }
 
@@ -47,12 +54,22 @@ export class Stage {
 
   /** Points at a move, or with null at none. */
   advise(text) {
-    this.advice = this.view.moves.find((move) => move.text === text);
+    const advice = this.view.moves.find((move) => move.text === text) ?? null;
+    if (advice === this.advice) return;
+    this.advice = advice;
     this.select(this.selection.path);
   }
 
   drawPlayer(side, { name, note }) {
-    const reserve = this.view.pieces.filter((piece) => piece.side === side && !this.board.spots.has(piece.place));
+    return [
+      html("span", { class: `swatch side-${side}`, title: PLAYERS[side] }),
+      html("span", { class: "who" }, html("b", {}, name), html("small", {}, note)),
+      html("span", { class: "facts" }, this.view.facts.filter((fact) => fact.side === side).map(drawFact)),
+      this.clocks[side],
+    ];
+  }
+
+  drawReserve(side) {
     const slot = (piece) =>
       html(
         "button",
@@ -64,12 +81,7 @@ export class Stage {
         },
         this.art.piece(piece),
       );
-    return [
-      html("span", { class: `swatch side-${side}`, title: PLAYERS[side] }),
-      html("span", { class: "who" }, html("b", {}, name), html("small", {}, note)),
-      html("span", { class: "facts" }, this.view.facts.filter((fact) => fact.side === side).map(drawFact)),
-      reserve.length > 0 && html("span", { class: "reserve" }, reserve.map(slot)),
-    ];
+    return this.view.pieces.filter((piece) => piece.side === side && !this.board.spots.has(piece.place)).map(slot);
   }
 
   click(target, { byKeyboard, dragged }) {
@@ -105,33 +117,17 @@ export class Stage {
     this.onSelect(path[0]);
   }
 
-  /** Choices open on the cell that was clicked last, or under the board if there is none. */
+  /** Choices open at the cell that was clicked last. Those that need no cell, such as a pass, are always on offer. */
   drawChoices() {
-    const choices = this.selection.choices.map((target) => ({ target, ...this.view.choices[target] }));
-    const cell = this.selection.path.findLast((name) => this.board.spots.has(name));
-    const buttons = choices.map(({ target, label, piece, offset }) =>
-      html(
-        "button",
-        {
-          type: "button",
-          class: piece ? "choice pictured" : "choice",
-          "data-target": target,
-          "aria-label": label,
-          title: label,
-          style: offset ? { "--dx": offset[0], "--dy": -offset[1] } : {},
-        },
-        piece ? this.art.piece(piece) : label,
-      ),
+    const { selection, board } = this;
+    const after = (path) => selection.choicesAfter(path).map((target) => ({ target, ...this.view.choices[target] }));
+    const cell = selection.path.findLast((name) => board.spots.has(name));
+    const next = after(selection.path);
+    put(board.floating, cell && next.length > 0 && drawPicker(board, cell, next));
+    redraw(
+      this.loose,
+      (!cell && next.length ? next : after([])).map((choice) => drawChoice(this.art, choice)),
     );
-    const [x, y] = cell ? this.board.middle(cell) : [];
-    const shape = choices.every((choice) => choice.offset) ? "compass" : "strip";
-    put(
-      this.board.floating,
-      cell &&
-        buttons.length > 0 &&
-        html("div", { class: `picker ${shape}`, style: { "--x": x, "--y": y, "--count": buttons.length } }, buttons),
-    );
-    redraw(this.loose, !cell && buttons);
   }
 
   drawPointers(hovered) {

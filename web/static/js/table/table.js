@@ -1,184 +1,248 @@
-// The screen where a game is played: it keeps the match, asks the server what it looks like, and lets engines move.
+// The screen where a game is played or studied. It shows what the library has, and turns clicks into changes.
 
-import { reportWin } from "../setups/collection.js";
-import { Refusal, ask } from "../shared/api.js";
-import { PLAYERS, html } from "../shared/dom.js";
-import { askEngine, seatOf, stopEngines } from "../shared/engines.js";
-import { isEngine, loneSide, nameOf, noteOf, playMove, undoPoint, winnerOf } from "../shared/match.js";
-import { remember } from "../shared/memory.js";
+import { createGame, openGame } from "../library/game-link.js";
+import { usualOpponent } from "../setups/new-game.js";
+import { ask } from "../shared/api.js";
+import { html, toast } from "../shared/dom.js";
+import { stopEngines } from "../shared/engines.js";
+import { recallInTab, rememberInTab } from "../shared/memory.js";
+import { PERSON, isEngine, loneSide, noteOf } from "../shared/players.js";
 import { Analysis } from "./analysis.js";
 import { Controls } from "./controls.js";
 import { Inspector } from "./inspector.js";
 import { MoveList } from "./move-list.js";
+import { Referee } from "./referee.js";
 import { Stage } from "./stage.js";
 import { Status } from "./status.js";
+import { lineAfter, movesTo, pathTo, siblingsOf, wasPlayed } from "./tree.js";
 
 export class Table {
-  /** `room` is the game, its artwork and the server's catalogue, and `room.start(match)` opens another table. */
-  constructor(room, match) {
-    Object.assign(this, { room, match, visit: 0 });
+  constructor(room) {
+    const { link } = room;
+    Object.assign(this, { room, link });
+    this.flipped = recallInTab(`flipped.${link.id}`) ?? loneSide(link.saved) === 1;
+    this.preview = null; // a best line on the board: { plies, length, position }
+    this.hinted = null;
+    this.referee = new Referee(this);
     this.analysis = new Analysis(this);
     this.inspector = new Inspector(room);
-    this.stage = new Stage(room.art, this.analysis.gauge, {
-      onMove: (move, dragged) => this.play(move, { slide: !dragged }),
-      onSelect: (place) => this.inspector.show(this.position.view, place),
+    this.stage = new Stage(room.art, this.analysis.gauge, this.referee.faces, {
+      onMove: (move, dragged) => this.play(move, dragged),
+      onSelect: (place) => this.element.classList.toggle("inspecting", this.inspector.show(this.stage.view, place)),
     });
     this.status = new Status(this);
     this.moveList = new MoveList(this);
     this.controls = new Controls(this);
+    const { toolbar, tabs, menu } = this.controls;
     this.element = html(
       "div",
-      { class: "table" },
+      { class: "table play", "data-tab": this.controls.tab },
+      html("h1", { class: "unseen" }, room.game.title),
       this.stage.element,
-      html(
-        "aside",
-        { class: "panel" },
-        this.status.element,
-        this.controls.element,
-        this.inspector.element,
-        this.analysis.element,
-        this.moveList.element,
-        this.controls.files,
-      ),
+      html("div", { class: "wing left" }, this.status.element, tabs, this.inspector.element, menu),
+      html("div", { class: "wing right" }, this.analysis.element, this.moveList.element, toolbar),
     );
   }
 
-  /** The position that is on the board, as the server takes it. */
-  get here() {
-    return { game: this.room.game.name, fen: this.match.fen, moves: this.match.moves.slice(0, this.match.ply) };
-  }
-
-  get atEnd() {
-    return this.match.ply === this.match.moves.length;
-  }
-
-  /** How the game ended, { result, ending }, or null while it goes on. */
-  get outcome() {
-    return this.position.outcome ?? this.match.verdict;
-  }
-
-  get over() {
-    return this.atEnd && this.outcome !== null;
-  }
-
-  get mayMove() {
-    return !this.over && !isEngine(this.match.players[this.position.turn]);
-  }
-
-  /** Shows the match as it now is. Whatever was under way for an earlier position is dropped. */
-  async refresh(animation = null) {
-    this.close();
-    const { visit, match } = this;
-    this.element.setAttribute("aria-busy", true);
-    remember(`match.${this.room.game.name}`, match);
-    const position = await ask("position", { ...this.here, moves: match.moves, ply: match.ply }).catch((error) =>
-      this.complain(error),
-    );
-    if (!position || visit !== this.visit) return;
-    Object.assign(this, { position, trouble: null, hinted: null, busy: false });
-    this.draw();
-    const pause = animation ? this.stage.animate(animation.slide) : 0;
-    this.analysis.restart();
-    this.element.setAttribute("aria-busy", false);
-    if (this.over) this.claimWin();
-    else if (this.atEnd && !this.mayMove && !match.paused) this.letEngineMove(pause);
+  start() {
+    this.link.start({
+      onUpdate: (change) => this.update(change),
+      onBusy: (busy) => this.element.setAttribute("aria-busy", busy),
+      spent: () => this.referee.spentIfRunning,
+      onSpent: (spent) => this.referee.catchUp(spent),
+    });
   }
 
   close() {
-    Object.assign(this, { visit: this.visit + 1, busy: true });
+    this.link.close();
+    this.referee.close();
     stopEngines();
   }
 
+  get saved() {
+    return this.link.saved;
+  }
+
+  /** The node on the board. */
+  get node() {
+    return this.link.position.node;
+  }
+
+  get atHead() {
+    return this.node === this.saved.head;
+  }
+
+  /** A node's position, as the server takes it. */
+  positionAt(node) {
+    return { ...this.room.kind, fen: this.saved.fen, moves: movesTo(this.saved.tree, node) };
+  }
+
+  /** Away from the head, and once the game is over, a person may try moves for either side. */
+  get mayMove() {
+    const { saved, link } = this;
+    const isEnginesTurn = this.atHead && !saved.outcome && isEngine(saved.players[saved.turn]);
+    return link.position.view.moves.length > 0 && !isEnginesTurn && !this.preview && !(link.trouble && link.hasUnsent);
+  }
+
+  get mayUndo() {
+    const { saved, node } = this;
+    const isWatched = saved.players.every(isEngine);
+    const isDecision = (step) => isWatched || !isEngine(saved.players[saved.tree.nodes[step].side]);
+    if (!wasPlayed(saved, node)) return true;
+    return (this.atHead && node in saved.verdicts && !saved.study) || pathTo(saved.tree, node).some(isDecision);
+  }
+
+  get mayRedo() {
+    const { saved, node } = this;
+    return saved.undone.length > 0 || (!this.atHead && saved.tree.nodes[node].children.length > 0);
+  }
+
+  update(change) {
+    const { node, drawnNode } = this;
+    if (node !== drawnNode) Object.assign(this, { preview: null, hinted: null, drawnNode: node });
+    this.draw();
+    const isNextMove = node !== drawnNode && this.saved.tree.nodes[node].parent === drawnNode;
+    const pause = isNextMove ? this.stage.animate(!change?.dragged) : 0;
+    if (node !== drawnNode) this.analysis.restart();
+    else this.analysis.resume();
+    this.referee.update(pause);
+  }
+
+  /** The board is drawn only if it has changed, so that a half-made move outlasts news from elsewhere. */
   draw() {
-    const { match, position } = this;
-    const players = [0, 1].map((side) => ({ name: nameOf(match, side), note: noteOf(match, side) }));
-    this.stage.show(position.view, {
-      flipped: match.flipped,
-      players,
-      turn: this.over ? null : position.turn,
-      mayMove: this.mayMove,
-    });
-    this.element.classList.toggle("flipped", match.flipped);
+    const { saved, flipped, mayMove } = this;
+    const position = this.preview?.position ?? this.link.position;
+    const players = [0, 1].map((side) => ({ name: saved.names[side], note: noteOf(saved, side, this.room.catalogue) }));
+    const look = { flipped, players, turn: position.outcome ? null : position.turn, mayMove };
+    const drawn = JSON.stringify([position.node, position.fen, look]);
+    if (drawn !== this.drawn) this.stage.show(position.view, look);
+    this.drawn = drawn;
+    this.stage.advise(this.preview ? null : this.hinted?.move);
+    this.element.classList.toggle("flipped", flipped);
+    this.element.classList.toggle("previewing", this.preview !== null);
     for (const part of [this.status, this.controls, this.moveList]) part.draw();
   }
 
-  async letEngineMove(pause) {
-    const { visit } = this;
-    const { turn } = this.position;
-    try {
-      const thinking = askEngine(seatOf(turn), { job: "move", ...this.here, ...this.match.players[turn] });
-      const [{ move }] = await Promise.all([thinking, new Promise((done) => setTimeout(done, pause))]);
-      if (visit === this.visit) await this.play(move);
-    } catch (error) {
-      this.complain(error);
-    }
+  /** Says whether the key means anything here. */
+  press(key) {
+    const action = {
+      Undo: () => this.undo(),
+      Redo: () => this.redo(),
+      Escape: this.preview && (() => this.showLine(null)),
+      Home: () => this.step(-Infinity),
+      ArrowLeft: () => this.step(-1),
+      ArrowRight: () => this.step(1),
+      End: () => this.step(Infinity),
+      ArrowUp: () => this.stepAside(-1),
+      ArrowDown: () => this.stepAside(1),
+    }[key];
+    if (action) action();
+    return Boolean(action);
   }
 
-  /** Says why the game cannot go on, and offers to try again. */
-  complain(error) {
-    if (!(error instanceof Refusal) || !this.position) throw error;
-    this.trouble = error.message;
-    this.status.draw();
+  // What the person can do. A change names the node that they see, so it means the same however late it arrives.
+
+  change(action, details = {}) {
+    return this.link.change(action, { node: this.node, ...details });
   }
 
-  async claimWin() {
-    const { match } = this;
-    if (!match.setups || !this.position.outcome || winnerOf(this.outcome.result) !== loneSide(match)) return;
-    this.prizeWaits = await reportWin(this.room, match);
-    this.status.draw();
+  async play(move, dragged = false) {
+    this.drawn = null;
+    await this.change("play", { move, dragged, spent: this.referee.spent });
   }
 
-  // What the person can do. While a position is on its way these would act on the one before, so they wait.
-
-  async play(move, animation = { slide: true }) {
-    if (this.busy) return;
-    playMove(this.match, move);
-    await this.refresh(animation);
+  goTo(node) {
+    if (this.preview) this.showLine(null);
+    return this.link.lookAt(node);
   }
 
-  async goTo(ply) {
-    const wanted = Math.max(0, Math.min(this.match.moves.length, ply));
-    const step = wanted - this.match.ply;
-    this.match.ply = wanted;
-    if (step) await this.refresh(step === 1 ? { slide: true } : null);
+  step(distance) {
+    const { saved, preview } = this;
+    if (preview)
+      return this.showLine(preview.plies, Math.max(0, Math.min(preview.plies.length, preview.length + distance)));
+    const node = this.link.look ?? saved.head;
+    if (distance < 0) return node && this.goTo(distance === -1 ? saved.tree.nodes[node].parent : 0);
+    const line = lineAfter(saved.tree, node);
+    if (line.length) this.goTo(distance === 1 ? line[0] : line.includes(saved.head) ? saved.head : line.at(-1));
   }
 
-  async undo() {
-    const { match } = this;
-    const ply = this.atEnd && match.verdict ? match.ply : undoPoint(match, this.position.record);
-    if (ply < 0) return;
-    Object.assign(match, {
-      moves: match.moves.slice(0, ply),
-      ply,
-      verdict: null,
-      paused: match.players.every(isEngine),
-    });
-    await this.refresh();
+  /** To the next or the previous alternative to this move. */
+  stepAside(distance) {
+    const siblings = siblingsOf(this.saved.tree, this.node);
+    const sibling = siblings[siblings.indexOf(this.node) + distance];
+    if (sibling) this.goTo(sibling);
+  }
+
+  /** In a variation nothing has been played, so there Undo and Redo only step. */
+  undo() {
+    const { saved } = this;
+    if (!wasPlayed(saved, this.node)) return this.goTo(saved.tree.nodes[this.node].parent);
+    if (this.mayUndo) this.change("undo", { head: saved.head });
+  }
+
+  redo() {
+    const { saved } = this;
+    if (saved.undone.length && this.atHead) this.change("redo", { head: saved.head });
+    else if (saved.tree.nodes[this.node].children.length) this.step(1);
+    else if (saved.undone.length) this.change("redo", { head: saved.head });
   }
 
   async hint() {
-    const { visit } = this;
-    const { move, text } = this.analysis.best ?? (await askEngine("coach", { job: "hint", ...this.here }));
-    if (visit !== this.visit) return;
-    this.stage.advise(move);
-    this.hinted = text;
-    this.status.draw();
+    const { node } = this;
+    const hinted = await this.analysis.bestMove();
+    if (node !== this.node) return;
+    this.hinted = hinted;
+    this.draw();
   }
 
-  async resign() {
-    const side = loneSide(this.match) ?? this.position.turn;
-    this.match.verdict = { result: side ? "1-0" : "0-1", ending: `${PLAYERS[side]} resigned` };
-    await this.refresh();
+  resign() {
+    this.change("resign", { side: loneSide(this.saved) ?? this.saved.turn });
   }
 
-  async togglePause() {
-    Object.assign(this.match, { paused: !this.match.paused, ply: this.match.moves.length });
-    await this.refresh();
+  pause() {
+    this.link.change("pause", { node: this.saved.head, spent: this.referee.spent });
+  }
+
+  /** A study and a finished game stay as they are, and a new game goes on from them. */
+  async playOn() {
+    const { saved, link, room, node } = this;
+    if (!saved.study && !saved.outcome) return this.change("play_on");
+    const against = [0, 1].map((side) => (side === link.position.turn ? PERSON : usualOpponent(room)));
+    openGame(await createGame({ source: link.id, node, players: saved.study ? against : saved.players }));
+  }
+
+  async remove() {
+    const { node } = this;
+    if (!(await this.change("remove"))) toast("Those moves are deleted.", ["Put back", () => this.restore(node)]);
+  }
+
+  restore(removed = this.saved.removed.at(-1).node) {
+    this.change("restore", { removed });
+  }
+
+  /** Shows the position after so many plies of a best line, or with none the game again. */
+  async showLine(plies, length) {
+    const { node } = this;
+    const wanted = (this.wantedLine = length ? { plies, length } : null);
+    if (wanted) {
+      const here = this.positionAt(node);
+      const moves = [...here.moves, ...plies.slice(0, length).map(({ move }) => move)];
+      wanted.position = await ask("position", { ...here, moves });
+    }
+    if (wanted !== this.wantedLine || node !== this.node) return;
+    this.preview = wanted;
+    this.draw();
+    this.analysis.draw();
+  }
+
+  keepLine() {
+    const { plies, length } = this.preview;
+    this.change("add_line", { moves: plies.slice(0, length).map(({ move }) => move) });
   }
 
   flip() {
-    this.match.flipped = !this.match.flipped;
-    remember(`match.${this.room.game.name}`, this.match);
-    if (!this.busy) this.draw();
+    this.flipped = !this.flipped;
+    rememberInTab(`flipped.${this.link.id}`, this.flipped);
+    this.draw();
   }
 }

@@ -2,7 +2,7 @@
 
 import { Workbench, cellName } from "../../js/setups/editing.js";
 import { button, html, redraw } from "../../js/shared/dom.js";
-import { drawPortrait } from "../../js/table/inspector.js";
+import { drawKey, drawPortrait } from "../../js/shared/portrait.js";
 
 function mount({ art, kit, side, token, owned, onChange }) {
   const [field, upgrades = ""] = token.split(":");
@@ -57,7 +57,7 @@ function mount({ art, kit, side, token, owned, onChange }) {
     const levelButton = (level) =>
       button(level || "Off", () => setLevel(recruit, level), {
         "data-key": `${name} ${level}`,
-        "aria-label": level ? `${name} at level ${level}` : `No ${name}`,
+        "aria-label": level ? `${name} at level ${level}` : `${name} off`,
         "aria-pressed": level === current,
         disabled: level > mostLevel(recruit),
       });
@@ -103,7 +103,7 @@ function mount({ art, kit, side, token, owned, onChange }) {
         "div",
         { class: "about" },
         drawPortrait(art, piece),
-        html("p", { class: "dim" }, html("b", {}, `${piece.name}. `), piece.help),
+        html("div", {}, html("p", { class: "dim" }, html("b", {}, `${piece.name}. `), piece.help), drawKey(piece)),
       ),
     );
     const pieces = rank.flatMap((letter, x) => [
@@ -115,7 +115,7 @@ function mount({ art, kit, side, token, owned, onChange }) {
 
   const bench = new Workbench(
     art,
-    { files: 8, ranks: 8, open: 3, grounds: kit.grounds, mirrored: side === 1 },
+    { files: 8, ranks: 8, open: 2, grounds: kit.grounds, mirrored: side === 1 },
     { tap, lift: () => false },
   );
   draw();
