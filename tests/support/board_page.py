@@ -19,6 +19,8 @@ QUIET_CHROMIUM = [
     "--disable-component-update",
     "--disable-sync",
 ]
+# Quicker than `expect`, which describes the whole page each time that it has to wait, and then sleeps.
+SETTLED = """() => document.querySelector('.table[aria-busy="false"]:not([data-left])') !== null"""
 
 
 def worst_move(board):
@@ -72,7 +74,7 @@ class BoardPage:
         self.settle()
 
     def settle(self):
-        expect(self.page.locator('.table[aria-busy="false"]:not([data-left])')).to_be_visible()
+        self.page.wait_for_function(SETTLED)
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)

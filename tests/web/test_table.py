@@ -199,7 +199,7 @@ def test_a_pass_is_a_button_whatever_is_clicked(tab):
 def test_the_rules_say_how_pieces_move_and_how_games_are_drawn(tab):
     tab.start("chess")
     tab.press("Rules")
-    expect(tab.dialog.locator(".about")).to_contain_text(["King", "Queen", "Rook", "Bishop", "Leaps like", "Pawn"])
+    expect(tab.dialog.locator(".about")).to_contain_text(["King", "Queen", "Rook", "Bishop", "Knight. Leaps in an L", "Pawn"])
     tab.start("sitrang")
     tab.press("Rules")
     tab.dialog.get_by_role("link", name="draw rules").click()

@@ -2,8 +2,10 @@
 
 import json
 import os
+import re
 import sqlite3
 import time
+import unicodedata
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -27,7 +29,7 @@ SCHEMA = (
     )""",
     "CREATE TABLE documents (id TEXT PRIMARY KEY, packed_json BLOB)",
     "CREATE INDEX in_order ON games (listed, deleted, finished, changed DESC)",
-    "CREATE INDEX latest ON games (game, deleted, changed)",
+    "CREATE INDEX latest ON games (game, deleted, listed, changed)",
     "CREATE INDEX owed ON games (owed) WHERE owed",
     f"PRAGMA user_version = {FORMAT_VERSION}",
 )
@@ -42,6 +44,7 @@ CAUSES = {
     sqlite3.SQLITE_CORRUPT: DAMAGED,
     sqlite3.SQLITE_NOTADB: DAMAGED,
 }
+_ACCENTS = re.compile("[\u0300-\u036f]")
 
 
 class Library:
@@ -91,9 +94,9 @@ class Library:
             connection.execute(query, [spent, identity, revision])
 
     def latest(self, game: str) -> str | None:
-        """The id of the game of that kind that changed last."""
+        """The id of the game of that kind that changed last; one that is not listed, only for want of another."""
         with self._reading() as connection:
-            query = "SELECT id FROM games WHERE game = ? AND deleted = 0 ORDER BY changed DESC LIMIT 1"
+            query = "SELECT id FROM games WHERE game = ? AND deleted = 0 ORDER BY listed DESC, changed DESC LIMIT 1"
             return next((identity for (identity,) in connection.execute(query, [game])), None)
 
     def owed(self) -> list[str]:
@@ -104,7 +107,7 @@ class Library:
     def find(self, words: list[str], deleted: bool, start: int = 0, most: int = -1) -> tuple[int, list[dict[str, Any]]]:
         """How many games have all the words, and the summaries of some: the unfinished first, and then the latest."""
         matching = "FROM games WHERE listed = 1 AND deleted = ?" + " AND instr(words, ?)" * len(words)
-        values = [deleted, *(word.casefold() for word in words)]
+        values = [deleted, *map(_folded, words)]
         with self._reading() as connection:
             (total,) = connection.execute(f"SELECT count(*) {matching}", values).fetchone()
             query = f"SELECT summary {matching} ORDER BY finished, changed DESC LIMIT ? OFFSET ?"
@@ -180,9 +183,8 @@ def _store(connection: sqlite3.Connection, saved: SavedGame) -> None:
         "kind": _kind(saved),
         "changed": now,
     }
-    is_listed = not saved.provisional or len(saved.tree.nodes) > 1
     is_owed = bool(saved.stake and not saved.stake.counted and saved.wins_a_prize)
-    flags = [is_listed, saved.deleted, saved.outcome is not None, is_owed]
+    flags = [saved.is_listed, saved.deleted, saved.outcome is not None, is_owed]
     row = [saved.id, saved.game, saved.revision, saved.spent, now, *flags, json.dumps(summary), _words(saved)]
     connection.execute("REPLACE INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
     connection.execute("REPLACE INTO documents VALUES (?, ?)", [saved.id, zlib.compress(msgspec.json.encode(saved))])
@@ -199,4 +201,9 @@ def _words(saved: SavedGame) -> str:
     texts = [saved.game, find_game(saved.game).title, _kind(saved), *saved.names, *saved.tags.values()]
     texts += [saved.outcome.result, saved.outcome.ending] if saved.outcome else ["unfinished"]
     texts += [time.strftime("%Y-%m-%d", time.localtime(saved.created)), *(node.comment for node in saved.tree.nodes)]
-    return " ".join(dict.fromkeys(" ".join(texts).casefold().split()))
+    return " ".join(dict.fromkeys(_folded(" ".join(texts)).split()))
+
+
+def _folded(text: str) -> str:
+    """Without letter case or accents, however those were typed."""
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())

@@ -36,7 +36,7 @@ def edit(saved: SavedGame, draft: Draft, game: Game, request: Fields) -> None:
     side, token, history = request.number("side", 0, 1), token_of(request), _history(draft, request)
     if (present := draft.tokens[side]) not in (None, token):
         history.past, history.future = [*history.past, present or ""][-UNDO_STEPS:], []
-    draft.tokens[side] = token
+    draft.tokens[side], saved.provisional = token, False
 
 
 def retrace(saved: SavedGame, draft: Draft, game: Game, request: Fields) -> None:
@@ -74,7 +74,7 @@ def begin(saved: SavedGame, draft: Draft, game: Game, request: Fields) -> None:
             raise InputError("a collection game is between a person and an engine")
         checked_setup(request.settings, game, setups[people[0]], collecting=True)
         saved.stake = Stake(saved.id, setups, people[0])
-    saved.tree, saved.draft = MoveTree.starting_at(saved.fen), None
+    saved.tree, saved.draft, saved.provisional = MoveTree.starting_at(saved.fen), None, False
 
 
 def _history(draft: Draft, request: Fields) -> History:

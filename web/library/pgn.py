@@ -90,6 +90,8 @@ def from_pgn(settings: ServerSettings, shown: Game, first_line: int, text: str, 
         usual.get(tag.lower(), tag): printable(value) for tag, value in tags.items() if tag.lower() not in DERIVED_TAGS
     }
     _finish(saved, board, record.result, record.tags.get("termination", ""), record.tags.get("terminationdetails"))
+    if saved.outcome and record.result not in ("*", saved.outcome.result):
+        warn(f"the file gives the result as {record.result}, but on the board it is {saved.outcome.result}")
     _seat(saved, record.tags, settings.engines_for(name))
     return Loaded(saved, record.result, record.tags.get("termination"))
 

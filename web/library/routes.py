@@ -26,7 +26,13 @@ def listing(request: Fields) -> Answer:
 
 
 def latest(request: Fields) -> Answer:
-    return {"id": request.settings.library.latest(request.game.name)}
+    """A game with nothing in it is worth opening again only as a table, and under this server's rules."""
+    settings, name = request.settings, request.game.name
+    if identity := settings.library.latest(name):
+        saved = settings.library.read(identity)
+        if saved.is_listed or (not saved.draft and saved.rules == settings.rules_files.keep(name)):
+            return {"id": identity}
+    return {"id": None}
 
 
 def export(request: Fields) -> Answer:

@@ -105,7 +105,7 @@ class SavedGame:
     tags: dict[str, str] = field(default_factory=dict)
     study: bool = False  # nobody plays it: a person moves for both sides
     paused: bool = False
-    provisional: bool = False  # nobody asked for it, so it is not listed until it has a move
+    provisional: bool = False  # it may be no more than a look, so it is listed only once there is work in it
     clock: ClockSetting | None = None
     stake: Stake | None = None
     draft: Draft | None = None
@@ -142,6 +142,11 @@ class SavedGame:
         """Whether the node is in the tree, and not deleted."""
         tree = self.tree
         return node < len(tree.nodes) and all(step in tree[tree[step].parent].children for step in tree.path(node))
+
+    @property
+    def is_listed(self) -> bool:
+        """Whether the home page has it."""
+        return not self.provisional or len(self.tree.nodes) > 1 or bool(self.tree[ROOT].comment)
 
     @property
     def names(self) -> list[str]:

@@ -9,7 +9,7 @@ import { Refusal, ask, attempt } from "./shared/api.js";
 import { loadArt } from "./shared/artwork.js";
 import { closeDialog, problemLine } from "./shared/dialog.js";
 import { button, html, put, recoverFocus, sentence, toast } from "./shared/dom.js";
-import { guardClicks } from "./shared/gestures.js";
+import { guardClicks, watchPointer } from "./shared/gestures.js";
 import { PERSON } from "./shared/players.js";
 import { Table } from "./table/table.js";
 
@@ -107,5 +107,6 @@ addEventListener("keydown", (event) => {
 });
 
 guardClicks();
+watchPointer();
 addEventListener("hashchange", route);
 await route();

@@ -3,7 +3,7 @@
 import { openLoad, savePgn } from "../files/files.js";
 import { ask, attempt } from "../shared/api.js";
 import { problemLine } from "../shared/dialog.js";
-import { button, counted, html, redraw, toast } from "../shared/dom.js";
+import { PLAYERS, button, counted, html, redraw, toast } from "../shared/dom.js";
 import { icon, iconButton } from "../shared/icons.js";
 
 const WATCH_MS = 3000;
@@ -112,25 +112,27 @@ export class GameList {
 
   drawGame({ id, game, names, event, plies, outcome, kind, changed }) {
     const title = this.catalogue.games.find(({ name }) => name === game)?.title ?? game;
-    const players = names.join(" – ");
-    const details = [title, kind, plies > 0 && counted(plies, "ply", "plies"), event, WHEN.format(1000 * changed)];
+    const isUnnamed = names.every((name, side) => name === PLAYERS[side]);
+    const heading = isUnnamed ? kind || "Two people" : names.join(" – ");
+    const details = [title, !isUnnamed && kind, plies > 0 && counted(plies, "ply", "plies"), event].filter(Boolean);
+    const when = html("time", {}, WHEN.format(1000 * changed));
     return html(
       "li",
       {},
       html(
         "a",
         { href: `#${game}/${id}`, "data-key": id },
-        html("span", {}, html("b", {}, players), html("small", {}, details.filter(Boolean).join(" · "))),
+        html("span", {}, html("b", {}, heading), html("small", {}, details.join(" · "), " · ", when)),
         html(
           "span",
           { class: outcome ? "result" : "result open", title: outcome?.ending },
           outcome?.result.replaceAll("1/2", "½") ?? "Unfinished",
         ),
       ),
-      iconButton("save", `Export ${players}`, () => savePgn({ id }, game), { "data-key": `export ${id}` }),
+      iconButton("save", `Export ${heading}`, () => savePgn({ id }, game), { "data-key": `export ${id}` }),
       this.deleted.checked
         ? button([icon("undo"), " Restore"], () => this.setDeleted(id, false), { "data-key": `restore ${id}` })
-        : iconButton("bin", `Delete ${players}`, () => this.setDeleted(id, true), { "data-key": `delete ${id}` }),
+        : iconButton("bin", `Delete ${heading}`, () => this.setDeleted(id, true), { "data-key": `delete ${id}` }),
     );
   }
 

@@ -25,6 +25,7 @@ export async function openCollection(room) {
       html(
         "div",
         {},
+        html("span", { class: "likeness" }, room.art.piece((affordable && next) || piece)),
         html("b", {}, item),
         html("small", { class: "dim" }, held ? ` Level ${held}` : [" ", icon("lock"), "Locked"]),
         html("p", {}, piece.look.role && `Replaces a ${piece.look.role}. `, ((affordable && next) || piece).help),

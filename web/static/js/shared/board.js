@@ -7,11 +7,12 @@ export const ARROW_KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0,
 const contents = new WeakMap(); // what each cell shows
 
 export class Board {
-  constructor(art) {
+  /** `takesArrows()` says whether the arrow keys go from cell to cell just now. */
+  constructor(art, takesArrows = () => true) {
     this.art = art;
     this.cells = html("div", {
       class: "cells",
-      onkeydown: (event) => this.walk(event),
+      onkeydown: (event) => takesArrows() && this.walk(event),
       onfocusin: (event) => this.rove(event.target),
     });
     this.overlay = svg("svg", { class: "overlay", "aria-hidden": true });

@@ -34,6 +34,15 @@ export function guardClicks() {
   });
 }
 
+/** Notes whether the person is working with a pointer. Tab, Enter and Space say that they are not. */
+export function watchPointer() {
+  const note = (isPointing) => document.documentElement.classList.toggle("pointing", isPointing);
+  addEventListener("pointerdown", () => note(true), { capture: true });
+  addEventListener("keydown", ({ key }) => ["Tab", "Enter", " "].includes(key) && note(false), { capture: true });
+}
+
+export const isPointing = () => document.documentElement.classList.contains("pointing");
+
 const targetOf = (element) => element?.closest("[data-target]")?.dataset.target;
 
 /** `lift(target)` says whether the target may be dragged; `drop(from, to)` has no `to` if it landed on nothing. */

@@ -19,7 +19,7 @@ export class Controls {
       iconButton(name, label, () => table.step(distance), { "data-repeats": true });
     const tool = (name, label) => button([icon(name), html("span", {}, label)], () => table[name](), { title: label });
     const fen = () => (table.preview?.position ?? link.position).fen;
-    const edit = async () => openGame(await createStudy(room, { draft: "position", fen: fen() }));
+    const edit = async () => openGame(await createStudy(room, { draft: "position", fen: fen(), provisional: true }));
     this.table = table;
     this.undo = tool("undo", "Undo");
     this.redo = tool("redo", "Redo");

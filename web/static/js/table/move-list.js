@@ -4,7 +4,7 @@ import { ask } from "../shared/api.js";
 import { button, enable, html, put, redraw, toast } from "../shared/dom.js";
 import { iconButton } from "../shared/icons.js";
 import { GLYPHS, openComment } from "./comment.js";
-import { isVariation, lineAfter, numberOf } from "./tree.js";
+import { alternativesTo, isVariation, lineAfter, numberOf, stretchFrom } from "./tree.js";
 
 export class MoveList {
   constructor(table) {
@@ -67,51 +67,47 @@ export class MoveList {
     this.scroll();
   }
 
-  /** The main line in two columns, broken by comments and variations. */
+  /** The main line in rows of two plies, broken by comments and variations. */
   drawTree() {
     const { tree, head, outcome } = this.table.saved;
     const result = outcome && html("b", { class: "result" }, outcome.result);
-    const waiting = [];
     const parts = [drawComment(tree.nodes[0]), head === 0 && result];
-    let [isPlayed, isRowOpen] = [head > 0, false];
+    let [isPlayed, openRow] = [head > 0, null];
     for (const index of lineAfter(tree, 0)) {
       const node = tree.nodes[index];
-      const breaks = [drawComment(node), this.drawBranches(index, waiting), index === head && result].filter(Boolean);
-      parts.push(
-        !(isRowOpen && node.side) && html("span", { class: "number" }, node.number),
-        this.drawMove(index, isPlayed ? "main" : "beyond"),
-        breaks,
-      );
-      isRowOpen = !node.side && !breaks.length;
+      const breaks = [drawComment(node), this.drawBranches(index), index === head && result].filter(Boolean);
+      const row = (node.side && openRow) || html("div", { class: "turn" }, html("span", {}, node.number));
+      row.append(this.drawMove(index, isPlayed ? "main" : "beyond"));
+      parts.push(row !== openRow && row, breaks);
+      openRow = node.side || breaks.length ? null : row;
       isPlayed &&= index !== head;
     }
-    for (const [element, first] of waiting) put(element, this.drawVariation(first, waiting));
     return tree.nodes[0].children.length ? parts : [parts, html("span", { class: "empty" }, "No moves yet")];
   }
 
-  /** The alternatives to a move. They are filled in from `waiting`, so that no depth needs recursion. */
-  drawBranches(index, waiting) {
-    const { nodes } = this.table.saved.tree;
-    const [first, ...others] = nodes[nodes[index].parent].children;
-    if (first !== index || !others.length) return null;
-    const lines = others.map((other) => [html("div", { class: "variation" }), other]);
-    waiting.push(...lines);
-    return html(
-      "div",
-      { class: "branches" },
-      lines.map(([element]) => element),
-    );
+  /** The alternatives to a move. They are indented and not nested, since a browser dies of elements that nest deeply. */
+  drawBranches(index) {
+    const { tree } = this.table.saved;
+    const branchesAt = (node, depth) => alternativesTo(tree, node).map((first) => ({ first, depth, isNew: true }));
+    const [waiting, lines] = [branchesAt(index, 1).reverse(), []];
+    while (waiting.length) {
+      const { first, depth, isNew } = waiting.pop();
+      const stretch = stretchFrom(tree, first);
+      const [next] = tree.nodes[stretch.at(-1)].children;
+      const looks = { class: isNew ? "variation new" : "variation", style: { "--depth": depth } };
+      lines.push(html("div", looks, this.drawStretch(stretch)));
+      if (next) waiting.push({ first: next, depth });
+      waiting.push(...branchesAt(stretch.at(-1), depth + 1).reverse());
+    }
+    return lines.length > 0 && html("div", { class: "branches" }, lines);
   }
 
-  drawVariation(first, waiting) {
-    const { tree } = this.table.saved;
-    let isBroken = true;
-    return [first, ...lineAfter(tree, first)].map((index) => {
-      const node = tree.nodes[index];
-      const isNumbered = isBroken || node.number !== tree.nodes[node.parent].number;
-      const breaks = [drawComment(node), this.drawBranches(index, waiting)].filter(Boolean);
-      isBroken = breaks.length > 0;
-      return [this.drawMove(index, "", isNumbered && html("small", {}, numberOf(node))), breaks];
+  drawStretch(stretch) {
+    const { nodes } = this.table.saved.tree;
+    return stretch.map((index) => {
+      const [node, parent] = [nodes[index], nodes[nodes[index].parent]];
+      const isNumbered = index === stretch[0] || parent.comment !== "" || node.number !== parent.number;
+      return [this.drawMove(index, "", isNumbered && html("small", {}, numberOf(node))), drawComment(node)];
     });
   }
 

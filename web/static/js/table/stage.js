@@ -2,7 +2,7 @@
 
 import { Board, markTargets } from "../shared/board.js";
 import { PLAYERS, findTarget, html, put, redraw, svg } from "../shared/dom.js";
-import { listen } from "../shared/gestures.js";
+import { isPointing, listen } from "../shared/gestures.js";
 import { arrow, drawEffects, playEffects, trail } from "./overlay.js";
 import { drawChoice, drawPicker } from "./picker.js";
 import { Selection } from "./selection.js";
@@ -10,7 +10,9 @@ import { Selection } from "./selection.js";
 export class Stage {
   /** `onMove(text, dragged)` hears a finished move, and `onSelect(place)` what is being looked at. */
   constructor(art, gauge, clocks, { onMove, onSelect }) {
-    Object.assign(this, { art, clocks, onMove, onSelect, board: new Board(art) });
+    Object.assign(this, { art, clocks, onMove, onSelect });
+    // For someone who moves with a pointer, the arrow keys step through the game, though a cell has the focus.
+    this.board = new Board(art, () => !isPointing());
     this.bars = ["far", "near"].map((end) => html("div", { class: `player ${end}` }));
     this.reserves = ["far", "near"].map((end) => html("div", { class: `reserve ${end}` }));
     this.board.element.append(...this.reserves);

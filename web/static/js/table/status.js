@@ -6,7 +6,7 @@ import { ask } from "../shared/api.js";
 import { PLAYERS, button, html, redraw, sentence } from "../shared/dom.js";
 import { isEngine, loneSide, winnerOf } from "../shared/players.js";
 import { drawFact } from "./stage.js";
-import { wasPlayed } from "./tree.js";
+import { departureTo, wasPlayed } from "./tree.js";
 
 export class Status {
   constructor(table) {
@@ -130,7 +130,10 @@ export class Status {
   }
 
   get back() {
-    return [this.table.saved.study ? "Main line" : "Back to the game", () => this.table.goTo(this.table.saved.head)];
+    const { saved, node } = this.table;
+    if (!saved.study) return ["Back to the game", () => this.table.goTo(saved.head)];
+    const departure = departureTo(saved.tree, node);
+    return departure && ["Main line", () => this.table.goTo(saved.tree.nodes[departure].parent)];
   }
 
   turn() {
@@ -141,7 +144,7 @@ export class Status {
     const hint = hinted && `Try ${hinted.text}`;
     if (!atHead) {
       const where = wasPlayed(saved, node)
-        ? "You are looking back. A move here starts a variation."
+        ? `${saved.study ? "Step through the game" : "You are looking back"}. A move here starts a variation.`
         : "In a variation you move for both sides.";
       return { headline: toMove, detail: hint || where, actions: [this.playOn, this.back] };
     }

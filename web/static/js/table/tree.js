@@ -18,7 +18,20 @@ export function lineAfter({ nodes }, node) {
 
 export const siblingsOf = ({ nodes }, node) => (node ? nodes[nodes[node].parent].children : [0]);
 
-export const isVariation = (tree, node) => pathTo(tree, node).some((step) => siblingsOf(tree, step)[0] !== step);
+/** The first moves of the variations that a record gives after this move. */
+export const alternativesTo = (tree, node) => (siblingsOf(tree, node)[0] === node ? siblingsOf(tree, node).slice(1) : []);
+
+/** A node and those that follow it in its line, as far as the first that has alternatives. */
+export function stretchFrom(tree, node) {
+  const stretch = [node];
+  while (!alternativesTo(tree, node).length && (node = tree.nodes[node].children[0])) stretch.push(node);
+  return stretch;
+}
+
+/** The first node off the main line on the way to this one, if there is one. */
+export const departureTo = (tree, node) => pathTo(tree, node).find((step) => siblingsOf(tree, step)[0] !== step);
+
+export const isVariation = (tree, node) => departureTo(tree, node) !== undefined;
 
 /** Whether the game as it stands has come through the node. */
 export const wasPlayed = ({ tree, head }, node) => node === 0 || pathTo(tree, head).includes(node);
