@@ -3,26 +3,38 @@
 import json
 import subprocess
 import sys
+import time
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from random import Random
+from statistics import median
 from tempfile import mkdtemp
 
 import psutil
 import pytest
 
 from tilefish.arena.books.generator import play_at_random
+from tilefish.arena.engines.players import Player
 from tilefish.arena.game_record import GameRecord, Note
 from tilefish.arena.pgn.writer import format_game
 from tilefish.engine import Board
 from tilefish.engine.search.results import Score
 from tilefish.protocol.client.session import Client, own_command
+from tilefish.web.fields import Fields
+from tilefish.web.library import routes
+from tilefish.web.library.database import Library
+from tilefish.web.library.rules_files import RulesFiles
+from tilefish.web.pgn_files import read_pgn
+from tilefish.web.server_settings import ServerSettings
+from tilefish.web.storage import Storage
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="peak memory is read from /proc")
 
 MOST_GROWTH = 15
 LEAST_MEGABYTES = 2  # below it, the allocator's steps outweigh what is measured
 PLIES = 100
+LIBRARY_MS = 100
 NOTES = [Note(Score(31), 12, 0.052)] * PLIES
 QUICK_MATCH = ["match", "chess", "--engine=name=a", "--engine=name=b", "--nodes=1", "--max-plies=1"]
 # Runs each command that it is sent, and answers with its status.
@@ -160,3 +172,52 @@ def test_a_long_game(growth):
             return cost_of(engine.process.pid, lambda: play(0, 1), lambda: play(plies, 40))
 
     growth("`position` with {} plies, 40 times", 2000, cost)
+
+
+def seconds_for(work):
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
+
+
+def test_the_board_s_library(figure, size, tmp_path, boards):
+    """These times are by the clock, since a person waits for the disk too. Each ply of each game has a comment."""
+    count, chess, folder = size(10_000, 100), boards[0].game, str(tmp_path / "data")
+    stores = Storage(folder), Library(folder), RulesFiles(folder, [])
+    settings, rng = ServerSettings({"chess": chess}, {"Tilefish": Player()}, [], *stores), Random(1)
+
+    def written(number, board):
+        notes = [Note(Score(rng.randrange(-300, 300)), rng.randrange(30), rng.random()) for _ in range(PLIES)]
+        tags = {"White": f"player{number % 500}", "Black": f"rival{number}", "Result": "1-0" if number % 10 else "*"}
+        return format_game(board, tags, notes)
+
+    def ask(route, **fields):
+        return route(Fields(settings, json.dumps(fields)))
+
+    path = repeated(tmp_path / "games.pgn", map(written, range(count), cycle(boards)), count)
+    adding = seconds_for(lambda: read_pgn(settings, str(path), chess, 0, "all"))
+    exporting = seconds_for(lambda: ask(routes.export))
+    megabytes = Path(settings.library.path).stat().st_size / 1e6
+    assert ask(routes.listing)["total"] == count
+    assert ask(routes.listing, search="chess player7 rival7")["total"] > 0
+    figure(
+        f"adding and exporting {count:,} games of {PLIES} plies",
+        f"{adding:.0f} s and {exporting:.0f} s; {megabytes:.0f} MB",
+    )
+
+    identity, moves = ask(routes.latest, game="chess")["id"], iter(Board("chess").legal_moves)
+    questions = {
+        "first page": partial(ask, routes.listing),
+        "last page": partial(ask, routes.listing, start=count - routes.PAGE),
+        "three words": partial(ask, routes.listing, search="chess player7 rival7"),
+        "a word that no game has": partial(ask, routes.listing, search="nobody"),
+        "opening a game": partial(ask, routes.show, id=identity),
+        "storing a move": lambda: ask(routes.change, id=identity, action="play", node=0, move=next(moves)),
+    }
+    times = {name: 1000 * median(seconds_for(question) for _ in range(9)) for name, question in questions.items()}
+    figure(
+        f"a library of {count:,} games",
+        ", ".join(f"{name} {milliseconds:.0f} ms" for name, milliseconds in times.items()),
+        target=f"{LIBRARY_MS} ms each",
+        met=max(times.values()) <= LIBRARY_MS,
+    )

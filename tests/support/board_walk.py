@@ -44,6 +44,7 @@ SHOWN = """() => {
   };
 }"""
 PGN = b'[White "You"]\n[Black "meek"]\n\n1. e4 e5 (1... c5 {Sicilian}) *\n\n[Variant "linkit"]\n\n1. N@50,50 1-0\n'
+WINDOWS = [{"width": 390, "height": 720}, {"width": 1366, "height": 640}, {"width": 1366, "height": 640}]
 TYPED = {"search": ["", "meek", "zzz"], "number": ["5", "60"], "range": ["0", "2"], "textarea": ["a note", "startpos"]}
 
 
@@ -125,6 +126,7 @@ class Walk:
             self.tabs.pop(0).page.close()
         address = self.tabs[0].page.url
         self.tab = self.open_tab(self.tabs[0])
+        self.tab.page.set_viewport_size(self.rng.choice(WINDOWS))
         self.tabs.append(self.tab)
         self.tab.page.goto(address)
 

@@ -89,6 +89,12 @@ def test_a_game_is_exported_and_loaded_as_it_was(server, game):
     assert [loaded[key] for key in ("names", "clock", "clocks")] == [saved[key] for key in ("names", "clock", "clocks")]
 
 
+def test_an_export_does_not_make_up_a_date_for_a_loaded_game(server):
+    identity = server.post("pgn/read?game=chess&take=one", b'[Event "Open"]\n[ECO "C20"]\n1. e4 *')["id"]
+    lines = server.ask("library/export", id=identity)["pgn"].splitlines()
+    assert {'[Event "Open"]', '[Date "????.??.??"]', '[ECO "C20"]'} <= set(lines)
+
+
 def test_the_list_is_in_pages_with_the_unfinished_first(server):
     pgn = "".join(f'[White "p{number}"]\n1. e4 {"*" if number % 10 == 0 else "1-0"}\n' for number in range(35))
     assert server.post("pgn/read?game=chess&take=all", pgn.encode()) == {"taken": 35, "refused": 0}
@@ -97,6 +103,12 @@ def test_the_list_is_in_pages_with_the_unfinished_first(server):
     assert len(set(names)) == 35
     assert server.ask("library/list", search="P3 unfinished")["total"] == 1
     assert server.ask("library/list", search="' OR 1=1 -- _ \ud800")["total"] == 0
+
+
+@pytest.mark.parametrize("search", ["Zo\u00eb", "ZOE\u0308", "zoe", " strasse\u00a0zoe\n"])
+def test_a_search_ignores_case_accents_and_blanks(server, search):
+    server.post("pgn/read?game=chess&take=all", '[White "Zoë"]\n1. e4 {Straße} *\n\n1. d4 *'.encode())
+    assert [game["names"][0] for game in server.ask("library/list", search=search)["games"]] == ["Zoë"]
 
 
 @pytest.mark.parametrize(("spoil", "words"), [("version", "has format version 2"), ("bytes", "is damaged")])

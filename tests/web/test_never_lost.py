@@ -115,8 +115,11 @@ def test_a_request_that_is_lost_at_the_last_done_can_be_tried_again(tab):
 def test_a_game_keeps_its_roster_when_the_flag_and_the_file_are_gone(visit, tmp_path):
     roster = Path(find_game("gryphon").data_file("roster.toml")).read_text()
     (tmp_path / "roster.toml").write_text(roster.replace('"Lancer"', '"Marmot"').replace('"WD"', '"WA"'))
-    with Server(tmp_path / "data", "--roster", str(tmp_path / "roster.toml")) as server:
+    with Server(tmp_path / "data") as server:
         tab = visit(server)
+        server.create("gryphon", provisional=True)  # a table that was only looked at, under the usual roster
+        server.kill()
+        server.start("--roster", str(tmp_path / "roster.toml"))
         tab.open("gryphon")
         expect(tab.target("b1")).to_have_accessible_name("b1, light square, White Marmot")
         expect(tab.target("b1").locator(".initial")).to_have_text("L")
@@ -180,7 +183,7 @@ def test_the_home_page_finds_exports_deletes_and_restores(tab, server):
     expect(tab.dialog).to_contain_text("2 games in your library. 1 could not be read.")
     tab.press("Close")
     expect(rows).to_contain_text(["Iro", "0-1", "<b>Zoë</b> – 100% O'Neil"])  # noqa: RUF001
-    tab.page.get_by_role("searchbox").fill("ZOË gambit %")
+    tab.page.get_by_role("searchbox").fill("ZOE gambit %")
     expect(rows).to_have_count(1)
     assert "1. e4 {A gambit} 1... e5 1-0" in tab.export()
     tab.page.get_by_role("searchbox").fill("")

@@ -55,10 +55,9 @@ def test_every_table_and_editor_is_in_view_whole(tab):
     for game in GAMES:
         tab.start(game, clock={"seconds": 3600})
         assert_fits(tab.page, AT_THE_TABLE + [".clock"] + [".slot"] * (game == "iro"))
-        if game != "linkit":
-            tab.press("Rules")
-            expect(tab.dialog).to_be_visible()
-            assert_fits(tab.page, ["dialog h2:first-child"])
+        tab.press("Rules")
+        expect(tab.dialog).to_be_visible()
+        assert_fits(tab.page, ["dialog h2:first-child"])
     assert tab.page.locator(".moves").bounding_box()["height"] > 10 * 26
     for game, draft in [("iro", "own"), ("sitrang", "own"), ("gryphon", "collection"), ("gryphon", "position")]:
         tab.start(game, [PERSON, MEEK], draft=draft)
@@ -77,6 +76,7 @@ def test_on_a_phone_the_board_holds_still_and_all_that_is_said_is_in_view(visit,
     tab.page.get_by_role("switch").check()
     expect(tab.page.locator(".best")).to_have_count(3)
     assert tab.page.evaluate(MISFITS, [".best b", ".legend"]) == []
+    assert tab.page.locator(".analysis").evaluate("card => card.scrollHeight <= card.clientHeight")
     tab.target("b7").tap()
     tab.target("b8").tap()
     expect(tab.status).to_contain_text("You win!")

@@ -49,6 +49,23 @@ def test_variations_are_made_commented_promoted_deleted_and_kept_by_pgn(tab):
     tab.await_plies(4)
 
 
+def test_variations_of_any_depth_are_shown_in_order_and_the_arrows_step_after_a_click(tab):
+    current = tab.page.locator('.moves [aria-current="true"]')
+    tab.start("chess")
+    with tab.leaving():
+        tab.load(b"1. e4 e5 (1... c5 2. Nf3 (2. c3 d5) (2. b4) 2... d6) (1... e6) 2. d4 *")
+    expect(tab.page.locator(".variation")).to_have_text(["1…c52.Nf3", "2.c3d5", "2.b4", "2…d6", "1…e6"])
+    tab.look_at("d6")
+    tab.move("d2", "d4")
+    tab.page.keyboard.press("ArrowLeft")
+    expect(current).to_have_text("2…d6")
+    tab.press("Main line")
+    expect(current).to_have_text("e4")
+    with tab.leaving():
+        tab.load(b"a3 (Nf3 a6 (Nf6 a3 (Ng1 a6 (Ng8 " * 500 + b")" * 2000 + b" *")
+    assert tab.moves.count() == 4000
+
+
 def test_a_pasted_fen_waits_with_its_warning_until_it_is_played_on(tab):
     tab.open("chess")
     tab.choose("Watch engines", engine="meek")
@@ -90,6 +107,9 @@ def test_the_ending_that_is_shown_is_the_one_that_happened(tab):
         tab.load(pgn.encode())
     tab.press("To the end")
     expect(tab.status.locator(".words")).to_have_text("Black played c5.Black winsWhite resigned.")
+    with tab.leaving():
+        tab.load(b"1. f3 e5 2. g4 Qh4# 1-0")
+    expect(tab.toast).to_have_text("The file gives the result as 1-0, but on the board it is 0-1.")
 
 
 def test_a_file_s_list_names_each_fault_and_each_game_and_keeps_its_place(tab):
@@ -181,6 +201,18 @@ EDITS = {
     ),
     "linkit": (["White tile, pointing east", "@50,50", "@51,50"], "EE 50,50 b - -"),
 }
+
+
+def test_an_editor_that_was_only_looked_at_is_not_listed_or_opened_again(tab, server):
+    tab.start("chess", moves="e2e4")
+    tab.follow("Edit board")
+    tab.open("chess")
+    expect(tab.moves).to_have_text(["e4"])
+    tab.follow("Edit board")
+    tab.press("Clear")
+    tab.settle()
+    tab.page.get_by_role("link", name="Finish later").click()
+    expect(tab.page.locator(".game-list b")).to_have_text(["Editing a position", "Two people"])
 
 
 @pytest.mark.parametrize("game", EDITS)

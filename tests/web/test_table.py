@@ -188,6 +188,15 @@ def test_constructs_are_shown_as_they_fire(visit, server):
     assert tab.marked("ready") == {"50,50", "51,50", "52,50", "53,50"}
 
 
+def test_gryphon_s_endings_are_told_in_words(tab):
+    for fen, move, words in [
+        ("4k3/p7/8/8/8/8/8/4K2R w - - 1+3 0 1", "h1h8", "The third check wins, by Siege."),
+        ("4k3/p7/8/8/8/8/8/R3K3 w - - 3+3 0 1", "a1a7", "The enemy has only a bare King left, which is a Rout."),
+    ]:
+        tab.start("gryphon", fen=fen, moves=move)
+        expect(tab.status).to_contain_text(words)
+
+
 def test_a_pass_is_a_button_whatever_is_clicked(tab):
     tab.start("sitrang", fen="8/8/8/8/8/8/8/w7 7k/8/8/8/8/8/8/K7 w a1 0 1")
     expect(tab.target("a1")).to_contain_text("STUCK")
@@ -199,7 +208,9 @@ def test_a_pass_is_a_button_whatever_is_clicked(tab):
 def test_the_rules_say_how_pieces_move_and_how_games_are_drawn(tab):
     tab.start("chess")
     tab.press("Rules")
-    expect(tab.dialog.locator(".about")).to_contain_text(["King", "Queen", "Rook", "Bishop", "Knight. Leaps in an L", "Pawn"])
+    expect(tab.dialog.locator(".about")).to_contain_text(
+        ["King", "Queen", "Rook", "Bishop", "Knight. Leaps in an L", "Pawn"]
+    )
     tab.start("sitrang")
     tab.press("Rules")
     tab.dialog.get_by_role("link", name="draw rules").click()

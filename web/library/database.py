@@ -177,7 +177,7 @@ def _store(connection: sqlite3.Connection, saved: SavedGame) -> None:
         "id": saved.id,
         "game": saved.game,
         "names": saved.names,
-        "event": saved.tags.get("Event", ""),
+        "event": saved.tags.get("Event", "").strip("?"),
         "plies": len(saved.tree.path(saved.head)),
         "outcome": saved.outcome and vars(saved.outcome),
         "kind": _kind(saved),

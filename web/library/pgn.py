@@ -32,6 +32,7 @@ from tilefish.web.library.saved_game import (
 from tilefish.web.server_settings import ServerSettings
 
 USUAL_TAGS = ("Event", "Site", "Date", "Round", "TimeControl")
+UNKNOWN_TAGS = {"Event": "?", "Site": "?", "Date": "????.??.??", "Round": "?"}  # what a loaded game does not say
 # These are written afresh from the game, and so never outlive what they describe.
 DERIVED_TAGS = {"result", "variant", "fen", "setup", "plycount", "termination", "terminationdetails", "rulesfile"}
 DERIVED_TAGS |= {f"{player.lower()}{part}" for player in PLAYERS for part in ("", "type", "level")}
@@ -57,7 +58,7 @@ def identity_of(text: str) -> str:
 
 
 def to_pgn(saved: SavedGame) -> str:
-    tags = casual_tags(saved.created) | saved.tags | dict(zip(PLAYERS, saved.names, strict=True))
+    tags = UNKNOWN_TAGS | (saved.tags or casual_tags(saved.created)) | dict(zip(PLAYERS, saved.names, strict=True))
     tags["Result"] = saved.outcome.result if saved.outcome else "*"
     if saved.outcome:
         tags |= {"Termination": saved.outcome.termination}

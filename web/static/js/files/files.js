@@ -112,7 +112,8 @@ function drawEntry({ games }, { game, names, result, moves, tags, ending, error 
     return html("div", { class: "entry refused" }, number, html("span", { class: "problem" }, sentence(error)));
   const isSeen = index === shelf.seen;
   const { title } = games.find(({ name }) => name === game);
-  const details = [isSeen && "Just seen", title, counted(moves.length, "ply", "plies"), tags.Event, ending];
+  const event = tags.Event !== "?" && tags.Event;
+  const details = [isSeen && "Just seen", title, counted(moves.length, "ply", "plies"), event, ending];
   return button(
     [
       number,
