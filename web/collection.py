@@ -59,8 +59,8 @@ def _count_owed_wins(settings: ServerSettings) -> None:
     """The library stores a win with its move, and owes it until the collection has it, so no failure loses one."""
     for identity in settings.library.owed():
         with settings.library.changing(identity) as saved, settings.storage.changing(saved.game) as data:
-            if saved.stake and saved.wins_a_prize:
-                _count(data, saved.stake.origin, saved.level_at_stake or 0)
+            if saved.stake and saved.stake.beaten is not None:
+                _count(data, saved.stake.origin, saved.stake.beaten)
                 saved.stake.counted = True
 
 

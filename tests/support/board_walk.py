@@ -12,7 +12,7 @@ CONTROLS = """() => {
   const root = document.querySelector("dialog[open]") ?? document.body;
   const groups = ".moves, .best, .cells, .reserve, .picker, .palette, .settings, .game-list a, .army, .prize, .saved";
   const kindOf = (each) => {
-    const group = each.closest(`${groups}, .entry, .homeland-tools, .game-card, #games`);
+    const group = each.closest(`${groups}, .spares, .entry, .homeland-tools, .game-card, #games`);
     if (group) return group.classList[0] ?? group.id;
     const words = each.getAttribute("aria-label") ?? (each.textContent || each.closest("label")?.textContent || "");
     return /^(Delete|Export|Restore) (?!from)/.exec(words)?.[1] ?? words.trim();
@@ -33,9 +33,10 @@ SHOWN = """() => {
   const all = (selector) => [...document.querySelectorAll(selector)];
   const textOf = (each) => each.textContent;
   const ownText = (each) => [...each.childNodes].find((node) => node.nodeType === Node.TEXT_NODE).data;
-  const isSettled = !document.querySelector('[aria-busy="true"]');
+  const screen = document.querySelector("main > :not(noscript)");
+  if (!screen || screen.ariaBusy === "true") return null;
   return {
-    id: isSettled && document.querySelector(".table") ? location.hash.split("/")[1] : null,
+    id: screen.dataset.id ?? null,
     moves: all(".moves button").map((each) => [Number(each.dataset.key), ownText(each)]),
     setups: all(".saved").map((each) => [...each.children].map(textOf)),
     draft: all(".table:has(.finish .link[hidden]) .cell").map((each) => each.ariaLabel),
@@ -106,6 +107,7 @@ class Walk:
             page.evaluate(
                 """([index, text, share]) => {
                   const each = controls[index];
+                  if (!each.isConnected) return;
                   if (each.options) each.selectedIndex = Math.floor(share * each.options.length);
                   else each.value = text;
                   for (const type of ["input", "change"]) each.dispatchEvent(new Event(type, { bubbles: true }));
@@ -113,6 +115,7 @@ class Walk:
                 }""",
                 [index, text, rng.random()],
             )
+        return kind
 
     def make_a_move(self):
         for word in ("ready", "legal", "legal"):
@@ -143,7 +146,8 @@ class Walk:
 
     def restart(self):
         """The server is killed in the middle of a click, and the person clicks on while it is away."""
-        self.use_a_control()
+        if self.use_a_control() == "Try again":
+            self.note()  # it may reload the page, which no browser can do without a server
         self.server.kill()
         for _ in range(2):
             self.use_a_control()
@@ -152,11 +156,7 @@ class Walk:
         self.check()
 
     def note(self):
-        page = self.tab.page
-        page.locator("main > :not(noscript)").wait_for()
-        with suppress(Blocked):
-            page.wait_for_function("""() => !document.querySelector('[aria-busy="true"]')""", timeout=5000)
-        shown = page.evaluate(SHOWN)
+        shown = self.tab.page.wait_for_function(SHOWN).json_value()
         if shown["id"]:
             self.moves.setdefault(shown["id"], {}).update(shown["moves"])
             self.won |= {shown["id"]} if shown["won"] else set()

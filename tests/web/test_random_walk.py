@@ -13,7 +13,6 @@ def test_no_move_setup_or_prize_that_was_shown_is_ever_lost(visit, tmp_path, soa
         for number in range(STEPS * soak):
             walk.step(number)
         walk.check()
-    print(
-        f"{sum(map(len, walk.moves.values()))} moves in {len(walk.moves)} games;", walk.setups, walk.prizes, walk.used
-    )
+    moves = sum(map(len, walk.moves.values()))
+    print(f"{moves} moves in {len(walk.moves)} games;", walk.setups, walk.prizes, walk.used)
     assert len(walk.used) > 15

@@ -183,7 +183,7 @@ def _store(connection: sqlite3.Connection, saved: SavedGame) -> None:
         "kind": _kind(saved),
         "changed": now,
     }
-    is_owed = bool(saved.stake and not saved.stake.counted and saved.wins_a_prize)
+    is_owed = bool(saved.stake and saved.stake.beaten is not None and not saved.stake.counted)
     flags = [saved.is_listed, saved.deleted, saved.outcome is not None, is_owed]
     row = [saved.id, saved.game, saved.revision, saved.spent, now, *flags, json.dumps(summary), _words(saved)]
     connection.execute("REPLACE INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)

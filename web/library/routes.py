@@ -78,6 +78,7 @@ def create(request: Fields) -> Answer:
             saved.draft = Draft("position", [first_token(board), None])
         case None if source and "fen" not in request:
             _inherit(saved, source, _node(source, request))
+            saved.take_stock(game)
         case str():
             raise InputError(f"{quoted(kind)} is not a kind of draft")
     settings.library.add([saved])

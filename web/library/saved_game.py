@@ -52,7 +52,8 @@ class Stake:
     origin: str  # the game that was set up; it counts once, however many games go on from it
     setups: list[str]
     side: int  # the person's
-    counted: bool = False
+    beaten: int | None = None  # the engine's level in the first win, which no Undo takes away
+    counted: bool = False  # the collection has that win
 
 
 @dataclass
@@ -137,6 +138,8 @@ class SavedGame:
         """Follows every change."""
         board = self.board_at(game, self.head)
         self.turn, self.outcome = board.position.side, self.outcome_at(board, self.head)
+        if self.stake and self.stake.beaten is None and self.wins_a_prize:
+            self.stake.beaten = self.level_at_stake
 
     def holds(self, node: int) -> bool:
         """Whether the node is in the tree, and not deleted."""

@@ -47,7 +47,11 @@ async function gameScreen(id) {
 /** A reload also fetches any script that failed, but without a server it would leave the browser's own error page. */
 function troubleScreen(error) {
   const problem = put(problemLine(), sentence(error.message));
-  const retry = async () => (await attempt(problem, () => ask("catalogue"))) && location.reload();
+  const retry = async () => {
+    element.setAttribute("aria-busy", true);
+    if (await attempt(problem, () => ask("catalogue"))) location.reload();
+    else element.setAttribute("aria-busy", false);
+  };
   const element = html(
     "div",
     { class: "curtain" },

@@ -45,7 +45,7 @@ export class SetupScreen {
     Object.assign(this, { room, link: room.link, turns, supplies, choosing: new Set() });
     this.present = null; // the side whose player is at the screen
     this.editor = null;
-    this.element = html("div", { class: "table setup" });
+    this.element = html("div", { class: "table setup", "data-id": room.link.id });
   }
 
   start() {

@@ -36,7 +36,7 @@ export class Table {
     const { toolbar, tabs, menu } = this.controls;
     this.element = html(
       "div",
-      { class: "table play", "data-tab": this.controls.tab },
+      { class: "table play", "data-id": link.id, "data-tab": this.controls.tab },
       html("h1", { class: "unseen" }, room.game.title),
       this.stage.element,
       html("div", { class: "wing left" }, this.status.element, tabs, this.inspector.element, menu),
