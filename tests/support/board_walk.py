@@ -45,6 +45,8 @@ SHOWN = """() => {
   };
 }"""
 PGN = b'[White "You"]\n[Black "meek"]\n\n1. e4 e5 (1... c5 {Sicilian}) *\n\n[Variant "linkit"]\n\n1. N@50,50 1-0\n'
+RISKY = {"Undo", "Redo", "moves", "cells", "Play on from here", "Promote the variation", "Delete from this move on"}
+RISKY |= {"Put back deleted moves", "Delete", "Clear", "Suggest", "Saved", "Name", "Choose your prize", "prize"}
 WINDOWS = [{"width": 390, "height": 720}, {"width": 1366, "height": 640}, {"width": 1366, "height": 640}]
 TYPED = {"search": ["", "meek", "zzz"], "number": ["5", "60"], "range": ["0", "2"], "textarea": ["a note", "startpos"]}
 
@@ -90,11 +92,11 @@ class Walk:
         self.note()
 
     def use_a_control(self):
-        """The kinds that have been used least are the likeliest."""
+        """The likeliest kinds are those that could lose something, and those that have been used least."""
         page, rng = self.tab.page, self.rng
         controls = page.evaluate(CONTROLS)
         sizes = Counter(kind for kind, _ in controls)
-        weights = [1 / sizes[kind] / (1 + self.used[kind]) ** (0.5 if kind == "cells" else 1.5) for kind, _ in controls]
+        weights = [(12 if kind in RISKY else 1) / sizes[kind] / (1 + self.used[kind]) ** 1.5 for kind, _ in controls]
         [index] = rng.choices(range(len(controls)), weights)
         kind, form = controls[index]
         self.used[kind] += 1

@@ -35,7 +35,7 @@ GROUNDS = {
 }
 PROMOTIONS = "qrbn"
 ENDINGS = {
-    "Hill": "the King has reached the Hill, in the centre",
+    "Hill": "the King has reached the Hill",
     "Siege": "the third check wins, by Siege",
     "Rout": "the enemy has only a bare King left, which is a Rout",
 }
