@@ -209,7 +209,7 @@ def test_the_rules_say_how_pieces_move_and_how_games_are_drawn(tab):
     tab.start("chess")
     tab.press("Rules")
     expect(tab.dialog.locator(".about")).to_contain_text(
-        ["King", "Queen", "Rook", "Bishop", "Knight. Leaps in an L", "Pawn"]
+        ["King", "Queen", "Rook", "Bishop", "Knight. Leaps two", "Pawn"]
     )
     tab.start("sitrang")
     tab.press("Rules")

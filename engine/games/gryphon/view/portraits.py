@@ -16,7 +16,7 @@ WAYS = {
     "K": "steps one square in any direction",
     "D": "leaps two squares straight",
     "A": "leaps two squares diagonally",
-    "N": "leaps in an L, two squares one way and one to the side",
+    "N": "leaps two squares one way and one to the side",
     "R": "straight",
     "B": "diagonally",
     "Q": "straight or diagonally",

@@ -15,7 +15,10 @@ function line(input, label, action) {
   return html("form", { class: "row", onsubmit }, input, html("button", {}, label));
 }
 
-/** `use(token)` hears the setup that the person picks, and may refuse it. What another side has saved since the setting up began is not shown. */
+/**
+ * `use(token)` hears the setup that the person picks, and may refuse it.
+ * What another side has saved since the setting up began is not shown.
+ */
 export async function savedSetups({ kind, link }, side, token, use) {
   const [listProblem, nameProblem, textProblem] = [problemLine(), problemLine(), problemLine()];
   const [list, news] = [html("div", { class: "shelf" }), html("p", { class: "verdict", role: "status" })];

@@ -85,7 +85,7 @@ export class MoveList {
     return tree.nodes[0].children.length ? parts : [parts, html("span", { class: "empty" }, "No moves yet")];
   }
 
-  /** The alternatives to a move. They are indented and not nested, since a browser dies of elements that nest deeply. */
+  /** The alternatives to a move. They are indented and not nested, since deep nesting crashes a browser. */
   drawBranches(index) {
     const { tree } = this.table.saved;
     const branchesAt = (node, depth) => alternativesTo(tree, node).map((first) => ({ first, depth, isNew: true }));

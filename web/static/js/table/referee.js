@@ -1,4 +1,5 @@
-// Keeps a game going while it is open: runs the clocks, and has the engines move. It minds the head, whatever is on the board.
+// Keeps a game going while it is open: runs the clocks, and has the engines move.
+// It minds the head, whatever is on the board.
 
 import { Refusal } from "../shared/api.js";
 import { PLAYERS, html } from "../shared/dom.js";

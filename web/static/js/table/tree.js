@@ -19,7 +19,10 @@ export function lineAfter({ nodes }, node) {
 export const siblingsOf = ({ nodes }, node) => (node ? nodes[nodes[node].parent].children : [0]);
 
 /** The first moves of the variations that a record gives after this move. */
-export const alternativesTo = (tree, node) => (siblingsOf(tree, node)[0] === node ? siblingsOf(tree, node).slice(1) : []);
+export function alternativesTo(tree, node) {
+  const [first, ...others] = siblingsOf(tree, node);
+  return first === node ? others : [];
+}
 
 /** A node and those that follow it in its line, as far as the first that has alternatives. */
 export function stretchFrom(tree, node) {
