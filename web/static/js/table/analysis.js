@@ -36,7 +36,7 @@ export class Analysis {
       "div",
       {},
       this.lines,
-      html("p", { class: "legend" }, "Scores are White's: + is good for White. #3 is a forced win in 3."),
+      html("p", { class: "legend" }, "Scores are White's. #+3 is a forced win in 3."),
     );
     this.element = html(
       "section",
