@@ -3,7 +3,7 @@
 from collections import Counter
 from contextlib import suppress
 
-from board_server import MEEK, PERSON, eventually
+from board_server import MEEK, PEOPLE, PERSON, eventually
 from playwright.sync_api import TimeoutError as Blocked
 
 NEAR_THE_HILL = "e2e3 a7a6 e1e2 a6a5 e2f3 a5a4"
@@ -75,8 +75,8 @@ class Walk:
             yield f"gryphon/{identity}"
         yield f"chess/{server.create('chess', moves='e2e4 e7e5 g1f3', clock={'seconds': 3600})}"
         yield f"linkit/{server.create('linkit', against, moves='N@50,50 S@50,49')}"
-        for game in ("iro", "sitrang"):
-            yield f"{game}/{server.create(game, against, draft='own')}"
+        for game, players in [("iro", against), ("iro", PEOPLE), ("sitrang", against)]:
+            yield f"{game}/{server.create(game, players, draft='own')}"
         server.ask("setup/save", game="sitrang", name="old", token="8/8/8/8:8/8/8/K7", unfinished=True)
 
     def step(self, number):
@@ -136,7 +136,8 @@ class Walk:
         self.tab.page.goto(address)
 
     def go_elsewhere(self):
-        self.tab.page.goto(f"{self.server.url}#{self.rng.choice(self.addresses)}")
+        self.addresses.insert(0, self.addresses.pop())
+        self.tab.page.goto(f"{self.server.url}#{self.addresses[0]}")
 
     def reload(self):
         """An editor shows the same board afterwards, unless another tab has a hand in it."""
