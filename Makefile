@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 COMMA := ,
-LAYERS := arena cli engine protocol training web
+LAYERS := arena cli engine envs protocol training web
 GAMES = $(shell $(BIN)/python -c 'from tilefish.engine import GAMES; print(*GAMES)')
 WHEEL_BIN := $(CURDIR)/build/wheel/venv/bin
 SANITIZERS := -fsanitize=address,undefined
@@ -35,6 +35,7 @@ lint: build .venv/extra-web .venv/extra-lint
 	@mkdir -p build/mypy/tilefish
 	@for layer in $(LAYERS); do ln -sfn ../../../$$layer build/mypy/tilefish/$$layer; done
 	$(BIN)/mypy $(addprefix -p tilefish.,$(LAYERS))
+	$(BIN)/mypy examples
 	cd build/mypy && $(CURDIR)/$(BIN)/lint-imports --no-cache --no-logo $(CURDIR)/pyproject.toml
 
 # A wheel that was built from the sdist, installed where the checkout cannot be seen.
@@ -42,7 +43,7 @@ build/wheel/installed: $(SOURCES) setup.py pyproject.toml | .venv/extra-lint
 	rm -rf $(@D) && mkdir -p $(@D)
 	$(BIN)/python -m build --no-isolation --outdir $(@D)/dist > $(@D)/log 2>&1 || { cat $(@D)/log; exit 1; }
 	$(PYTHON) -m venv $(@D)/venv
-	$(@D)/venv/bin/pip install --quiet $(@D)/dist/*.whl hypothesis psutil pytest pytest-benchmark pytest-timeout
+	$(@D)/venv/bin/pip install --quiet $(@D)/dist/*.whl
 	@touch $@
 
 check-wheel: build build/wheel/installed
@@ -60,6 +61,7 @@ check-cython: build
 	cd build/oldest/source && PYTHONPATH=../cython $(CURDIR)/$(BIN)/python setup.py --version > /dev/null
 
 bench: build build/wheel/installed
+	$(WHEEL_BIN)/pip install --quiet hypothesis open-spiel psutil pytest pytest-benchmark pytest-timeout
 	$(WHEEL_BIN)/pytest bench --timeout 0 --benchmark-quiet --continue-on-collection-errors $(BENCH_FLAGS)
 
 # The fuzzing and endurance tests at twenty times their length, on code built with AddressSanitizer and UBSan.

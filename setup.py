@@ -9,7 +9,7 @@ from pathlib import Path
 from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
 
-LAYERS = ["arena", "cli", "engine", "protocol", "training", "web"]
+LAYERS = ["arena", "cli", "engine", "envs", "protocol", "training", "web"]
 BUILD = Path("build")
 DEBUG = os.environ.get("TILEFISH_DEBUG") == "1"
 X86 = platform.machine().lower() in ("x86_64", "amd64")

@@ -1,7 +1,9 @@
 """A run's settings from TOML. Keys are the flags' names, and values are what the flags would be given."""
 
+import os
 import shlex
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from numbers import Real
 from typing import Any
 
 from tilefish.arena.engines.players import Words, parse_player
@@ -26,24 +28,30 @@ def read_config(path: str, flags: Collection[str]) -> dict[str, str | list[str |
             if key in settings:
                 raise InputError(f"{key} is set twice")
             if key in LISTS:
-                settings[key] = [_description(entry) for entry in (value if isinstance(value, list) else [value])]
+                settings[key] = [description_of(entry) for entry in (value if isinstance(value, list) else [value])]
                 for description in settings[key]:
                     parse_player(description)
             else:
-                settings[key] = ",".join(_text(key, item) for item in (value if isinstance(value, list) else [value]))
+                settings[key] = flag_text(key, value)
     except ValueError as error:
         raise InputError(f"{path}: {error}") from None
     return settings
 
 
-def _description(entry: Any) -> str | Words:
-    if not isinstance(entry, dict):
+def flag_text(key: str, value: Any) -> str:
+    """A value as it would be typed."""
+    return ",".join(_text(key, item) for item in (value if isinstance(value, list | tuple) else [value]))
+
+
+def description_of(entry: Any) -> str | Words:
+    """An engine's words, from their text or from a table of them."""
+    if not isinstance(entry, Mapping):
         return _text("engine", entry)
     words = []
     for key, value in entry.items():
-        if key.lower() in ("option", "options") and isinstance(value, dict):
+        if key.lower() in ("option", "options") and isinstance(value, Mapping):
             words += [(f"option.{name}", _text(name, setting)) for name, setting in value.items()]
-        elif key.lower() in ("cmd", "args") and isinstance(value, list):
+        elif key.lower() in ("cmd", "args") and isinstance(value, list | tuple):
             words.append((key, shlex.join(_text(key, item) for item in value)))  # these two are command lines
         else:
             words.append((key, _text(key, value)))
@@ -51,6 +59,7 @@ def _description(entry: Any) -> str | Words:
 
 
 def _text(key: str, value: Any) -> str:
-    if not isinstance(value, str | int | float) or "\0" in str(value):
+    value = os.fsdecode(value) if isinstance(value, os.PathLike) else value
+    if not isinstance(value, str | Real) or "\0" in str(value):
         raise InputError(f"{quoted(key)} must be a number or text")
     return str(value).lower() if isinstance(value, bool) else str(value)

@@ -178,7 +178,7 @@ def write_pages(config, is_complete):
     given = pages.Given(*map(config.getoption, ("release", "fastchess", "engine", "perft_program")))
     facts = CELLS, machine.hardware(), machine.software(PEERS.values()), given
     notes = []
-    for blocks in (pages.performance_blocks, pages.strength_blocks):
+    for blocks in (pages.performance_blocks, pages.strength_blocks, pages.python_blocks):
         files = blocks(*facts, pages.FAILED if is_complete else pages.ABSENT)
         if config.getoption("trial") or not pages.is_whole(files):
             reason = "this was a trial" if config.getoption("trial") else f"some figures were {pages.ABSENT}"

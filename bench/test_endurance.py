@@ -9,7 +9,7 @@ from endurance import growth, memory_of, send_commands_in_any_order, start_engin
 from random_play import play_on, random_start
 
 from tilefish.engine import GAMES
-from tilefish.engine.search.searcher import ALGORITHMS
+from tilefish.engine.search.manager import ALGORITHMS
 from tilefish.protocol.client.session import position_command
 
 pytestmark = pytest.mark.long

@@ -11,7 +11,7 @@ from side_by_side import all_positions, positions, rate, scaling, search, speeds
 
 from tilefish.engine import GAMES, Board
 from tilefish.engine import search as engine_search
-from tilefish.engine.search.searcher import ALGORITHMS
+from tilefish.engine.search.manager import ALGORITHMS
 from tilefish.protocol.client.session import own_command
 
 TITLES = {"alphabeta": "alpha-beta", "mcts": "MCTS"}

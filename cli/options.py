@@ -1,6 +1,5 @@
 """The arguments and options that commands share."""
 
-import os
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -74,8 +73,3 @@ def make_board(game: Game, fen: str | None, setups: tuple[str, str] | None, move
     board = Board(game) if fen is None else read_position(game, fen, warn)
     board.extend(moves.split())
     return board
-
-
-def usable_cores() -> int:
-    """The cores that this process may run on."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

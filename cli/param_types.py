@@ -1,14 +1,13 @@
 """Options whose values are checked with our own messages."""
 
-import math
 from collections.abc import Callable
 from typing import Any
 
 import click
 
-from tilefish.arena.engines.move_limits import MAX_SECONDS
+from tilefish.arena.flags import Flag, read_seconds, whole_number
 from tilefish.cli.options import F
-from tilefish.engine.errors import InputError, quoted
+from tilefish.engine.errors import InputError
 
 
 class Parsed(click.ParamType):  # type: ignore[type-arg, unused-ignore]
@@ -27,38 +26,15 @@ class Parsed(click.ParamType):  # type: ignore[type-arg, unused-ignore]
             self.fail(str(error), param, ctx)
 
 
-def numbers(text: str, count: int) -> list[float]:
-    """So many finite numbers, separated by commas."""
-    try:
-        found = [float(word) for word in text.strip("[]() ").split(",")]
-    except ValueError:
-        found = []
-    if len(found) != count or not all(map(math.isfinite, found)):
-        wanted = "a number" if count == 1 else f"{count} numbers separated by commas"
-        raise InputError(f"{quoted(text)} is not {wanted}")
-    return found
-
-
-def _parse_seconds(text: str) -> float:
-    if not 0 < (seconds := numbers(text, 1)[0]) <= MAX_SECONDS:
-        raise InputError(f"must be above 0 and at most {MAX_SECONDS:,}")
-    return seconds
-
-
-NUMBER = Parsed(lambda text: numbers(text, 1)[0])
-SECONDS = Parsed(_parse_seconds)
+SECONDS = Parsed(read_seconds)
 
 
 def whole(flag: str, least: int, most: int, text: str, default: int | None = None, unit: str = "N") -> Callable[[F], F]:
-    """An option for a whole number. Its help gives the default, and leaves the range to the error."""
+    """An option for a whole number. Its help leaves the range to the error."""
+    return parsed_option(flag, Flag(whole_number(least, most), default), text, unit)
 
-    def parse(word: str) -> int:
-        try:
-            if least <= int(word) <= most:
-                return int(word)
-        except ValueError:
-            pass
-        raise InputError(f"{quoted(word)} is not a whole number from {least:,} to {most:,}")
 
-    shown = text if default is None else f"{text}  [default: {default}]"
-    return click.option(flag, type=Parsed(parse), default=default, metavar=unit, help=shown)
+def parsed_option(name: str, flag: Flag, text: str, unit: str) -> Callable[[F], F]:
+    """Its help gives the default."""
+    shown = text if flag.default is None else f"{text}  [default: {flag.default}]"
+    return click.option(name, type=Parsed(flag.read), default=flag.default, metavar=unit, help=shown)

@@ -1,30 +1,26 @@
-"""The options that `match`, `tournament`, `balance` and `stats` share, and the settings that they make."""
+"""The options that `match`, `tournament`, `balance` and `stats` share."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import Any
 
 import click
 
 from tilefish.arena.config import read_config
-from tilefish.arena.engines.move_limits import MAX_SECONDS, MoveLimits, parse_clock
-from tilefish.arena.engines.players import MAX_DEPTH, MAX_NODES, Player
-from tilefish.arena.run import MAX_CONCURRENCY
-from tilefish.arena.settings import SETUP_MODES, Adjudication, Settings
-from tilefish.arena.statistics.sprt import MODELS, Sprt
+from tilefish.arena.flags import FLAGS, Flags, idle_flags
+from tilefish.arena.settings import SETUP_MODES
+from tilefish.arena.statistics.sprt import MODELS
 from tilefish.cli import options
 from tilefish.cli.options import F
-from tilefish.cli.param_types import NUMBER, SECONDS, Parsed, numbers, whole
+from tilefish.cli.param_types import parsed_option
 from tilefish.engine.errors import InputError
-from tilefish.engine.game import Game
 
-DEFAULT_GAMES = 20
-MAX_GAMES = 1_000_000_000
-MAX_PLIES = 100_000
-MAX_RANDOM_PLIES = 200
-ADJUDICATION = Adjudication()
 
-Flags = dict[str, Any]
+def flag(name: str, text: str, unit: str = "N") -> Callable[[F], F]:
+    return parsed_option(f"--{name.replace('_', '-')}", FLAGS[name], text, unit)
+
+
+def choice(name: str, choices: Sequence[str], text: str) -> Callable[[F], F]:
+    return flag(name, text, f"[{'|'.join(choices)}]")
 
 
 def together(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
@@ -51,37 +47,28 @@ def _load_config(ctx: click.Context, _: click.Parameter, path: str | None) -> No
     ctx.meta["config"] = path
 
 
-seed_option = whole("--seed", -(2**63), 2**64, "Varies the openings.", 0)
+seed_option = flag("seed", "Varies the openings.")
 
 sprt_options = together(
-    click.option("--sprt", type=Parsed(lambda text: numbers(text, 2)), metavar="ELO0,ELO1", help="Test H0 against H1."),
-    click.option(
-        "--sprt-model", type=click.Choice(MODELS, False), default=MODELS[0], show_default=True, help="Its Elo."
-    ),
-    click.option("--alpha", type=NUMBER, default=0.05, metavar="P", show_default=True, help="The risk of a false H1."),
-    click.option("--beta", type=NUMBER, default=0.05, metavar="P", show_default=True, help="The risk of a false H0."),
+    flag("sprt", "Test H0 against H1.", "ELO0,ELO1"),
+    choice("sprt_model", MODELS, "Its Elo."),
+    flag("alpha", "The risk of a false H1.", "P"),
+    flag("beta", "The risk of a false H0.", "P"),
 )
 
 play_options = together(
-    click.option("--tc", type=Parsed(parse_clock), metavar="[MOVES/]SECONDS[+INC]", help="A clock."),
-    whole("--movetime", 1, 1000 * MAX_SECONDS, "The time for each move.", unit="MS"),
-    whole("--nodes", 1, MAX_NODES, "The nodes for each move."),
-    whole("--depth", 1, MAX_DEPTH, "The depth for each move."),
-    whole("--time-margin", 0, 1000 * MAX_SECONDS, "How far a time may be overrun.", Settings.time_margin, "MS"),
-    click.option(
-        "--timeout",
-        type=SECONDS,
-        default=float(Settings.timeout),
-        metavar="SECONDS",
-        show_default=True,
-        help="How long an engine may be silent where no clock runs.",
-    ),
+    flag("tc", "A clock.", "[MOVES/]SECONDS[+INC]"),
+    flag("movetime", "The time for each move.", "MS"),
+    flag("nodes", "The nodes for each move."),
+    flag("depth", "The depth for each move."),
+    flag("time_margin", "How far a time may be overrun.", "MS"),
+    flag("timeout", "How long an engine may be silent where no clock runs.", "SECONDS"),
     seed_option,
     options.rules_file_option,
-    whole("--concurrency", 1, MAX_CONCURRENCY, "Games at once."),
-    click.option("--out", metavar="DIR", help="Keep the run there; the same command carries it on."),
-    click.option("--scheduler", metavar="ADDRESS", help="Play on a Dask cluster."),
-    click.option("--log", metavar="FILE", help="Add all that engines hear and say to a file."),
+    flag("concurrency", "Games at once."),
+    flag("out", "Keep the run there; the same command carries it on.", "DIR"),
+    flag("scheduler", "Play on a Dask cluster.", "ADDRESS"),
+    flag("log", "Add all that engines hear and say to a file.", "FILE"),
     options.json_option,
 )
 
@@ -97,60 +84,23 @@ contest_options = together(
     click.option(
         "--config", metavar="FILE", is_eager=True, expose_value=False, callback=_load_config, help="Settings in TOML."
     ),
-    whole("--games", 1, MAX_GAMES, "Games for each pairing.  [default: 20; with --sprt, no limit]"),
+    flag("games", "Games for each pairing.  [default: 20; with --sprt, no limit]"),
     play_options,
-    click.option("--book", metavar="FILE", help="Openings, as FEN, EPD or PGN."),
-    whole("--book-plies", 0, MAX_PLIES, "Where a PGN opening ends.", Settings.book_plies),
-    click.option(
-        "--setup-mode",
-        type=click.Choice(SETUP_MODES, False),
-        default=SETUP_MODES[0],
-        help="Whose setups games start from, without a book.",
-    ),
-    whole("--random-plies", 0, MAX_RANDOM_PLIES, "Random plies in an opening.  [default: 4; 0 after engines' setups]"),
+    flag("book", "Openings, as FEN, EPD or PGN.", "FILE"),
+    flag("book_plies", "Where a PGN opening ends."),
+    choice("setup_mode", SETUP_MODES, "Whose setups games start from, without a book."),
+    flag("random_plies", "Random plies in an opening.  [default: 4; 0 after engines' setups]"),
     sprt_options,
-    whole("--win-score", 1, 10**9, "Adjudicate a win when both engines see this much.", unit="CP"),
-    whole("--win-plies", 2, MAX_PLIES, "...for so many plies running.", ADJUDICATION.win_plies),
-    whole("--draw-score", 0, 10**9, "Adjudicate a draw when both engines see no more than this.", unit="CP"),
-    whole("--draw-plies", 2, MAX_PLIES, "...for so many plies running,", ADJUDICATION.draw_plies),
-    whole("--draw-after", 0, MAX_PLIES, "...not counting the first so many.", ADJUDICATION.draw_after),
-    whole("--max-plies", 1, MAX_PLIES, "Adjudicate a draw after so many plies."),
+    flag("win_score", "Adjudicate a win when both engines see this much.", "CP"),
+    flag("win_plies", "...for so many plies running."),
+    flag("draw_score", "Adjudicate a draw when both engines see no more than this.", "CP"),
+    flag("draw_plies", "...for so many plies running,"),
+    flag("draw_after", "...not counting the first so many."),
+    flag("max_plies", "Adjudicate a draw after so many plies."),
 )
 
 
-def refuse_without(flags: Flags, needed: str, *dependents: str) -> None:
-    if flags[needed] is None:
-        options.refuse_given(f"goes with --{needed.replace('_', '-')}", *dependents)
-
-
-def make_sprt(flags: Flags) -> Sprt | None:
-    refuse_without(flags, "sprt", "sprt_model", "alpha", "beta")
-    if flags["sprt"] is None:
-        return None
-    elo0, elo1 = flags["sprt"]
-    return Sprt(elo0, elo1, flags["sprt_model"], flags["alpha"], flags["beta"])
-
-
-def play_settings(game: Game, players: Sequence[Player], flags: Flags) -> Settings:
-    """From `play_options`, `--games` and `--random-plies`."""
-    return Settings(
-        game,
-        tuple(players),
-        limits=MoveLimits(*(flags[name] for name in MoveLimits._fields)),
-        **{name: flags[name] for name in ("games", "time_margin", "timeout", "seed", "random_plies")},
-    )
-
-
-def contest_settings(game: Game, players: Sequence[Player], flags: Flags) -> Settings:
-    """From `contest_options`."""
-    refuse_without(flags, "book", "book_plies")
-    refuse_without(flags, "win_score", "win_plies")
-    refuse_without(flags, "draw_score", "draw_plies", "draw_after")
-    sprt = make_sprt(flags)
-    return replace(
-        play_settings(game, players, flags),
-        games=flags["games"] or (None if sprt else DEFAULT_GAMES),
-        sprt=sprt,
-        adjudication=Adjudication(*(flags[name] for name in Adjudication._fields)),
-        **{name: flags[name] for name in ("book", "book_plies", "setup_mode")},
-    )
+def refuse_idle(flags: Flags) -> None:
+    """Refuses a flag on the command line that would be ignored for want of another."""
+    for name, needed in idle_flags(flags).items():
+        options.refuse_given(f"goes with --{needed.replace('_', '-')}", name)

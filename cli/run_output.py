@@ -7,10 +7,11 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from datetime import timedelta
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
 import click
 
+from tilefish.arena.flags import Flags, make_run
 from tilefish.arena.game_record import GameRecord
 from tilefish.arena.records import figures
 from tilefish.arena.run import Run
@@ -18,7 +19,6 @@ from tilefish.arena.settings import Settings
 from tilefish.arena.statistics.standings import Standings
 from tilefish.cli.columns import columns, labelled
 from tilefish.cli.output import FAILED, SECONDS_BETWEEN_LINES, print_json, warn
-from tilefish.cli.run_options import Flags
 from tilefish.engine.errors import RunError
 
 if TYPE_CHECKING:
@@ -135,8 +135,7 @@ def play_and_show(
     settings: Settings, flags: Flags, show: Callable[[Standings, bool, Settings], None] = show_standings
 ) -> None:
     """What was played is shown after Ctrl-C or a failure too."""
-    where: dict[str, Any] = {name: flags[name] for name in ("concurrency", "out", "scheduler", "log")}
-    run = Run(settings, warn=warn, **where)
+    run = make_run(settings, flags, warn)
     try:
         with RunProgress(run) as progress:
             run.play(progress.on_game)

@@ -14,7 +14,7 @@ from tilefish.engine.core.threads import interruptibly
 from tilefish.engine.errors import InputError, quoted, suggestion
 from tilefish.engine.notation import PLAYERS
 from tilefish.engine.search.limits import Limits, SearchRequest
-from tilefish.engine.search.searcher import Searcher
+from tilefish.engine.search.manager import SearchManager
 from tilefish.engine.search.skill import FULL_SKILL
 from tilefish.engine.view import draw_text, drawing_of, view_of
 from tilefish.engine.view.text import render
@@ -34,7 +34,9 @@ resign   give up; quit leaves the game unfinished"""
 class TerminalGame:
     """Plays on `board` itself. `people` are the sides that type their moves; the engine plays the others."""
 
-    def __init__(self, board: Board, searcher: Searcher, people: Collection[int], level: int, colour: bool) -> None:
+    def __init__(
+        self, board: Board, searcher: SearchManager, people: Collection[int], level: int, colour: bool
+    ) -> None:
         self.board = board
         engine = f"Tilefish (level {level})"
         self.names = [engine if side not in people else PLAYERS[side] if len(people) > 1 else "You" for side in (0, 1)]

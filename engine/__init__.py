@@ -10,7 +10,7 @@ from tilefish.engine.board import Board
 from tilefish.engine.errors import FenError, IllegalMoveError, InputError, MalformedMoveError, SetupError
 from tilefish.engine.games import GAMES
 from tilefish.engine.search.results import Line, Score, SearchResult
-from tilefish.engine.search.searcher import search
+from tilefish.engine.search.searcher import Searcher, search
 from tilefish.engine.version import VERSION as __version__
 
 __all__ = [
@@ -23,6 +23,7 @@ __all__ = [
     "MalformedMoveError",
     "Score",
     "SearchResult",
+    "Searcher",
     "SetupError",
     "__version__",
     "search",

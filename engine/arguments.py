@@ -1,8 +1,11 @@
 """Checks what a program passes to the public API. Each error names the argument."""
 
+import os
+from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar
 
-from tilefish.engine.errors import InputError
+from tilefish.engine.errors import InputError, MalformedMoveError, quoted
+from tilefish.engine.files import StrPath
 
 T = TypeVar("T")
 N = TypeVar("N", bound=float)
@@ -18,6 +21,23 @@ def check_type(name: str, value: object, kind: type[T]) -> T:
     if not isinstance(value, kind):
         raise wrong_type(name, value, f"a {kind.__name__}")
     return value
+
+
+def check_path(name: str, value: object) -> StrPath:
+    """The value as a path, if it is one."""
+    if not isinstance(value, str | bytes | os.PathLike):
+        raise wrong_type(name, value, "a file's path")
+    return os.fsdecode(value)
+
+
+def check_moves(name: str, moves: Iterable[str]) -> Iterator[str]:
+    """The moves one by one, if they are not a single string."""
+    if isinstance(moves, str) and moves:
+        raise MalformedMoveError(f"{name} must be a list of moves, not the one string {quoted(moves)}")
+    try:
+        return iter(moves)
+    except TypeError:
+        raise wrong_type(name, moves, "a list of moves") from None
 
 
 def check_number(name: str, value: N) -> N:

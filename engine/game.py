@@ -6,6 +6,7 @@ import os
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -14,16 +15,18 @@ from tilefish.engine.core.position import Position
 from tilefish.engine.errors import InputError, SetupError
 from tilefish.engine.files import StrPath
 from tilefish.engine.files.reading import read_package_text
-from tilefish.engine.notation import PLAYERS
+from tilefish.engine.notation import PLAYERS, first_board_field, square_name
 from tilefish.engine.search.tuning import Tuning
 
 if TYPE_CHECKING:
     from random import Random
 
     from tilefish.engine.board import Board
+    from tilefish.engine.learning.spaces import Spaces
     from tilefish.engine.network.features import FeatureSet
     from tilefish.engine.symmetry import Symmetries
     from tilefish.engine.view.model import Collection, Drawing
+    from tilefish.engine.view.svg import Artwork
     from tilefish.engine.view.xboard import Mapping
 
 T = TypeVar("T")
@@ -87,6 +90,32 @@ class Game(ABC):
         if board.result() != "1/2-1/2":
             return "the rules"
         return "threefold repetition" if board.position.times_repeated() >= 2 else "100 plies without progress"
+
+    def pieces(self, position: Any) -> dict[str, str]:
+        """The letter on each filled cell. The default reads the FEN's first field that is written as boards are."""
+        ranks = reversed(first_board_field(self.write_fen(position)))
+        return {square_name(x, y): letter for y, rank in enumerate(ranks) for x, letter in enumerate(rank) if letter}
+
+    def read_cell(self, text: str) -> str | None:
+        """The canonical name of a cell that is written in lower case, or None if the game has no such cell."""
+        return text if text in self._cells else None
+
+    @cached_property
+    def _cells(self) -> set[str]:
+        ranks = first_board_field(self.start_fen)
+        return {square_name(x, y) for y, rank in enumerate(ranks) for x in range(len(rank))}
+
+    def terrain(self, position: Any) -> dict[str, str]:
+        """The letter of each cell whose ground the FEN gives."""
+        return {}
+
+    def reserve(self, position: Any) -> list[str]:
+        """The letters of the pieces that are off the board and may come on."""
+        return []
+
+    def levels(self, position: Any) -> dict[str, int]:
+        """The level of each kind of piece that is above the first, by its letter."""
+        return {}
 
     def check_setup(self, token: str) -> str:
         """The setup in canonical form. Raises SetupError, which names the broken rule."""
@@ -163,6 +192,14 @@ class Game(ABC):
         position = self.read_fen(self.start_fen, print)
         planes = position.board_planes, position.fact_planes
         return (plane_features(*planes),) if any(planes) else ()
+
+    def spaces(self) -> Spaces:
+        """The sizes of its observations and actions. Raises InputError for a game that has none."""
+        raise InputError(f"{self.name} has no observations and no numbering of its moves")
+
+    def artwork(self) -> Artwork | None:
+        """Its pictures for `Board.svg`. Without them pieces are lettered discs."""
+        return None
 
     def drawing(self) -> Drawing | None:
         """How people see the game. Without one they get a plain board, which is read off the FEN."""

@@ -6,6 +6,7 @@ from itertools import groupby
 from tilefish.engine.errors import FenError, InputError, SetupError, quoted
 
 FILES = "abcdefgh"
+LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 SIDES = "wb"
 PLAYERS = ("White", "Black")
 SQUARE_NAMES = [f"{file}{rank}" for rank in range(1, 9) for file in FILES]
@@ -17,6 +18,10 @@ MAX_FIELD_LENGTH = 1000
 def square_name(file: int, rank: int) -> str:
     """On a board of any size up to 26 files."""
     return f"{chr(ord('a') + file)}{rank + 1}"
+
+
+def by_square_name(letters: Mapping[int, str]) -> dict[str, str]:
+    return {SQUARE_NAMES[square]: letter for square, letter in sorted(letters.items())}
 
 
 def split_fen(fen: str, names: Sequence[str], optional: int = 0) -> list[str]:
@@ -52,6 +57,18 @@ def parse_counters(fields: Sequence[str]) -> tuple[int, int]:
 def format_counters(clock: int, move_number: int) -> str:
     """They stop at their limit, so that every FEN that is written can be read."""
     return f"{min(clock, MAX_COUNTER)} {min(move_number, MAX_COUNTER)}"
+
+
+def first_board_field(fen: str) -> list[list[str]]:
+    """The ranks, from the top, of the first field that is written as boards are; none if there is no such field."""
+    for text in fen.split():
+        try:
+            ranks = [expand_row(row, LETTERS, "board", FenError) for row in text.split("/")]
+        except FenError:
+            continue
+        if len(ranks) > 1 and len({len(rank) for rank in ranks}) == 1 and 0 < len(ranks[0]) <= len(LETTERS) // 2:
+            return ranks
+    return []
 
 
 def expand_row(row: str, letters: str, what: str, error: type[InputError], runs: bool = True) -> list[str]:

@@ -2,9 +2,10 @@
 
 import gc
 import os
-from typing import NoReturn, Protocol
+from typing import Any, NoReturn, Protocol
 
 from tilefish.protocol import pipes
+from tilefish.protocol.ugi.own_session import OwnSession
 from tilefish.protocol.ugi.session import UgiSession
 
 
@@ -22,9 +23,13 @@ class Session(Protocol):
 
 
 def serve(game_name: str | None) -> NoReturn:
+    """Tilefish's own engine."""
+    converse(OwnSession(game_name))
+
+
+def converse(ugi: UgiSession[Any]) -> NoReturn:
     """Answers commands until `quit` or the end of input, and then ends the process."""
     pipes.exit_when_output_closes()
-    ugi = UgiSession(game_name)
     session: Session = ugi
     # What start-up made lives for ever, so the collector need not walk it in the middle of a move.
     gc.freeze()
@@ -39,7 +44,7 @@ def serve(game_name: str | None) -> NoReturn:
         command, arguments = [*line.split(maxsplit=1), "", ""][:2]
         if command.lower() == "quit":
             break
-        if command.lower() == "xboard" and session is ugi and not ugi.greeted:
+        if command.lower() == "xboard" and session is ugi and isinstance(ugi, OwnSession) and not ugi.greeted:
             from tilefish.protocol.cecp.session import CecpSession
 
             session = CecpSession(ugi.queue, ugi.engine)

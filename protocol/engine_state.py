@@ -3,9 +3,9 @@
 from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
 from tilefish.engine.games import GAMES, find_game
-from tilefish.engine.search.searcher import Searcher
+from tilefish.engine.search.manager import SearchManager
 from tilefish.engine.search.tuning import RANGES
-from tilefish.protocol.options import OPTIONS, Value
+from tilefish.protocol.options import Option, Value
 from tilefish.protocol.task_queue import TaskQueue
 
 _SEARCHER_ATTRIBUTES = {
@@ -19,33 +19,68 @@ _SEARCHER_ATTRIBUTES = {
 _REBUILDING = ("Search", "Hash", "EvalFile", *RANGES)
 
 
-class EngineState:
-    """The game, the searcher and the options' values, which all dialects share."""
+class GameChoice:
+    """The game and the options' values, which all dialects share."""
 
-    def __init__(self, queue: TaskQueue, game_name: str) -> None:
-        self.searcher = Searcher()
-        self.values = {option.name: option.default for option in OPTIONS}
+    def __init__(self, queue: TaskQueue, game_name: str, options: tuple[Option, ...]) -> None:
+        self.values = {option.name: option.default for option in options}
         self.game_name = game_name
         self._queue = queue
         self._games_from_file: dict[str, Game] = {}
-        self._changed = True
 
     @property
     def game(self) -> Game:
         """With the rules of the `Roster` file, if one is set and the game takes it."""
         return self._games_from_file.get(self.game_name) or find_game(self.game_name)
 
+    @property
+    def threads(self) -> int:
+        """How many perft may use."""
+        return int(self.values.get("Threads", 1))
+
     def set_game(self, name: str) -> None:
-        """Takes a canonical name. Another game clears what earlier searches learnt."""
+        """Takes a canonical name."""
         if name != self.game_name:
             self.game_name = name
             self._rules_changed()
 
     def set(self, name: str, value: Value) -> None:
-        """Any option but the game. An error that only the worker can find is told in its turn."""
+        """Any option but the game."""
         if name == "Roster":
             self._set_rules_file(str(value))
-        elif name == "Hash":
+        self.values[name] = value
+
+    def forget(self) -> None:
+        """A new game begins."""
+
+    def prepare(self) -> None:
+        """The options are all set."""
+
+    def _set_rules_file(self, path: str) -> None:
+        games = [game for game in map(find_game, GAMES) if game.takes_rules_file] if path else []
+        if path and not games:
+            raise InputError("no game takes a roster")
+        from_file = {game.name: game.with_rules_file(path) for game in games}
+        if from_file or self._games_from_file:
+            self._games_from_file = from_file
+            self._rules_changed()
+
+    def _rules_changed(self) -> None:
+        self.forget()
+
+
+class EngineState(GameChoice):
+    """With the searcher, which the options are passed on to."""
+
+    def __init__(self, queue: TaskQueue, game_name: str, options: tuple[Option, ...]) -> None:
+        super().__init__(queue, game_name, options)
+        self.searcher = SearchManager()
+        self._changed = True
+
+    def set(self, name: str, value: Value) -> None:
+        """An error that only the worker can find is told in its turn."""
+        super().set(name, value)
+        if name == "Hash":
             self._queue.do(lambda: self.searcher.set_hash(int(value)))
         elif name == "EvalFile":
             self._queue.do(lambda: self.searcher.load_network(str(value) or None))
@@ -53,7 +88,6 @@ class EngineState:
             self._queue.do(lambda: self.searcher.tune(name, int(value)))
         elif name in _SEARCHER_ATTRIBUTES:
             self._queue.do(lambda: setattr(self.searcher, _SEARCHER_ATTRIBUTES[name], value))
-        self.values[name] = value
         self._changed = self._changed or name in _REBUILDING
 
     def forget(self) -> None:
@@ -71,15 +105,6 @@ class EngineState:
         self.searcher.prepare(game)
         self.searcher.check_network(game)
 
-    def _set_rules_file(self, path: str) -> None:
-        games = [game for game in map(find_game, GAMES) if game.takes_rules_file] if path else []
-        if path and not games:
-            raise InputError("no game takes a roster")
-        from_file = {game.name: game.with_rules_file(path) for game in games}
-        if from_file or self._games_from_file:
-            self._games_from_file = from_file
-            self._rules_changed()
-
     def _rules_changed(self) -> None:
         self._changed = True
-        self.forget()
+        super()._rules_changed()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tilefish.engine.core.threads import MAX_THREADS
 from tilefish.engine.errors import InputError, check_range, quoted, suggestion
 from tilefish.engine.games import GAMES, UCI_VARIANTS, canonical_name
-from tilefish.engine.search.searcher import ALGORITHMS, DEFAULT_HASH_MB, MAX_HASH_MB, MAX_MULTIPV
+from tilefish.engine.search.manager import ALGORITHMS, DEFAULT_HASH_MB, MAX_HASH_MB, MAX_MULTIPV
 from tilefish.engine.search.skill import FULL_SKILL
 from tilefish.engine.search.tuning import RANGES
 
@@ -18,14 +18,14 @@ MAX_DIGITS = 30
 LARGEST_COUNT = 10**15
 LARGEST_PLIES = 10**6
 
-Value = bool | int | str
+Value = bool | int | float | str
 
 
 class Option(NamedTuple):
-    """One of our own options. `least` and `most` bound a spin, and `choices` a combo."""
+    """An option that we offer. `least` and `most` bound a spin, and `choices` a combo."""
 
     name: str
-    kind: str  # check, spin, combo or string
+    kind: str  # check, spin, combo or string; or real, which the protocols know as a string
     default: Value
     least: int = 0
     most: int = 0
@@ -39,6 +39,8 @@ class Option(NamedTuple):
             raise InputError(f"{self.name} needs a value")
         if self.kind == "spin":
             return check_range(self.name, parse_integer(self.name, text), self.least, self.most)
+        if self.kind == "real":
+            return _parse_real(self.name, text)
         if self in GAME_OPTIONS:
             return canonical_name(text)
         choices = self.choices or ("true", "false")
@@ -67,19 +69,28 @@ OPTIONS = (
 # Each game has its own defaults for these. They can always be set, but would crowd a GUI's list.
 TUNING_OPTIONS = tuple(Option(name, "spin", 0, limits.least, limits.most) for name, limits in RANGES.items())
 LISTED_OPTIONS = OPTIONS + (TUNING_OPTIONS if os.environ.get("TILEFISH_TUNING", "").strip() == "1" else ())
-_BY_NAME = {option.name.lower(): option for option in OPTIONS + TUNING_OPTIONS}
 
 
-def find_option(name: str) -> Option:
-    option = _BY_NAME.get(" ".join(name.lower().split()))
+def find_option(
+    name: str, listed: tuple[Option, ...] = OPTIONS, unlisted: tuple[Option, ...] = TUNING_OPTIONS
+) -> Option:
+    wanted = " ".join(name.lower().split())
+    option = next((option for option in listed + unlisted if option.name.lower() == wanted), None)
     if option is None:
-        raise InputError(f"unknown option {quoted(name)}{suggestion(name, (known.name for known in OPTIONS))}")
+        raise InputError(f"unknown option {quoted(name)}{suggestion(name, (known.name for known in listed))}")
     return option
 
 
 def is_integer(text: str) -> bool:
     digits = text[1:] if text.startswith(("-", "+")) else text
     return digits.isascii() and digits.isdigit() and len(digits) <= MAX_DIGITS
+
+
+def _parse_real(what: str, text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        raise InputError(f"{what} needs a number, not {quoted(text)}") from None
 
 
 def parse_integer(what: str, text: str) -> int:

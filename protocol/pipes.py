@@ -3,14 +3,31 @@
 import os
 import select
 import stat
+import sys
 import threading
 from collections.abc import Iterator
 
-STDIN, STDOUT = 0, 1
 MAX_LINE_BYTES = 16 << 20
 LONGEST_MESSAGE = 1000
 _CHUNK_BYTES = 1 << 16
 _writing = threading.Lock()
+_input, _output = 0, 1
+
+
+def keep_private() -> None:
+    """From now on what other code prints goes to standard error, and it reads an empty input."""
+    global _input, _output
+    if _output == 1:
+        _input, _output = os.dup(0), os.dup(1)
+        with open(os.devnull, "rb") as nothing:
+            os.dup2(nothing.fileno(), 0)
+        os.dup2(2, 1)
+        sys.stdout.flush()
+        sys.stdout = sys.stderr
+
+
+def shows_colour() -> bool:
+    return os.isatty(_output) and not os.environ.get("NO_COLOR")
 
 
 def read_lines() -> Iterator[str | None]:
@@ -29,9 +46,9 @@ def read_lines() -> Iterator[str | None]:
 def _read() -> bytes:
     while True:
         try:
-            return os.read(STDIN, _CHUNK_BYTES)
+            return os.read(_input, _CHUNK_BYTES)
         except BlockingIOError:
-            select.select([STDIN], [], [])
+            select.select([_input], [], [])
         except OSError:
             return b""
 
@@ -49,9 +66,9 @@ def write(text: str) -> None:
     with _writing:
         while data:
             try:
-                data = data[os.write(STDOUT, data) :]
+                data = data[os.write(_output, data) :]
             except BlockingIOError:
-                select.select([], [STDOUT], [])
+                select.select([], [_output], [])
             except OSError:
                 os._exit(0)
 
@@ -65,7 +82,7 @@ def one_line(message: str) -> str:
 def exit_when_output_closes() -> None:
     """A long count or search may write nothing for hours, and must not outlive its manager."""
     try:
-        mode = os.fstat(STDOUT).st_mode
+        mode = os.fstat(_output).st_mode
     except OSError:
         os._exit(0)
     if stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode):
@@ -74,6 +91,6 @@ def exit_when_output_closes() -> None:
 
 def _watch_output() -> None:
     poller = select.poll()
-    poller.register(STDOUT, 0)
+    poller.register(_output, 0)
     if any(events & (select.POLLERR | select.POLLHUP) for _, events in poller.poll()):
         os._exit(0)

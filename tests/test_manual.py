@@ -13,8 +13,10 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("engine/games/*/*.md"))]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
-def test_the_python_examples_hold(page):
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/learning.md"])
+def test_the_python_examples_hold(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("mine.py").write_text("".join(re.findall(r"```python\n(def [^`]*)", (ROOT / page).read_text())))
     failed, tried = doctest.testfile(str(ROOT / page), module_relative=False, encoding="utf-8")
     assert tried > 0
     assert failed == 0

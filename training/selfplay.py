@@ -60,11 +60,11 @@ def decisive_score(game: Game) -> int:
 
 
 def _play(board: Board, search: QuickSearch, nodes: int, rng: Random) -> SelfPlayGame:
-    game, fen = board.game, board.fen()
+    game, fen, position = board.game, board.fen(), board.position
     search.clear()
     codes, scores, explored = play_game(
         (search, search),
-        board.position,
+        position,
         nodes=nodes,
         exactly=False,
         most_plies=MOST_PLIES,
@@ -72,4 +72,4 @@ def _play(board: Board, search: QuickSearch, nodes: int, rng: Random) -> SelfPla
         exploration=EXPLORATION,
         seed=rng.getrandbits(64),
     )
-    return SelfPlayGame(fen, list(map(game.write_move, codes)), scores, explored, board.position.result())
+    return SelfPlayGame(fen, list(map(game.write_move, codes)), scores, explored, position.result())

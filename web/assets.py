@@ -8,6 +8,7 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from tilefish.engine.game import Game
+from tilefish.engine.view.svg import COMMON_STYLE
 
 STATIC = Path(__file__).parent / "static"
 
@@ -33,6 +34,7 @@ def asset_routes(games: Iterable[Game]) -> list[BaseRoute]:
     artwork = {game.name: folder for game in games if (folder := artwork_folder(game))}
     return [
         Route("/", lambda request: FileResponse(STATIC / "index.html")),
+        Route("/static/css/artwork.css", lambda request: FileResponse(COMMON_STYLE)),
         *(Mount(f"/static/games/{name}", StaticFiles(directory=folder)) for name, folder in artwork.items()),
         *map(_short_address, STATIC.glob("js/*/*.js")),
         Mount("/static", StaticFiles(directory=STATIC)),

@@ -13,7 +13,7 @@ from tilefish.engine.core.threads import interruptibly
 from tilefish.engine.errors import RunError
 from tilefish.engine.game import Game
 from tilefish.engine.search.limits import Limits, SearchRequest
-from tilefish.engine.search.searcher import Searcher
+from tilefish.engine.search.manager import SearchManager
 
 USUAL_PLIES = 4
 REPEATS_FOR_ANOTHER_PLY = 4
@@ -103,7 +103,7 @@ def _new_positions(game: Game, rng: Random, random_setups: bool, plies: int, see
 class _Judge:
     def __init__(self, standard: Standard) -> None:
         self._standard = standard
-        self._searcher = Searcher()
+        self._searcher = SearchManager()
         self._searcher.set_hash(1)
 
     def choose(self, candidates: Iterator[Board]) -> Board:

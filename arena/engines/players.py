@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from tilefish.arena.engines.move_limits import MAX_SECONDS, MoveLimits, parse_clock
-from tilefish.arena.engines.programs import find_command, shell_words, with_home
+from tilefish.arena.engines.programs import bot_command, find_command, shell_words, with_home
 from tilefish.engine.errors import InputError, check_range, quoted, suggestion
 from tilefish.engine.files.printable import printable
 from tilefish.protocol.client.session import PROTOCOLS, own_command
@@ -16,7 +16,20 @@ MAX_NAME_LENGTH = 200
 MAX_NODES = 10**18
 MAX_DEPTH = 1000
 LIMIT_WORDS = ("tc", "movetime", "st", "nodes", "depth")
-WORDS = ("name", "cmd", "arg", "args", "dir", "proto", "option.NAME", *LIMIT_WORDS, "timemargin", "setup", "restart")
+WORDS = (
+    "name",
+    "cmd",
+    "bot",
+    "arg",
+    "args",
+    "dir",
+    "proto",
+    "option.NAME",
+    *LIMIT_WORDS,
+    "timemargin",
+    "setup",
+    "restart",
+)
 
 Words = list[tuple[str, str]]
 
@@ -36,11 +49,14 @@ class Player:
     time_margin: int | None = None  # milliseconds; None for the run's
     setup: str | None = None  # played instead of asking the engine: a token, or "random"
     restart: bool = False  # a new process for each game
+    bot: tuple[str, str] | None = None  # a Python file and its function, which choose the moves
 
     def command(self) -> list[str]:
         """The program's full path and its arguments, on this machine."""
         if self.folder is not None and not os.path.isdir(self.folder):
             raise InputError(f"dir {quoted(self.folder)} is not a folder")
+        if self.bot:
+            return bot_command(*self.bot, self.folder)
         arguments = map(with_home, self.arguments)
         return [*(own_command() if self.cmd is None else find_command(self.cmd, self.folder)), *arguments]
 
@@ -74,6 +90,8 @@ def parse_player(spec: str | Words, each: Iterable[str | Words] = ()) -> Player:
                 raise InputError("give tc or a time for each move, not both")
             for key, value in words:
                 player = _with_word(player, key, value)
+            if player.bot and (player.cmd or player.arguments):
+                raise InputError("a bot takes neither cmd nor args; set its parameters by option.NAME")
         except InputError as error:
             raise InputError(f"engine {quoted(text)}: {error}") from None
     return player
@@ -111,6 +129,9 @@ def _with_word(player: Player, key: str, value: str) -> Player:
             return replace(player, name=printable(value.strip()))
         case "cmd":
             return replace(player, cmd=value)
+        case "bot":
+            path, colon, function = value.rpartition(":")
+            return replace(player, bot=(path, function) if colon and function.isidentifier() else (value, "choose"))
         case "arg" | "args":
             return replace(player, arguments=(*player.arguments, *([value] if key == "arg" else shell_words(value))))
         case "dir":
@@ -160,7 +181,8 @@ def _choice(key: str, value: str, choices: Sequence[str]) -> str:
 
 def _default_name(player: Player) -> str:
     if player.cmd is None:
-        return printable(" ".join(["Tilefish", *(f"{name}={value}" for name, value in player.options)]))
+        name = f"{os.path.basename(player.bot[0])}:{player.bot[1]}" if player.bot else "Tilefish"
+        return printable(" ".join([name, *(f"{name}={value}" for name, value in player.options)]))
     try:
         words = [os.path.basename(word) for word in player.command()]
     except InputError:

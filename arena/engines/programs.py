@@ -3,6 +3,7 @@
 import os
 import shlex
 import shutil
+import sys
 
 from tilefish.engine.errors import InputError
 
@@ -34,6 +35,13 @@ def find_command(cmd: str, folder: str | None) -> list[str]:
         if os.path.isfile(os.path.join(folder or "", name)):
             raise InputError(f"{name!r} is not executable; run chmod +x on it, or name its interpreter in cmd")
     raise InputError(f"the program {cmd[:500]!r} is not in {folder or 'the current folder'} or on the PATH")
+
+
+def bot_command(path: str, function: str, folder: str | None) -> list[str]:
+    path = os.path.expanduser(path)
+    if not os.path.isfile(os.path.join(folder or "", path)):
+        raise InputError(f"the bot's file {path[:500]!r} is not in {folder or 'the current folder'}")
+    return [sys.executable, "-P", "-m", "tilefish.protocol.bots", path, function]
 
 
 def _find_program(name: str, folder: str | None) -> str | None:

@@ -8,6 +8,8 @@ from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError, quoted
 from tilefish.engine.game import Game, Warn
 
+MAX_PGN_BYTES = 4 << 30
+MAX_PGN_LINES = 100_000_000
 LONGEST_GAME = 4 << 20
 LONGEST_TAG = 4096
 LONGEST_TITLE = 20  # lines

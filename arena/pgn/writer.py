@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from tilefish.arena.game_record import GameRecord, Note
 from tilefish.arena.outcomes import WHITE_POINTS, pair_of
+from tilefish.arena.pgn.scores import write_score
 from tilefish.arena.pgn.terminations import TERMINATION_TAGS
 from tilefish.arena.pgn.tree import first_number
 from tilefish.arena.settings import Settings
@@ -76,9 +77,9 @@ def count_whole_games(path: str) -> int | None:
     return games if last_lines[1] == b"\n" and last_lines[0].endswith(endings) else None
 
 
-def _tags(settings: Settings, record: GameRecord) -> dict[str, str]:
+def record_tags(record: GameRecord) -> dict[str, str]:
+    """Those that do not depend on the run's settings."""
     tags = {
-        "Event": f"Tilefish {'match' if len(settings.players) == 2 else settings.format}",
         "Site": "?",
         "Date": time.strftime("%Y.%m.%d", time.gmtime(record.started)),
         "Round": str(pair_of(record.number)),
@@ -86,12 +87,18 @@ def _tags(settings: Settings, record: GameRecord) -> dict[str, str]:
         "Black": record.black,
         "Result": record.result,
         "GameNumber": str(record.number),
+        "PlyCount": str(len(record.moves)),
+        "Termination": TERMINATION_TAGS[record.termination],
     }
-    tags |= {f"{player}Setup": setup for player, setup in zip(PLAYERS, record.setups, strict=False)}
+    return tags | {f"{player}Setup": setup for player, setup in zip(PLAYERS, record.setups, strict=False)}
+
+
+def _tags(settings: Settings, record: GameRecord) -> dict[str, str]:
+    tags = record_tags(record) | {"Event": f"Tilefish {'match' if len(settings.players) == 2 else settings.format}"}
     limits = {player.name: player.limits for player in settings.players}
     white, black = (str(limits[name].tc or "-") for name in (record.white, record.black))
     tags |= {"TimeControl": white} if white == black else {"WhiteTimeControl": white, "BlackTimeControl": black}
-    return tags | {"PlyCount": str(len(record.moves)), "Termination": TERMINATION_TAGS[record.termination]}
+    return tags
 
 
 def _movetext(board: Board, notes: Sequence[Note] | None) -> Iterator[str]:
@@ -100,19 +107,14 @@ def _movetext(board: Board, notes: Sequence[Note] | None) -> Iterator[str]:
         # A reply needs its number only after a comment.
         yield text if number == previous and notes is None else f"{number}{'...' if side else '.'} {text}"
         if notes is not None:
-            yield "{book}" if ply < book_plies else f"{{{_comment(board.game, notes[ply - book_plies])}}}"
+            yield "{book}" if ply < book_plies else f"{{{note_comment(board.game, notes[ply - book_plies])}}}"
         previous = number
 
 
-def _comment(game: Game, note: Note) -> str:
-    """As Cute Chess and fastchess have it: `+0.31/12 0.052s`, the score being the mover's, and a mate in plies."""
+def note_comment(game: Game, note: Note) -> str:
+    """As Cute Chess and fastchess have it: `+0.31/12 0.052s`."""
     score, depth, seconds = note
-    if score is None:
-        return f"{seconds:.3f}s"
-    if score.mate is None:
-        return f"{(score.cp or 0) / 100:+.2f}/{depth or 0} {seconds:.3f}s"
-    plies = abs(score.mate) if game.mate_counts_both_players else 2 * abs(score.mate) - (score.mate > 0)
-    return f"{'+' if score.mate > 0 else '-'}M{plies}/{depth or 0} {seconds:.3f}s"
+    return f"{seconds:.3f}s" if score is None else f"{write_score(game, score)}/{depth or 0} {seconds:.3f}s"
 
 
 def _escaped(text: str) -> str:

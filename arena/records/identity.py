@@ -42,6 +42,7 @@ def describe(settings: Settings) -> dict[str, Any]:
 def _describe_player(player: Player) -> dict[str, Any]:
     return {
         "cmd": player.cmd,
+        **({"bot": ":".join(player.bot)} if player.bot else {}),
         "args": list(player.arguments),
         "dir": player.folder,
         "proto": player.protocol,

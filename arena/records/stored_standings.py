@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from tilefish.arena.engines.players import MAX_NAME_LENGTH
 from tilefish.arena.game_record import GameRecord
 from tilefish.arena.outcomes import Outcome, pair_of
-from tilefish.arena.pgn.reader import PgnGame, parse_game, split_games
+from tilefish.arena.pgn.reader import MAX_PGN_BYTES, MAX_PGN_LINES, PgnGame, parse_game, split_games
 from tilefish.arena.pgn.terminations import termination_of
 from tilefish.arena.records import folder
 from tilefish.arena.records.journal import read_journal
@@ -19,8 +19,6 @@ from tilefish.engine.files.lines import in_file, numbered_lines
 from tilefish.engine.files.printable import printable
 from tilefish.engine.game import Warn
 
-MAX_PGN_BYTES = 4 << 30
-MAX_PGN_LINES = 100_000_000
 LEAST_PAIRED_SHARE = 0.9  # below it, figures from pairs would leave too many games out
 NAMELESS = {"", "?"}
 CONFLICTS_SHOWN = 5

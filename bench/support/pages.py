@@ -1,4 +1,4 @@
-"""Writes a run's figures between the markers of docs/performance.md, docs/strength.md and the README."""
+"""Writes a run's figures between the markers of the manual's pages and the README."""
 
 import re
 from collections.abc import Sequence
@@ -37,6 +37,12 @@ MATCHES = {"the release": GAMES, "Ethereal": ("chess",), "Stockfish": ("chess",)
 MANAGER = {"manager": GAMES}
 RELEASE = dict.fromkeys(["plain, start", "plain, middle games", "tuned", "start-up", "a call"], GAMES)
 DEEP = dict.fromkeys(["count", "CPU time", "speed over the release's", "memory beyond the table"], GAMES)
+PYTHON = {
+    "`Board`": ("iro", "linkit", "chess"),
+    "`Batch`": GAMES,
+    "`Batch`, two threads": GAMES,
+    "memory of a board": GAMES,
+}
 HEADLINE = ["bulk perft, start", "bulk perft, middle games", "tuned perft, start"]
 OUTSIDE_PERFT = ["its perft", "our plain perft", "our bulk perft", "our tuned perft"]
 OUTSIDE_SEARCH = ["its search", "our alpha-beta"]
@@ -130,6 +136,12 @@ def strength_blocks(cells, machine, versions, given, gap=ABSENT):
         "docs/strength.md": page,
         "README.md": {"strength": table_of_games(cells, matches, gap, with_targets=False)},
     }
+
+
+def python_blocks(cells, machine, versions, given, gap=ABSENT):
+    """Likewise."""
+    columns = PYTHON if given.release else PYTHON | {"`Board`": ("chess",)}
+    return {"docs/learning.md": {"machine": machine, "python": table_of_games(cells, columns, gap)}}
 
 
 def _paragraphs(*texts):

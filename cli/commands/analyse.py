@@ -7,16 +7,9 @@ from tilefish.cli.output import print_json, wants_colour
 from tilefish.engine.board import Board
 from tilefish.engine.core.threads import MAX_THREADS, interruptibly
 from tilefish.engine.game import Game
-from tilefish.engine.search.limits import Limits, SearchRequest
+from tilefish.engine.search.limits import DEFAULT_MOVETIME_MS, Limits, SearchRequest
+from tilefish.engine.search.manager import ALGORITHMS, DEFAULT_HASH_MB, MAX_HASH_MB, MAX_MULTIPV, SearchManager
 from tilefish.engine.search.results import Line, SearchResult
-from tilefish.engine.search.searcher import (
-    ALGORITHMS,
-    DEFAULT_HASH_MB,
-    DEFAULT_MOVETIME_MS,
-    MAX_HASH_MB,
-    MAX_MULTIPV,
-    Searcher,
-)
 from tilefish.engine.view import draw_text
 from tilefish.protocol.options import LARGEST_COUNT, LARGEST_PLIES, MAX_SEED
 
@@ -65,7 +58,7 @@ def command(
       tilefish analyse chess --moves "e2e4 c7c5" --depth 12 --multipv 3
     """
     board = options.make_board(game, fen, setups, moves)
-    searcher = Searcher(hash_mb)
+    searcher = SearchManager(hash_mb)
     searcher.algorithm, searcher.threads, searcher.multipv, searcher.seed = search, threads, multipv, seed
     if eval_file is not None:
         searcher.load_network(eval_file)

@@ -8,6 +8,7 @@ from tilefish.arena.balance import balance_json, side_players
 from tilefish.arena.books.generator import USUAL_PLIES
 from tilefish.arena.engines.move_limits import MoveLimits
 from tilefish.arena.engines.players import parse_player
+from tilefish.arena.flags import MAX_GAMES, MAX_RANDOM_PLIES, play_settings
 from tilefish.arena.records import figures
 from tilefish.arena.settings import Settings
 from tilefish.arena.statistics.standings import Standings
@@ -15,8 +16,9 @@ from tilefish.cli import options
 from tilefish.cli.columns import columns, labelled
 from tilefish.cli.output import print_json, warn
 from tilefish.cli.param_types import whole
-from tilefish.cli.run_options import MAX_GAMES, MAX_RANDOM_PLIES, play_options, play_settings
+from tilefish.cli.run_options import play_options
 from tilefish.cli.run_output import conditions_of, play_and_show
+from tilefish.engine.core.threads import usable_cores
 from tilefish.engine.game import Game
 
 DEFAULT_NODES = 5000
@@ -52,7 +54,7 @@ def command(game: Game, side: tuple[str, ...], engine: str, **flags: Any) -> Non
         level_openings=False,
     )
     if not is_limited and flags["scheduler"] is None:  # a node limit gives the same games however busy the machine
-        flags["concurrency"] = flags["concurrency"] or options.usable_cores()
+        flags["concurrency"] = flags["concurrency"] or usable_cores()
 
     def show(standings: Standings, as_json: bool, played: Settings) -> None:
         summary = balance_json(players, standings, has_setups)

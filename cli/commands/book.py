@@ -5,11 +5,12 @@ import click
 from tilefish.arena.books.book import MAX_LINES, Book
 from tilefish.arena.books.generator import USUAL_PLIES, Standard, level_openings
 from tilefish.arena.engines.players import MAX_NODES
+from tilefish.arena.flags import MAX_PLIES, MAX_RANDOM_PLIES
 from tilefish.arena.settings import Settings
 from tilefish.cli import options
 from tilefish.cli.output import Progress, print_json, warn
 from tilefish.cli.param_types import whole
-from tilefish.cli.run_options import MAX_PLIES, MAX_RANDOM_PLIES, seed_option
+from tilefish.cli.run_options import seed_option
 from tilefish.engine.errors import InputError, RunError
 from tilefish.engine.game import Game
 

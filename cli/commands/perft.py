@@ -8,7 +8,7 @@ import click
 from tilefish.cli import options
 from tilefish.cli.output import FAILED, Progress, complain, print_json, warn
 from tilefish.engine.board import Board
-from tilefish.engine.core.threads import MAX_THREADS
+from tilefish.engine.core.threads import MAX_THREADS, usable_cores
 from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
 from tilefish.engine.perft.counting import MAX_DEPTH, MAX_HASH_MB, Perft
@@ -71,7 +71,7 @@ def command(
         options.refuse_given("merges lines, so it does not go with --plain, which makes every move", "out", "scheduler")
     if scheduler is not None:
         options.refuse_given("does not go with --scheduler: every thread of every worker counts", "threads")
-    threads = threads or min(options.usable_cores(), MAX_THREADS)
+    threads = threads or min(usable_cores(), MAX_THREADS)
     if suite is None:
         if depth is None:
             raise InputError("give a depth, or --suite")

@@ -14,7 +14,7 @@ from tilefish.engine.core.threads import interruptibly
 from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
 from tilefish.engine.search.limits import Limits, SearchRequest
-from tilefish.engine.search.searcher import Searcher
+from tilefish.engine.search.manager import SearchManager
 from tilefish.engine.search.setups import choose_setup
 from tilefish.engine.search.skill import FULL_SKILL
 from tilefish.protocol.options import MAX_SEED
@@ -60,7 +60,7 @@ def command(
     Example:
       tilefish play iro --level 5 --side black --save game.pgn
     """
-    searcher = Searcher()
+    searcher = SearchManager()
     searcher.seed = random.randrange(MAX_SEED) if seed is None else seed
     if setup is not None:
         if fen or setups or side == "both":
@@ -90,7 +90,7 @@ def _appending(path: str | None) -> AbstractContextManager[TextIO | None]:
         raise InputError(f"cannot write {path}: {getattr(error, 'strerror', None) or error}") from None
 
 
-def _against(searcher: Searcher, game: Game, own: str, side: int) -> tuple[str, str]:
+def _against(searcher: SearchManager, game: Game, own: str, side: int) -> tuple[str, str]:
     own, request = game.check_setup(own), SearchRequest(Limits(movetime=SETUP_MS))
     other = interruptibly(lambda: choose_setup(searcher, game, 1 - side, request), request.stop)
     assert other

@@ -9,7 +9,7 @@ from tilefish.engine.core.threads import interruptibly
 from tilefish.engine.errors import InputError, SetupError
 from tilefish.engine.game import Game
 from tilefish.engine.search.limits import Limits, SearchRequest
-from tilefish.engine.search.searcher import Searcher
+from tilefish.engine.search.manager import SearchManager
 from tilefish.engine.search.setups import choose_setup
 from tilefish.protocol.options import MAX_SEED
 
@@ -46,7 +46,7 @@ def command(game: Game, seed: int | None, side: str, movetime: int | None, token
 
 
 def _propose(game: Game, side: int, seed: int | None, movetime: int | None) -> str:
-    searcher = Searcher()
+    searcher = SearchManager()
     searcher.seed = random.randint(0, MAX_SEED) if seed is None else seed
     request = SearchRequest(Limits(movetime=movetime))
     setup = interruptibly(lambda: choose_setup(searcher, game, side, request), request.stop)

@@ -2,6 +2,7 @@ from typing import Any
 
 import click
 
+from tilefish.arena.flags import MAX_GAMES, make_sprt, numbers
 from tilefish.arena.records import figures
 from tilefish.arena.records.stored_standings import read_standings
 from tilefish.arena.statistics.elo import games_per_outcome
@@ -9,8 +10,8 @@ from tilefish.arena.statistics.standings import match_json
 from tilefish.cli import options
 from tilefish.cli.columns import labelled
 from tilefish.cli.output import Progress, print_json, warn
-from tilefish.cli.param_types import Parsed, numbers
-from tilefish.cli.run_options import MAX_GAMES, make_sprt, sprt_options
+from tilefish.cli.param_types import Parsed
+from tilefish.cli.run_options import refuse_idle, sprt_options
 from tilefish.cli.run_output import show_standings
 from tilefish.engine.errors import InputError, quoted
 
@@ -43,6 +44,7 @@ def command(
     """
     if sum(source is not None for source in (file, pentanomial, wdl)) != 1:
         raise InputError("give one of FILE, --pentanomial and --wdl")
+    refuse_idle(flags)
     sprt = make_sprt(flags)
     if file is not None:
         with Progress("games") as progress:

@@ -9,6 +9,7 @@ from tilefish.cli import options
 from tilefish.cli.output import Progress, print_json, warn
 from tilefish.cli.param_types import whole
 from tilefish.cli.run_options import seed_option
+from tilefish.engine.core.threads import usable_cores
 from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
 from tilefish.engine.network.eval_file import EvalFile
@@ -59,7 +60,7 @@ def command(
         require_dask()
     EvalFile(start).check(game)
 
-    cores = cores or options.usable_cores()
+    cores = cores or usable_cores()
     plan = TrainingPlan(game=game, hidden=hidden, cores=cores, start=start, scheduler=scheduler, **sizes)
     generations = []
     with open_training_folder(out or f"{game.name}-training", game.fingerprint) as folder, _Stages() as stages:

@@ -7,6 +7,7 @@ from tilefish.cli import options
 from tilefish.cli.output import Progress
 from tilefish.cli.param_types import whole
 from tilefish.cli.run_options import seed_option
+from tilefish.engine.core.threads import usable_cores
 from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
 from tilefish.training.processes import process_pool
@@ -34,7 +35,7 @@ def command(game: Game, part: str, games: int, nodes: int | None, cores: int | N
     if part == "evaluation" and not game.weights:
         raise InputError(f"{game.name} has no weights to fit")
     nodes = nodes or USUAL_NODES[part]
-    with process_pool(cores or options.usable_cores()) as pool, Progress("self-play", games) as progress:
+    with process_pool(cores or usable_cores()) as pool, Progress("self-play", games) as progress:
         if part == "search":
             tuning = game.tuning
             for played, tuning in tune_search(game, pool, games, nodes, seed):

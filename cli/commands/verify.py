@@ -8,6 +8,7 @@ from tilefish.arena.books.book import Opening
 from tilefish.arena.engines.log import TrafficLog
 from tilefish.arena.engines.players import named_apart, parse_player
 from tilefish.arena.engines.pool import start_engine
+from tilefish.arena.flags import MAX_GAMES, Flags
 from tilefish.arena.verify.cases import read_cases
 from tilefish.arena.verify.comparison import Difference
 from tilefish.arena.verify.gaps import gaps
@@ -18,7 +19,6 @@ from tilefish.cli import options
 from tilefish.cli.columns import labelled
 from tilefish.cli.output import FAILED, Progress, print_json, wants_colour, warn
 from tilefish.cli.param_types import SECONDS, whole
-from tilefish.cli.run_options import MAX_GAMES, Flags
 from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
 from tilefish.engine.perft.counting import MAX_DEPTH

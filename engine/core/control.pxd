@@ -4,6 +4,7 @@ from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
 cdef extern from "intrinsics.h" nogil:
     int load_flag "tf_load"(const int* source)
     void store_flag "tf_store"(int* target, int value)
+    int swap_flag "tf_swap"(int* target, int value)
     int64_t add_count "tf_add"(int64_t* target, int64_t value)
 
 

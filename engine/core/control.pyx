@@ -21,6 +21,10 @@ cdef class Control:
             store_flag(&self.stop_flag, True)
         return load_flag(&self.stop_flag)
 
+    def count(self, int64_t nodes):
+        """Counts nodes for a search whose loop is in Python."""
+        self.charge(nodes)
+
     def stop(self):
         """Asks the work to end soon."""
         store_flag(&self.stop_flag, True)

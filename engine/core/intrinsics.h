@@ -200,6 +200,7 @@ typedef float tf_floats __attribute__((vector_size(32), aligned(4), may_alias));
 
 #define tf_load(from) __atomic_load_n(from, __ATOMIC_ACQUIRE)
 #define tf_store(to, value) __atomic_store_n(to, value, __ATOMIC_RELEASE)
+#define tf_swap(to, value) __atomic_exchange_n(to, value, __ATOMIC_SEQ_CST)
 #define tf_add(to, value) __atomic_fetch_add(to, value, __ATOMIC_RELAXED)
 #define tf_swap_if(to, expected, value) __sync_bool_compare_and_swap(to, expected, value)
 

@@ -85,14 +85,17 @@ cdef class Position:
     cdef int allocate(self, size_t state_size) except -1
     cdef int reserve(self, size_t plies) except -1
     cdef int outcome(self) noexcept nogil
+    cdef int outcome_given(self, bint has_moves) noexcept nogil
     cdef int repetitions(self, int* nearest) noexcept nogil
     cdef int list_moves(self, Move* moves) noexcept nogil
     cdef uint64_t count_two_plies_after(self, Move move) noexcept nogil
     cpdef Position clone(self)
     cdef Position duplicate(self, size_t plies_back, size_t plies_ahead)
+    cdef int become(self, Position start) except -1
+    cdef void drop_past(self) noexcept nogil
 
     # What a game must supply. The two lists are legal, disjoint and together complete.
-    # Of the methods from here on, only the keys and `unmake` are called once `top.winner` is set.
+    # Of the methods from here on, only the keys, `unmake` and the observation are asked for once `top.winner` is set.
     cdef int list_noisy(self, Move* moves) noexcept nogil
     cdef int list_quiet(self, Move* moves) noexcept nogil
     cdef void make(self, Move move) noexcept nogil
@@ -136,6 +139,10 @@ cdef class Position:
     # The first `board_planes` words are boards of 8x8, whose ranks are flipped for Black's view and whose files
     # training mirrors; the `fact_planes` after them are neither.
     cdef void write_features(self, uint64_t* planes) noexcept nogil
+
+    # For learners, in the sizes of `Game.spaces` and from the mover's side. The planes come cleared.
+    cdef void number_moves(self, const Move* moves, int count, uint16_t* actions) noexcept nogil
+    cdef void write_observation(self, float* planes) noexcept nogil
 
     cdef inline Header* above(self) noexcept nogil:
         return <Header*>(<char*>self.top + self.state_size)

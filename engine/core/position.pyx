@@ -1,7 +1,7 @@
 """The stack of states, the draw rules, defaults for the optional parts of the contract, and Python's way in."""
 
 from libc.stdlib cimport free, malloc
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy, memmove, memset
 
 from tilefish.engine.core.inputs cimport SLOT_GROUP, begin_inputs
 
@@ -63,11 +63,27 @@ cdef class Position:
         self.share_with(twin)
         return twin
 
+    cdef int become(self, Position start) except -1:
+        """Begins again from a position of the same game, without that one's past."""
+        self.top = <Header*>memcpy(self.stack, start.top, self.state_size)
+        self.top.history = 0
+        return start.share_with(self)
+
+    cdef void drop_past(self) noexcept nogil:
+        """For a game that is never taken back: keeps only what may be repeated, and so needs no more room than that."""
+        cdef size_t kept = min(self.top.history, DRAW_CLOCK) * self.state_size
+        if <char*>self.top - kept != self.stack:
+            memmove(self.stack, <char*>self.top - kept, kept + self.state_size)
+            self.top = <Header*>(self.stack + kept)
+
     cdef int outcome(self) noexcept nogil:
+        return self.outcome_given(self.top.winner == UNDECIDED and self.count_moves() != 0)
+
+    cdef int outcome_given(self, bint has_moves) noexcept nogil:
         cdef int nearest
         if self.top.winner != UNDECIDED:
             return self.top.winner
-        if self.count_moves() == 0:
+        if not has_moves:
             return self.outcome_without_moves()
         if self.top.dead or self.top.clock >= DRAW_CLOCK or self.repetitions(&nearest) >= 2:
             return DRAWN
@@ -205,6 +221,12 @@ cdef class Position:
         return UNKNOWN_ENDING
 
     cdef void write_features(self, uint64_t* planes) noexcept nogil:
+        pass
+
+    cdef void number_moves(self, const Move* moves, int count, uint16_t* actions) noexcept nogil:
+        pass
+
+    cdef void write_observation(self, float* planes) noexcept nogil:
         pass
 
     @property

@@ -1,5 +1,6 @@
 """Threads for compiled work. It never runs long on the main thread, which must stay free to hear Ctrl-C."""
 
+import os
 import threading
 from collections.abc import Callable
 from typing import Generic, TypeVar
@@ -64,3 +65,8 @@ def interruptibly(work: Callable[[], T], stop: Callable[[], None]) -> T:
             worker.join()
         raise
     return worker.result()
+
+
+def usable_cores() -> int:
+    """The cores that this process may run on."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

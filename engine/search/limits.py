@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from tilefish.engine.core.control import Control
 
+DEFAULT_MOVETIME_MS = 1000
+
 
 class Limits(NamedTuple):
     """Times are in milliseconds and the mover's own. With no limit the search goes on until it is stopped or solved."""

@@ -1,4 +1,4 @@
-"""What the `Searcher` hands to either algorithm, and what it gets back."""
+"""What the `SearchManager` hands to either algorithm, and what it gets back."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -22,6 +22,7 @@ class RawResult(NamedTuple):
     depth: int
     seldepth: int
     hashfull: int
+    visits: dict[int, int] | None = None  # of MCTS, by the code of each move of the root
 
 
 class SearchPlan(NamedTuple):

@@ -4,7 +4,11 @@ from typing import NamedTuple
 
 
 class Score(NamedTuple):
-    """For the player to move. Exactly one of the two is set; `mate` is negative when losing, and 0 at the end."""
+    """For the player to move. Exactly one of the two is set; `mate` is negative when losing, and 0 at the end.
+
+    >>> str(Score(cp=31)), str(Score(mate=-2))
+    ('cp 31', 'mate -2')
+    """
 
     cp: int | None = None
     mate: int | None = None
@@ -18,7 +22,10 @@ class Score(NamedTuple):
 
 
 class Line(NamedTuple):
-    """A move's score, and the play that is expected from that move on. An exact mate's `pv` ends the game."""
+    """A move's score, and the play that is expected from that move on. An exact mate's `pv` ends the game.
+
+    >>> score, pv = search(Board("chess"), depth=2, multipv=3).lines[2]
+    """
 
     score: Score
     pv: list[str]
@@ -45,7 +52,12 @@ class UpperBound(Line):
 
 
 class SearchResult(NamedTuple):
-    """`lines` runs from best to worst. With no legal move it holds one line, whose `pv` is empty."""
+    """`lines` runs from best to worst. With no legal move it holds one line, whose `pv` is empty.
+
+    >>> found = search(Board("iro"), algorithm="mcts", nodes=1000)
+    >>> found.visits[found.best_move] > 0
+    True
+    """
 
     lines: list[Line]
     depth: int
@@ -68,3 +80,22 @@ class SearchResult(NamedTuple):
     def pv(self) -> list[str]:
         """The best line's moves."""
         return self.lines[0].pv
+
+    @property
+    def visits(self) -> dict[str, int]:
+        """How many of MCTS's simulations began with each move. Empty after alpha-beta."""
+        return getattr(self, "_visits", {})
+
+
+# A type rather than a field, so that every result unpacks alike.
+class MctsResult(SearchResult):
+    """A result that has `visits`."""
+
+    _visits: dict[str, int]
+
+    @classmethod
+    def of(cls, result: SearchResult, visits: dict[str, int]) -> "MctsResult":
+        """The most visited move comes first."""
+        counted = cls(*result)
+        counted._visits = dict(sorted(visits.items(), key=lambda item: (-item[1], item[0])))
+        return counted

@@ -1,160 +1,164 @@
-"""The one way in to both searches: settings, memory and evaluation, and results in the game's own words."""
+"""The searches as the Python API offers them."""
 
+from __future__ import annotations
+
+import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Generator, Iterable
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
-from tilefish.engine.arguments import check_number, check_type, check_whole
+from tilefish.engine.arguments import check_moves, check_number, check_path, check_type, check_whole, wrong_type
 from tilefish.engine.board import Board
-from tilefish.engine.core.memory import Block
-from tilefish.engine.core.threads import MAX_THREADS, interruptibly
+from tilefish.engine.core.threads import MAX_THREADS, Worker, interruptibly
 from tilefish.engine.errors import InputError, check_range, quoted
 from tilefish.engine.files import StrPath
 from tilefish.engine.game import Game
-from tilefish.engine.network.eval_file import EvalFile
-from tilefish.engine.network.evaluator import Evaluator
-from tilefish.engine.search import skill as skills
-from tilefish.engine.search.alphabeta.deepening import IterativeDeepening
-from tilefish.engine.search.alphabeta.pvs import AlphaBeta
-from tilefish.engine.search.limits import Limits, SearchRequest
-from tilefish.engine.search.lines import describe_lines
-from tilefish.engine.search.mcts.driver import Mcts
-from tilefish.engine.search.plan import RawResult, SearchPlan
-from tilefish.engine.search.results import Line, Score, SearchResult
-from tilefish.engine.search.time_management import allow_time
+from tilefish.engine.search.limits import DEFAULT_MOVETIME_MS, Limits, SearchRequest
+from tilefish.engine.search.manager import ALGORITHMS, DEFAULT_HASH_MB, MAX_MULTIPV, MOST_NODES, SearchManager
+from tilefish.engine.search.results import SearchResult
+from tilefish.engine.search.skill import FULL_SKILL
 
-_ALGORITHMS: dict[str, type[IterativeDeepening | Mcts]] = {"alphabeta": IterativeDeepening, "mcts": Mcts}
-ALGORITHMS = tuple(_ALGORITHMS)
-DEFAULT_HASH_MB = 16
-DEFAULT_MOVETIME_MS = 1000
-MAX_HASH_MB = 1 << 20
-MAX_MULTIPV = 512
-MOST_NODES = 1 << 62
+if TYPE_CHECKING:
+    from tilefish.engine.search.mcts.guided import Model
+
+DEFAULT_BATCH_SIZE = 16
+MAX_BATCH_SIZE = 4096
 BRIEF_NODES = 2000  # so few take milliseconds, for which Ctrl-C can wait
 
 
 class Searcher:
-    """Keeps its table or tree from one search to the next. One search at a time; settings change between them."""
+    """An engine that keeps its table from one search to the next. It runs one search at a time.
 
-    def __init__(self, hash_mb: int = DEFAULT_HASH_MB) -> None:
-        self.algorithm = "alphabeta"
-        self.threads = 1
-        self.multipv = 1
-        self.seed = 0
-        self.skill = skills.FULL_SKILL
-        self.move_overhead = 10
-        self._eval_file = EvalFile(None)
-        self._tuned: dict[str, int] = {}
-        self._engine: IterativeDeepening | Mcts | None = None
-        self._engine_for: tuple[str, str] | None = None
-        self._last_game: tuple[str, list[int]] = ("", [])
-        self.set_hash(hash_mb)
+    >>> searcher = Searcher(hash_mb=32, multipv=2)
+    >>> len(searcher.search(Board("iro"), nodes=5000).lines)
+    2
+    """
 
-    def set_hash(self, megabytes: int) -> None:
-        """Replaces the table or the tree with an empty one of this size."""
-        self._block = Block(check_range("hash", megabytes, 1, MAX_HASH_MB))
-        self._engine = None
+    def __init__(
+        self,
+        *,
+        algorithm: str = "alphabeta",
+        threads: int = 1,
+        hash_mb: int = DEFAULT_HASH_MB,
+        eval_file: StrPath | None = None,
+        multipv: int = 1,
+        seed: int = 0,
+        skill: int = FULL_SKILL,
+        evaluator: Model | None = None,
+        batch_size: int = DEFAULT_BATCH_SIZE,
+    ) -> None:
+        self._manager = SearchManager(check_whole("hash_mb", hash_mb))
+        self._busy = threading.RLock()
+        self._analysis: tuple[SearchRequest, Worker[None]] | None = None
+        self._configure(algorithm, threads, multipv, seed, skill)
+        if eval_file is not None:
+            self._manager.load_network(check_path("eval_file", eval_file))
+        batch_size = check_range("batch_size", check_whole("batch_size", batch_size), 1, MAX_BATCH_SIZE)
+        if evaluator is not None:
+            if not callable(evaluator):
+                raise wrong_type("evaluator", evaluator, "a function")
+            if self._manager.algorithm != "mcts" or threads != 1 or eval_file is not None:
+                raise InputError('an evaluator needs algorithm="mcts" and one thread, and goes with no eval_file')
+            self._manager.use_model(evaluator, batch_size)
 
-    def load_network(self, path: StrPath | None) -> None:
-        """None stands for the shipped evaluation."""
-        self._eval_file = EvalFile(path)
-        self._engine = None
-
-    def tune(self, name: str, value: int) -> None:
-        """Overrides a parameter of every game's `tuning`. The value lies within its range."""
-        self._tuned[name] = value
-        self._engine = None
-
-    def check_network(self, game: Game) -> None:
-        """Raises InputError if the loaded network is for other rules."""
-        self._eval_file.check(game)
-
-    def clear(self) -> None:
-        """Forgets what earlier searches learnt."""
-        if self._engine:
-            self._engine.clear()
-
-    def evaluate(self, board: Board) -> int:
-        """The mover's static score, or 0 if there is no move."""
-        return self.evaluator(board.game).score(board.position) if board.position.move_codes() else 0
-
-    def run(
+    def search(
         self,
         board: Board,
-        request: SearchRequest,
-        report: Callable[[SearchResult], None] | None = None,
-        brief: bool = False,
+        *,
+        depth: int | None = None,
+        nodes: int | None = None,
+        movetime: float | None = None,
+        mate: int | None = None,
+        searchmoves: Iterable[str] | None = None,
     ) -> SearchResult:
-        """Blocks until the search ends. `report` hears of each step but the last, which is returned.
+        """Searches until the first limit is reached, or for a second if none is given. `movetime` is in milliseconds.
 
-        With `brief` it hears only of the step before the last, and only if the last one's score is a bound.
+        >>> Searcher().search(Board("chess"), depth=4, searchmoves=["a2a3"]).best_move
+        'a2a3'
         """
-        if not board.position.move_codes():
-            score = Score(cp=0) if board.result() == "1/2-1/2" else Score(mate=0)
-            return SearchResult([Line(score, [])], 0, 0, 0, request.control.elapsed, 0)
+        limits = _limits(board, depth, nodes, movetime, mate, searchmoves)
+        with self._busy:
+            self._prepare(board.game)
+            request = SearchRequest(limits if limits.bounded else limits._replace(movetime=DEFAULT_MOVETIME_MS))
+            if self._manager.has_model or (limits.nodes is not None and limits.nodes <= BRIEF_NODES):
+                return self._manager.run(board, request)
+            return interruptibly(lambda: self._manager.run(board, request), request.stop)
 
-        def describe(found: RawResult) -> SearchResult:
-            lines = describe_lines(board.game, board.position, found.lines)
-            control = request.control
-            return SearchResult(lines, found.depth, found.seldepth, control.nodes, control.elapsed, found.hashfull)
+    def analyse(
+        self,
+        board: Board,
+        *,
+        depth: int | None = None,
+        nodes: int | None = None,
+        movetime: float | None = None,
+        mate: int | None = None,
+        searchmoves: Iterable[str] | None = None,
+    ) -> Generator[SearchResult, None, None]:
+        """A result for each depth, while the search goes on. Leaving the loop stops it, and so does another search.
 
-        held: list[RawResult] = []
+        >>> for found in Searcher().analyse(Board("sitrang")):
+        ...     if found.depth == 5:
+        ...         break
+        """
+        limits = _limits(board, depth, nodes, movetime, mate, searchmoves)
+        self._manager.check_network(board.game)
+        return self._results(board.copy(), limits)
 
-        def hear(found: RawResult) -> None:
-            if report and not brief:
-                report(describe(found))
-            else:
-                held[:] = [found]
+    def clear(self) -> None:
+        """Forgets what earlier searches learnt, as a new game should.
 
-        engine = self.prepare(board.game)
-        # Draws that only one game's past allowed would hide wins in another.
-        if not self._continues_last_game(board) and engine.path_dependent:
-            engine.clear()
-        self._last_game = board.root_fen, board.played.copy()
-        result = describe(engine.run(self._plan(board, request)._replace(report=hear if report else None)))
-        if report and held and result.lines[0].bound:
-            report(describe(held[-1]))
-        return result
+        >>> Searcher().clear()
+        """
+        with self._busy:
+            self._end_analysis()
+            self._manager.clear()
 
-    def prepare(self, game: Game) -> IterativeDeepening | Mcts:
-        """Does now what the game's first search would otherwise spend its time on."""
-        if not self._engine or self._engine_for != (self.algorithm, game.fingerprint):
-            tuning = game.tuning._replace(**self._tuned)
-            self._engine = _ALGORITHMS[self.algorithm](self._block, lambda: AlphaBeta(tuning, self.evaluator(game)))
-            self._engine_for = (self.algorithm, game.fingerprint)
-        return self._engine
+    def _configure(self, algorithm: str, threads: int, multipv: int, seed: int, skill: int) -> None:
+        if check_type("algorithm", algorithm, str).lower() not in ALGORITHMS:
+            raise InputError(f"the algorithm is {' or '.join(ALGORITHMS)}, not {quoted(algorithm)}")
+        manager = self._manager
+        manager.algorithm = algorithm.lower()
+        manager.threads = check_range("threads", check_whole("threads", threads), 1, MAX_THREADS)
+        manager.multipv = check_range("multipv", check_whole("multipv", multipv), 1, MAX_MULTIPV)
+        manager.skill = check_range("skill", check_number("skill", skill), 0, FULL_SKILL)
+        manager.seed = check_whole("seed", seed)
 
-    def _continues_last_game(self, board: Board) -> bool:
-        start, played = self._last_game
-        return start == board.root_fen and board.played[: len(played)] == played
+    def _prepare(self, game: Game) -> None:
+        self._manager.check_network(game)
+        self._end_analysis()
 
-    def _plan(self, board: Board, request: SearchRequest) -> SearchPlan:
-        limits, game = request.limits, board.game
-        allowance = allow_time(limits, self.move_overhead, game.usual_plies)
-        request.control.time_limit = allowance.hard
-        node_limits = (limits.nodes, skills.node_limit(self.skill), MOST_NODES)
-        request.control.node_limit = max(min(limit for limit in node_limits if limit is not None), 1)
+    def _end_analysis(self) -> None:
+        if self._analysis:
+            request, worker = self._analysis
+            request.stop()
+            worker.join()
 
-        legal = board.position.move_codes()
-        codes = [code for code in legal if game.write_move(code) in limits.root_moves] if limits.root_moves else legal
-        codes = skills.noticed_moves(codes or legal, self.skill, self.seed ^ board.position.key)
-        mate = limits.mate
-        return SearchPlan(
-            board.position,
-            set(codes),
-            request.control,
-            depth=limits.depth,
-            mate_plies=mate if mate is None or game.mate_counts_both_players else 2 * mate - 1,
-            soft_limit=allowance.soft,
-            multipv=self.multipv,
-            threads=self.threads,
-            seed=self.seed % MOST_NODES,
-            past=self._last_game if len(codes) == len(legal) and self.multipv == 1 else None,
-        )
+    def _results(self, board: Board, limits: Limits) -> Generator[SearchResult, None, None]:
+        from queue import SimpleQueue
 
-    def evaluator(self, game: Game) -> Evaluator:
-        """A new one, such as this search would play the game with."""
-        return self._eval_file.evaluator(game, self.algorithm)
+        found: SimpleQueue[SearchResult | None] = SimpleQueue()
+
+        def work() -> None:
+            try:
+                found.put(self._manager.run(board, request, found.put))
+            finally:
+                found.put(None)
+
+        with self._busy:
+            self._prepare(board.game)
+            request = SearchRequest(limits)
+            worker = Worker(work)
+            self._analysis = request, worker
+        try:
+            last = None
+            for result in iter(found.get, None):
+                if last is None or (result.depth, result.lines) != (last.depth, last.lines):
+                    yield result
+                last = result
+            worker.result()
+        finally:
+            request.stop()
 
 
 _idle: deque[tuple[Game, int, Searcher]] = deque(maxlen=1)
@@ -167,47 +171,73 @@ def search(
     nodes: int | None = None,
     movetime: float | None = None,
     mate: int | None = None,
+    searchmoves: Iterable[str] | None = None,
     algorithm: str = "alphabeta",
     threads: int = 1,
     hash_mb: int = DEFAULT_HASH_MB,
     multipv: int = 1,
     seed: int = 0,
-    skill: int = skills.FULL_SKILL,
+    skill: int = FULL_SKILL,
+    eval_file: StrPath | None = None,
+    evaluator: Model | None = None,
+    batch_size: int = DEFAULT_BATCH_SIZE,
 ) -> SearchResult:
-    """Searches until the first limit is reached, or for a second if none is given. `movetime` is in milliseconds."""
-    check_type("board", board, Board)
-    if check_type("algorithm", algorithm, str).lower() not in ALGORITHMS:
-        raise InputError(f"the algorithm is {' or '.join(ALGORITHMS)}, not {quoted(algorithm)}")
-    limits = Limits(
-        depth=None if depth is None else check_whole("depth", _reachable("depth", depth)),
-        nodes=None if nodes is None else int(_reachable("nodes", nodes)),
-        movetime=None if movetime is None else _reachable("movetime", movetime),
-        mate=None if mate is None else check_whole("mate", _reachable("mate", mate)),
-    )
-    searcher = _idle_searcher(board.game, check_whole("hash_mb", hash_mb))
-    searcher.algorithm = algorithm.lower()
-    searcher.threads = check_range("threads", check_whole("threads", threads), 1, MAX_THREADS)
-    searcher.multipv = check_range("multipv", check_whole("multipv", multipv), 1, MAX_MULTIPV)
-    searcher.skill = check_range("skill", check_number("skill", skill), 0, skills.FULL_SKILL)
-    searcher.seed = check_whole("seed", seed)
-    request = SearchRequest(limits if limits.bounded else Limits(movetime=DEFAULT_MOVETIME_MS))
-    if limits.nodes is not None and limits.nodes <= BRIEF_NODES:
-        result = searcher.run(board, request)
+    """One search by a new `Searcher`, so that no call is affected by an earlier one.
+
+    >>> search(Board("chess", "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1"), depth=3).best_move
+    'a1a8'
+    """
+    game, hash_mb = check_type("board", board, Board).game, check_whole("hash_mb", hash_mb)
+    is_usual = eval_file is None and evaluator is None and batch_size == DEFAULT_BATCH_SIZE
+    if is_usual and (searcher := _idle_searcher(game, hash_mb)):
+        searcher._configure(algorithm, threads, multipv, seed, skill)
     else:
-        result = interruptibly(lambda: searcher.run(board, request), request.stop)
-    if hash_mb <= DEFAULT_HASH_MB and threads == 1:
-        _idle.append((board.game, hash_mb, searcher))
+        searcher = Searcher(
+            algorithm=algorithm,
+            threads=threads,
+            hash_mb=hash_mb,
+            eval_file=eval_file,
+            multipv=multipv,
+            seed=seed,
+            skill=skill,
+            evaluator=evaluator,
+            batch_size=batch_size,
+        )
+    result = searcher.search(board, depth=depth, nodes=nodes, movetime=movetime, mate=mate, searchmoves=searchmoves)
+    if is_usual and hash_mb <= DEFAULT_HASH_MB and threads == 1:
+        _idle.append((game, hash_mb, searcher))
     return result
 
 
-def _idle_searcher(game: Game, hash_mb: int) -> Searcher:
+def _idle_searcher(game: Game, hash_mb: int) -> Searcher | None:
     """As good as new. To clear the last call's costs far less than to allocate another."""
     with suppress(IndexError):
         last_game, last_hash_mb, searcher = _idle.pop()
         if last_game is game and last_hash_mb == hash_mb:
             searcher.clear()
             return searcher
-    return Searcher(hash_mb)
+    return None
+
+
+def _limits(
+    board: Board,
+    depth: int | None,
+    nodes: int | None,
+    movetime: float | None,
+    mate: int | None,
+    searchmoves: Iterable[str] | None,
+) -> Limits:
+    check_type("board", board, Board)
+    root_moves = () if searchmoves is None else tuple(map(board.parse_move, check_moves("searchmoves", searchmoves)))
+    if searchmoves is not None and not root_moves:
+        raise InputError("searchmoves needs at least one move")
+    return Limits(
+        depth=None if depth is None else check_whole("depth", _reachable("depth", depth)),
+        nodes=None if nodes is None else int(_reachable("nodes", nodes)),
+        movetime=None if movetime is None else _reachable("movetime", movetime),
+        mate=None if mate is None else check_whole("mate", _reachable("mate", mate)),
+        root_moves=root_moves,
+    )
 
 
 def _reachable(name: str, limit: float) -> float:

@@ -12,7 +12,7 @@ from statistics import fmean
 from tilefish.engine.game import Game
 from tilefish.engine.search.alphabeta.quick import QuickSearch, for_side, share_of_point
 from tilefish.engine.search.limits import SearchRequest
-from tilefish.engine.search.searcher import Searcher
+from tilefish.engine.search.manager import SearchManager
 
 CANDIDATES = 8
 OPPONENTS_PER_ROUND = 12
@@ -36,7 +36,7 @@ class Candidate:
         self.fitness += (lead - self.fitness) / (self.opponents + INHERITED)
 
 
-def choose_setup(searcher: Searcher, game: Game, side: int, request: SearchRequest) -> str | None:
+def choose_setup(searcher: SearchManager, game: Game, side: int, request: SearchRequest) -> str | None:
     """After each round, variations of the better half replace the worse. The seed draws them all."""
     if not game.default_setups:
         return None

@@ -2,12 +2,10 @@
 
 import re
 from collections import Counter
-from string import ascii_letters, ascii_lowercase
 
 from tilefish.engine.board import Board
-from tilefish.engine.errors import FenError
 from tilefish.engine.game import Game
-from tilefish.engine.notation import PLAYERS, expand_row, square_name
+from tilefish.engine.notation import PLAYERS, first_board_field, square_name
 from tilefish.engine.view.grid import CHEQUERS, chequer, grid
 from tilefish.engine.view.model import Choice, Fact, Move, Piece, View
 
@@ -18,7 +16,7 @@ def primer(game: Game) -> list[str]:
 
 def describe(board: Board) -> View:
     fen = board.fen()
-    ranks = _first_board_field(fen)
+    ranks = first_board_field(fen)
     columns, rows, cells = grid(len(ranks[0]) if ranks else 0, len(ranks), chequer)
     pieces = [
         Piece(square_name(x, y), int(letter.islower()), letter.upper(), letter.upper())
@@ -31,18 +29,6 @@ def describe(board: Board) -> View:
     facts = [] if cells else [Fact("Position", fen)]
     prompt = "" if cells else f"Choose one of {PLAYERS[board.position.side]}'s moves."
     return View(columns, rows, cells, CHEQUERS, pieces, moves, choices=choices, facts=facts, prompt=prompt)
-
-
-def _first_board_field(fen: str) -> list[list[str]]:
-    """The ranks, from the top, of the first field that is written as boards are; none if there is no such field."""
-    for text in fen.split():
-        try:
-            ranks = [expand_row(row, ascii_letters, "board", FenError) for row in text.split("/")]
-        except FenError:
-            continue
-        if len(ranks) > 1 and len({len(rank) for rank in ranks}) == 1 and 0 < len(ranks[0]) <= len(ascii_lowercase):
-            return ranks
-    return []
 
 
 def _clicks(legal_moves: list[str], cells: set[str], enemies: set[str]) -> tuple[list[Move], dict[str, Choice]]:

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from tilefish.engine.board import Board
 from tilefish.engine.search.limits import Limits, SearchRequest
+from tilefish.engine.search.manager import SearchManager
 from tilefish.engine.search.results import Line, Score, SearchResult
-from tilefish.engine.search.searcher import Searcher
 from tilefish.protocol.task_queue import Task
 
 MATE = 100_000
@@ -22,7 +22,7 @@ class ThinkingTask(Task):
 
     def __init__(
         self,
-        searcher: Searcher,
+        searcher: SearchManager,
         board: Board,
         limits: Limits,
         report: Listener,

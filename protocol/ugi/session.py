@@ -1,25 +1,26 @@
 """UGI and UCI, which are one protocol with two sets of words. All here runs on the reader's thread."""
 
-import os
+from abc import ABC, abstractmethod
 from collections.abc import Callable
+from typing import Generic, TypeVar
 
 from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError, quoted, suggestion
 from tilefish.engine.games import DEFAULT_GAMES, UCI_VARIANTS
-from tilefish.engine.version import VERSION
-from tilefish.protocol.engine_state import EngineState
-from tilefish.protocol.options import EMPTY, GAME_OPTIONS, LISTED_OPTIONS, TUNING_OPTIONS, Option, find_option
-from tilefish.protocol.pipes import STDOUT, one_line
+from tilefish.engine.search.limits import Limits
+from tilefish.protocol import pipes
+from tilefish.protocol.engine_state import GameChoice
+from tilefish.protocol.options import EMPTY, GAME_OPTIONS, Option, Value, find_option
+from tilefish.protocol.pipes import one_line
 from tilefish.protocol.task_queue import Task, TaskQueue, cause_of
 from tilefish.protocol.ugi import go
 from tilefish.protocol.ugi.positions import Positions
-from tilefish.protocol.ugi.tasks import NO_MOVE, BenchTask, PerftTask, SearchTask, SetupTask
+from tilefish.protocol.ugi.tasks import NO_MOVE, PerftTask
 
 RESULTS = {"1-0": "p1win", "0-1": "p2win", "1/2-1/2": "draw", "*": "none"}
 QUERIES = ("p1turn", "gameover", "result", "moves", "fen")
 OWN_COMMANDS = ("xboard", "d", "eval", "bench", "help")  # in neither UGI nor UCI
 HELP = """\
-ugi | uci | xboard             choose the dialect; the first two list the options
 isready                        answers readyok
 setoption name N value V       as in: setoption name Game value NAME
 uginewgame | ucinewgame        forget what earlier searches learnt
@@ -29,20 +30,29 @@ go [depth N] [nodes N] [movetime MS] [mate N] [infinite] [ponder] [searchmoves M
 go setup [p1|p2] [movetime MS] choose a setup
 go perft N                     count the sequences of N plies
 stop | ponderhit | quit
-query p1turn | gameover | result | moves | fen
-d | eval | bench | help        the board, its evaluation, the fixed benchmark, this text"""
+query p1turn | gameover | result | moves | fen"""
+
+State = TypeVar("State", bound=GameChoice)
 
 
 def error_line(cause: str) -> str:
     return f"info string error: {one_line(cause)}"
 
 
-class UgiSession:
-    """The session that the engine starts in. With no `game_name`, the first greeting chooses the game."""
+class UgiSession(ABC, Generic[State]):
+    """A subclass chooses the moves. With no `game_name`, the first greeting chooses the game."""
 
-    def __init__(self, game_name: str | None) -> None:
+    name: str
+    author: str
+    unlisted_options: tuple[Option, ...] = ()
+    # The first and last lines of the help.
+    greetings = "ugi | uci                      choose the dialect, and list the options"
+    extras = "d | help                       the board, this text"
+
+    def __init__(self, state: type[State], options: tuple[Option, ...], game_name: str | None) -> None:
         self.queue = TaskQueue(error_line)
-        self.engine = EngineState(self.queue, game_name or DEFAULT_GAMES["ugi"])
+        self.engine = state(self.queue, game_name or DEFAULT_GAMES["ugi"], options)
+        self._options = options
         self.greeted = False
         self.game_chosen = game_name is not None
         self._known_positions: Positions | None = None
@@ -50,7 +60,6 @@ class UgiSession:
         self._commands: dict[str, Callable[[str], None]] = {
             "ugi": lambda _: self._greet("ugi"),
             "uci": lambda _: self._greet("uci"),
-            "xboard": lambda _: self.complain("xboard must be the first greeting"),
             "isready": self._isready,
             "setoption": self._setoption,
             "uginewgame": lambda _: self.engine.forget(),
@@ -62,9 +71,7 @@ class UgiSession:
             "quit": lambda _: None,  # the reader's to act on
             "query": self._query,
             "d": self._draw,
-            "eval": self._evaluate,
-            "bench": lambda _: self.queue.add(BenchTask()),
-            "help": lambda _: self.queue.say(HELP),
+            "help": lambda _: self.queue.say(f"{self.greetings}\n{HELP}\n{self.extras}"),
             # GUIs may send these two to any engine.
             "debug": lambda _: None,
             "register": lambda _: None,
@@ -95,6 +102,14 @@ class UgiSession:
         self.queue.stop(lambda task: not task.outlasts_quit if quit else task.endless)
         self.queue.close()
 
+    @abstractmethod
+    def _search_task(self, board: Board, command: go.GoCommand) -> Task:
+        """The board is not to be changed."""
+
+    @abstractmethod
+    def _setup_task(self, side: int, limits: Limits) -> Task:
+        """Its answer is `bestsetup`."""
+
     @property
     def _positions(self) -> Positions:
         """Made when first needed, so that only the game that is played builds its tables."""
@@ -110,19 +125,21 @@ class UgiSession:
             self.engine.set_game(DEFAULT_GAMES[dialect])
             self._known_positions = None
         self.greeted = True
-        identity = [f"id name Tilefish {VERSION}", "id author the Tilefish developers"]
-        self.queue.say("\n".join([*identity, *map(self._declare, LISTED_OPTIONS), f"{dialect}ok"]))
+        identity = [f"id name {self.name}", f"id author {self.author}"]
+        self.queue.say("\n".join([*identity, *map(self._declare, self._options), f"{dialect}ok"]))
 
-    def _declare(self, option: Option) -> str:
-        default = str(option.default).lower() or EMPTY
+    def _default(self, option: Option) -> Value:
         if option in GAME_OPTIONS:
             name = self.engine.game_name
-            default = name if name in option.choices else UCI_VARIANTS[name]
-        elif option in TUNING_OPTIONS:
-            default = str(getattr(self.engine.game.tuning, option.name))
+            return name if name in option.choices else UCI_VARIANTS[name]
+        return option.default
+
+    def _declare(self, option: Option) -> str:
+        value, kind = self._default(option), "string" if option.kind == "real" else option.kind
+        default = str(value).lower() if kind == "check" else one_line(str(value)) or EMPTY
         bounds = f" min {option.least} max {option.most}" if option.kind == "spin" else ""
         choices = "".join(f" var {choice}" for choice in option.choices)
-        return f"option name {option.name} type {option.kind} default {default}{bounds}{choices}"
+        return f"option name {option.name} type {kind} default {default}{bounds}{choices}"
 
     def _isready(self, _: str) -> None:
         try:
@@ -137,7 +154,7 @@ class UgiSession:
         if len(words) < 2 or words[0] != "name":
             raise InputError("setoption takes 'name NAME value VALUE'")
         end = words.index("value") if "value" in words else len(words)
-        option = find_option(" ".join(arguments.split(maxsplit=8)[1:end]))
+        option = find_option(" ".join(arguments.split(maxsplit=8)[1:end]), self._options, self.unlisted_options)
         # A file's name keeps its own blanks.
         value = option.parse("".join(arguments.split(maxsplit=end + 1)[end + 1 :]).strip())
         if option in GAME_OPTIONS:
@@ -170,16 +187,14 @@ class UgiSession:
             self.queue.add(task)
 
     def _task_for(self, words: list[str]) -> Task | None:
-        engine = self.engine
         if words[:1] == ["setup"]:
-            return SetupTask(engine.searcher, engine.game, *go.parse_setup(words[1:]))
+            return self._setup_task(*go.parse_setup(words[1:]))
         if self._positions.refused:
             return None
         board = self._lend_board()
         if words[:1] == ["perft"]:
-            return PerftTask(board, go.parse_perft(words[1:]), int(engine.values["Threads"]))
-        command = go.parse_search(words, board, self._warn)
-        return SearchTask(engine.searcher, board, command, bool(engine.values["Ponder"]))
+            return PerftTask(board, go.parse_perft(words[1:]), self.engine.threads)
+        return self._search_task(board, go.parse_search(words, board, self._warn))
 
     def _query(self, arguments: str) -> None:
         try:
@@ -208,11 +223,6 @@ class UgiSession:
         from tilefish.engine.view import draw_text
 
         board = self._positions.board
-        picture = draw_text(board, os.isatty(STDOUT) and not os.environ.get("NO_COLOR"))
+        picture = draw_text(board, pipes.shows_colour())
         lines = [*picture.splitlines(), "", f"Fen: {board.fen()}", f"Key: {board.position.key:016X}"]
         self.queue.say("\n".join(line.rstrip() for line in lines))
-
-    def _evaluate(self, _: str) -> None:
-        board = self._lend_board()
-        self.engine.prepare()
-        self.queue.do(lambda: f"info string eval cp {self.engine.searcher.evaluate(board)}")

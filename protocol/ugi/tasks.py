@@ -6,8 +6,8 @@ from tilefish.engine.board import Board
 from tilefish.engine.game import Game
 from tilefish.engine.perft.counting import Perft, Stopped
 from tilefish.engine.search.limits import Limits, SearchRequest
+from tilefish.engine.search.manager import SearchManager
 from tilefish.engine.search.results import SearchResult
-from tilefish.engine.search.searcher import Searcher
 from tilefish.protocol.pipes import write
 from tilefish.protocol.task_queue import Task
 from tilefish.protocol.ugi.go import GoCommand
@@ -19,19 +19,16 @@ BRIEF_MOVETIME_MS = 20
 BRIEF_CLOCK_MS = 1000
 
 
-class SearchTask(Task):
-    """Its clock starts when it is made."""
+class MoveTask(Task):
+    """`go`, which is answered by `bestmove`. Its clock starts when it is made."""
 
     interruptible = True
     answer_on_failure = NO_MOVE
 
-    def __init__(self, searcher: Searcher, board: Board, command: GoCommand, name_ponder_move: bool) -> None:
-        super().__init__(self._search)
+    def __init__(self, command: GoCommand) -> None:
+        super().__init__(self._answer)
         self._request = SearchRequest(command.limits, command.ponder)
-        self._searcher = searcher
-        self._board = board
         self._command = command
-        self._name_ponder_move = name_ponder_move
         self.endless = command.infinite or command.ponder
         self._released = threading.Event() if self.endless else None
 
@@ -49,16 +46,32 @@ class SearchTask(Task):
             self.endless = not self._command.limits.bounded
             self._released.set()
 
-    def _search(self) -> str:
-        brief = _is_brief(self._command.limits) and not self._released
+    def _think(self) -> tuple[str, str]:
+        """The last `info` lines, if there are any, and the `bestmove` line."""
+        raise NotImplementedError
+
+    def _answer(self) -> str:
         try:
-            result = self._searcher.run(self._board, self._request, _report, brief)
-            if self._released and not self._released.is_set():
-                _report(result)
+            info, bestmove = self._think()
+            if info and self._released and not self._released.is_set():
+                write(info)
         finally:
             if self._released:
                 self._released.wait()
-        return f"{info_lines(result)}\n{self._bestmove(result.pv)}"
+        return f"{info}\n{bestmove}" if info else bestmove
+
+
+class SearchTask(MoveTask):
+    """By Tilefish's own search."""
+
+    def __init__(self, searcher: SearchManager, board: Board, command: GoCommand, name_ponder_move: bool) -> None:
+        super().__init__(command)
+        self._searcher, self._board, self._name_ponder_move = searcher, board, name_ponder_move
+
+    def _think(self) -> tuple[str, str]:
+        brief = _is_brief(self._command.limits) and not self._released
+        result = self._searcher.run(self._board, self._request, _report, brief)
+        return info_lines(result), self._bestmove(result.pv)
 
     def _bestmove(self, pv: list[str]) -> str:
         if not pv:
@@ -102,7 +115,7 @@ class SetupTask(Task):
     interruptible = True
     answer_on_failure = "bestsetup -"
 
-    def __init__(self, searcher: Searcher, game: Game, side: int, limits: Limits) -> None:
+    def __init__(self, searcher: SearchManager, game: Game, side: int, limits: Limits) -> None:
         from tilefish.engine.search.setups import choose_setup
 
         self._request = SearchRequest(limits)

@@ -4,7 +4,7 @@ import pytest
 from endurance import SANITIZED, growth, send_commands_in_any_order
 
 from tilefish.engine import GAMES
-from tilefish.engine.search.searcher import ALGORITHMS
+from tilefish.engine.search.manager import ALGORITHMS
 
 
 @pytest.mark.parametrize(("game", "algorithm"), list(zip(GAMES, ALGORITHMS * len(GAMES), strict=False)))

@@ -2,7 +2,7 @@ import gc
 import weakref
 
 from tilefish.engine import Board
-from tilefish.engine.search.searcher import Searcher
+from tilefish.engine.search.manager import SearchManager
 from tilefish.protocol.task_queue import TaskQueue
 from tilefish.protocol.ugi.go import parse_search
 from tilefish.protocol.ugi.tasks import PerftTask, SearchTask
@@ -13,7 +13,7 @@ def test_finished_work_lets_go_of_its_board_without_the_garbage_collector(capfd)
     still_there = weakref.ref(board)
     gc.disable()
     try:
-        queue.add(SearchTask(Searcher(1), board, parse_search(["nodes", "10"], board, print), False))
+        queue.add(SearchTask(SearchManager(1), board, parse_search(["nodes", "10"], board, print), False))
         queue.add(PerftTask(board, 1, 1))
         del board
         queue.close()

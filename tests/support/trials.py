@@ -3,12 +3,12 @@
 from tilefish.engine import Board, FenError
 from tilefish.engine.perft.counting import Perft
 from tilefish.engine.search.limits import Limits, SearchRequest
-from tilefish.engine.search.searcher import ALGORITHMS, Searcher
+from tilefish.engine.search.manager import ALGORITHMS, SearchManager
 from tilefish.engine.view import draw_text
 from tilefish.engine.view.xboard import mapping_for
 
 MAX_MOVES = 512
-SEARCHERS = {algorithm: Searcher(hash_mb=1) for algorithm in ALGORITHMS}
+SEARCHERS = {algorithm: SearchManager(hash_mb=1) for algorithm in ALGORITHMS}
 
 
 def accepted(game, fen):

@@ -10,11 +10,13 @@ from tilefish.engine.games.gryphon import notation
 from tilefish.engine.games.gryphon.movegen.rulebook import rulebook_for
 from tilefish.engine.games.gryphon.position import GryphonPosition
 from tilefish.engine.games.gryphon.roster import Roster
-from tilefish.engine.notation import PLAYERS
+from tilefish.engine.notation import PLAYERS, by_square_name
 
 if TYPE_CHECKING:
     from tilefish.engine.board import Board
+    from tilefish.engine.learning.spaces import Spaces
     from tilefish.engine.symmetry import Symmetries
+    from tilefish.engine.view.svg import Artwork
 
 
 def position_of(board: Board) -> GryphonPosition:
@@ -29,6 +31,7 @@ class ChessFamily(Game):
     """A game on the chess board, whose pieces are the standard ones and those of `roster`."""
 
     roster: Roster
+    extra_wins: bool
 
     def build_position(self, layout: notation.Layout, warn: Warn) -> GryphonPosition:
         """Checks a parsed FEN against the roster, and compiles it. Raises FenError."""
@@ -49,6 +52,12 @@ class ChessFamily(Game):
     def write_move(self, code: int) -> str:
         return notation.format_move(code)
 
+    def pieces(self, position: GryphonPosition) -> dict[str, str]:
+        return by_square_name(position.layout().board)
+
+    def levels(self, position: GryphonPosition) -> dict[str, int]:
+        return position.layout().levels
+
     def ending(self, board: Board) -> str:
         position = position_of(board)
         if win := notation.extra_win(position.layout(), 1 - position.side):
@@ -56,6 +65,16 @@ class ChessFamily(Game):
         if not position.move_codes():
             return "checkmate" if position.in_check() else "stalemate"
         return "insufficient material" if position.is_dead() else super().ending(board)
+
+    def spaces(self) -> Spaces:
+        from tilefish.engine.learning.spaces import Spaces
+
+        return Spaces((19 + len(self.roster.pieces) if self.extra_wins else 16, 8, 8), 64 * 64 + 72)
+
+    def artwork(self) -> Artwork:
+        from tilefish.engine.games.gryphon.view.art import ARTWORK
+
+        return ARTWORK
 
     def symmetries(self) -> Symmetries:
         from tilefish.engine.games.gryphon.symmetry import SYMMETRIES

@@ -39,6 +39,7 @@ class Chess(ChessFamily):
     tuning = Tuning(win_scale=170, aspiration=18, futility=75)
     weights = CHESS
     roster = NO_FACTIONS
+    extra_wins = False
 
     @property
     def start_fen(self) -> str:
@@ -59,7 +60,7 @@ class Chess(ChessFamily):
     def feature_sets(self) -> tuple[FeatureSet, ...]:
         from tilefish.engine.games.gryphon.network.feature_sets import version_1
 
-        return (version_1(self.roster, extra_wins=False),)
+        return (version_1(self.roster, self.extra_wins),)
 
     def drawing(self) -> Drawing:
         from tilefish.engine.games.gryphon.view.drawing import CHESS_DRAWING
@@ -92,6 +93,7 @@ class Gryphon(ChessFamily):
         quiescence_moves=3,
     )
     weights = GRYPHON
+    extra_wins = True
 
     def __init__(self, roster: Roster | None = None, rules_file: str | None = None) -> None:
         self.rules_file = rules_file
@@ -134,7 +136,7 @@ class Gryphon(ChessFamily):
     def feature_sets(self) -> tuple[FeatureSet, ...]:
         from tilefish.engine.games.gryphon.network.feature_sets import version_1
 
-        return (version_1(self.roster, extra_wins=True),)
+        return (version_1(self.roster, self.extra_wins),)
 
     def drawing(self) -> Drawing:
         from tilefish.engine.games.gryphon.view.drawing import GRYPHON_DRAWING

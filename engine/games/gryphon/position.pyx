@@ -26,7 +26,9 @@ from tilefish.engine.games.gryphon.movegen.state cimport (
 from tilefish.engine.games.gryphon.movegen.tables cimport KING, PAWN, Rulebook, Rules
 from tilefish.engine.games.gryphon.network.features cimport write_version_1
 from tilefish.engine.games.gryphon.network.format1 cimport BOARD_PLANES, FACT_PLANES, write_planes
+from tilefish.engine.games.gryphon.observation cimport action_of, write_board
 from tilefish.engine.games.gryphon.perft.counting cimport count_last_two_plies
+from tilefish.engine.learning.planes cimport write_past
 
 from tilefish.engine.games.gryphon.notation import CORNERS, SIEGE_CHECKS, Layout
 
@@ -274,3 +276,11 @@ cdef class GryphonPosition(Position):
         if self.evaluated_key != self.top.key:
             self.evaluate()
         write_planes(self.rules, self.state(), &self.armies, planes)
+
+    cdef void number_moves(self, const Move* moves, int count, uint16_t* actions) noexcept nogil:
+        cdef int side = self.top.side, i
+        for i in range(count):
+            actions[i] = action_of(moves[i], side)
+
+    cdef void write_observation(self, float* planes) noexcept nogil:
+        write_past(write_board(self.rules, self.state(), planes), 64, self)

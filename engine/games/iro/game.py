@@ -8,15 +8,18 @@ from tilefish.engine.game import Game, Warn
 from tilefish.engine.games.iro import notation, setups
 from tilefish.engine.games.iro.position import IroPosition
 from tilefish.engine.games.iro.weights import Weights
+from tilefish.engine.notation import by_square_name
 from tilefish.engine.search.tuning import Tuning
 
 if TYPE_CHECKING:
     from random import Random
 
     from tilefish.engine.board import Board
+    from tilefish.engine.learning.spaces import Spaces
     from tilefish.engine.network.features import FeatureSet
     from tilefish.engine.symmetry import Symmetries
     from tilefish.engine.view.model import Drawing
+    from tilefish.engine.view.svg import Artwork
     from tilefish.engine.view.xboard import Mapping
 
 
@@ -41,6 +44,16 @@ class Iro(Game):
 
     def write_fen(self, position: IroPosition) -> str:
         return notation.format_fen(position.layout())
+
+    def pieces(self, position: IroPosition) -> dict[str, str]:
+        return by_square_name(position.layout().pieces)
+
+    def terrain(self, position: IroPosition) -> dict[str, str]:
+        return by_square_name(position.layout().colours)
+
+    def reserve(self, position: IroPosition) -> list[str]:
+        in_play = position.layout().pieces.values()
+        return [letter for letter in notation.LETTERS + notation.LETTERS.lower() if letter not in in_play]
 
     def ending(self, board: Board) -> str:
         if board.legal_moves:
@@ -71,6 +84,16 @@ class Iro(Game):
         from tilefish.engine.games.iro.xboard import IroMapping
 
         return IroMapping(board)
+
+    def spaces(self) -> Spaces:
+        from tilefish.engine.learning.spaces import Spaces
+
+        return Spaces((38, notation.RANKS, notation.FILES), (48 + 16) * 48)
+
+    def artwork(self) -> Artwork:
+        from tilefish.engine.games.iro.art import ARTWORK
+
+        return ARTWORK
 
     def symmetries(self) -> Symmetries:
         from tilefish.engine.games.iro.symmetry import SYMMETRIES

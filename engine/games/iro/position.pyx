@@ -13,10 +13,12 @@ from tilefish.engine.games.iro.moves cimport (
 )
 from tilefish.engine.games.iro.network.features cimport write_version_1
 from tilefish.engine.games.iro.network.format1 cimport BOARD_PLANES, FACT_PLANES, write_side
+from tilefish.engine.games.iro.observation cimport CELLS, PAST_PLANES, action_of, write_board
 from tilefish.engine.games.iro.reach cimport Squad, clear_squad, enlist, reach_of_four, survey_side
 from tilefish.engine.games.iro.state cimport (
     FAR, PIECES, Course, State, goal_of, incoming_kind, is_swap, origin_of, piece_fact, target_of,
 )
+from tilefish.engine.learning.planes cimport write_past
 
 from tilefish.engine.games.iro.notation import COLOURS, LETTERS, PIECE_COLOURS, Layout
 
@@ -220,3 +222,12 @@ cdef class IroPosition(Position):
         cdef int side
         for side in range(2):
             write_side(self.surveyed(), self.course, side, planes)
+
+    cdef void number_moves(self, const Move* moves, int count, uint16_t* actions) noexcept nogil:
+        cdef int side = self.top.side, i
+        for i in range(count):
+            actions[i] = action_of(moves[i], side)
+
+    cdef void write_observation(self, float* planes) noexcept nogil:
+        write_board(self.state(), self.course, planes)
+        write_past(planes + CELLS * PAST_PLANES, CELLS, self)

@@ -12,9 +12,11 @@ from tilefish.engine.search.tuning import Tuning
 
 if TYPE_CHECKING:
     from tilefish.engine.board import Board
+    from tilefish.engine.learning.spaces import Spaces
     from tilefish.engine.network.features import FeatureSet
     from tilefish.engine.symmetry import Symmetries
     from tilefish.engine.view.model import Drawing
+    from tilefish.engine.view.svg import Artwork
     from tilefish.engine.view.xboard import Mapping
 
 
@@ -43,6 +45,13 @@ class LinkIt(Game):
     def write_fen(self, position: LinkItPosition) -> str:
         return notation.format_fen(position.layout())
 
+    def pieces(self, position: LinkItPosition) -> dict[str, str]:
+        return {notation.format_cell(cell): letter for cell, letter in sorted(position.layout().tiles.items())}
+
+    def read_cell(self, text: str) -> str | None:
+        cell = notation.parse_cell(text)
+        return cell and notation.format_cell(cell)
+
     def ending(self, board: Board) -> str:
         white = sum(tile.isupper() for tile in notation.parse_fen(board.fen()).tiles.values())
         fewer, more = sorted((white, notation.ALL_TILES - white))
@@ -62,6 +71,16 @@ class LinkIt(Game):
         from tilefish.engine.games.linkit.xboard import LinkItMapping
 
         return LinkItMapping(board)
+
+    def spaces(self) -> Spaces:
+        from tilefish.engine.learning.spaces import Spaces
+
+        return Spaces((23, notation.ALL_TILES, 1), 21 * notation.ALL_TILES)
+
+    def artwork(self) -> Artwork:
+        from tilefish.engine.games.linkit.art import ARTWORK
+
+        return ARTWORK
 
     def symmetries(self) -> Symmetries:
         from tilefish.engine.games.linkit.symmetry import SYMMETRIES

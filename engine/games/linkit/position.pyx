@@ -20,6 +20,7 @@ from tilefish.engine.games.linkit.moves cimport (
 from tilefish.engine.games.linkit.network.features cimport write_version_1
 from tilefish.engine.games.linkit.network.format1 cimport FACT_PLANES, write_side
 from tilefish.engine.games.linkit.network.lines cimport Lines
+from tilefish.engine.games.linkit.observation cimport number_by_tiles, write_tiles
 from tilefish.engine.games.linkit.playing cimport (
     end_turn, is_uneventful, judge_end, make_move, make_room, make_uneventful_move, pending_key, place_tile,
     unmake_move,
@@ -255,3 +256,9 @@ cdef class LinkItPosition(Position):
         cdef int side
         for side in range(2):
             write_side(self.state(), &tallies[side], side, planes)
+
+    cdef void number_moves(self, const Move* moves, int count, uint16_t* actions) noexcept nogil:
+        number_by_tiles(self.state(), &self.table, moves, count, actions)
+
+    cdef void write_observation(self, float* planes) noexcept nogil:
+        write_tiles(self.state(), &self.table, planes)

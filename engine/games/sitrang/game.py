@@ -9,15 +9,18 @@ from tilefish.engine.game import Game, Warn
 from tilefish.engine.games.sitrang import notation, setups
 from tilefish.engine.games.sitrang.position import SitrangPosition
 from tilefish.engine.games.sitrang.weights import Weights
+from tilefish.engine.notation import by_square_name
 from tilefish.engine.search.tuning import Tuning
 
 if TYPE_CHECKING:
     from random import Random
 
     from tilefish.engine.board import Board
+    from tilefish.engine.learning.spaces import Spaces
     from tilefish.engine.network.features import FeatureSet
     from tilefish.engine.symmetry import Symmetries
     from tilefish.engine.view.model import Drawing
+    from tilefish.engine.view.svg import Artwork
     from tilefish.engine.view.xboard import Mapping
 
 
@@ -42,6 +45,12 @@ class Sitrang(Game):
 
     def write_fen(self, position: SitrangPosition) -> str:
         return notation.format_fen(position.layout())
+
+    def pieces(self, position: SitrangPosition) -> dict[str, str]:
+        return by_square_name(position.layout().units)
+
+    def terrain(self, position: SitrangPosition) -> dict[str, str]:
+        return by_square_name(position.layout().terrain)
 
     def ending(self, board: Board) -> str:
         return super().ending(board) if board.legal_moves else "the King captured"
@@ -73,6 +82,16 @@ class Sitrang(Game):
         from tilefish.engine.games.sitrang.xboard import SitrangMapping
 
         return SitrangMapping(board)
+
+    def spaces(self) -> Spaces:
+        from tilefish.engine.learning.spaces import Spaces
+
+        return Spaces((27, 8, 8), notation.PASS + 1)
+
+    def artwork(self) -> Artwork:
+        from tilefish.engine.games.sitrang.art import ARTWORK
+
+        return ARTWORK
 
     def symmetries(self) -> Symmetries:
         from tilefish.engine.games.sitrang.symmetry import SYMMETRIES

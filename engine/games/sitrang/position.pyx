@@ -12,11 +12,13 @@ from tilefish.engine.games.sitrang.moves cimport (
 )
 from tilefish.engine.games.sitrang.network.features cimport write_version_1
 from tilefish.engine.games.sitrang.network.format1 cimport FACT_PLANES, write_side
+from tilefish.engine.games.sitrang.observation cimport PAST_PLANES, action_of, write_board
 from tilefish.engine.games.sitrang.state cimport (
     FORTRESS_FACT, KING, PASS, STUCK_FACT, TERRAIN_FACT, Ground, State, Units, origin_of, target_of, unit_fact,
 )
 from tilefish.engine.games.sitrang.survey cimport allot_slots, strikers_of, take_survey
 from tilefish.engine.games.sitrang.terrain cimport Terrain
+from tilefish.engine.learning.planes cimport write_past
 
 from tilefish.engine.games.sitrang.notation import Layout
 from tilefish.engine.games.sitrang.units import UNIT_LETTERS
@@ -207,3 +209,12 @@ cdef class SitrangPosition(Position):
         cdef int side
         for side in range(2):
             write_side(self.surveyed(), self.ground, side, planes)
+
+    cdef void number_moves(self, const Move* moves, int count, uint16_t* actions) noexcept nogil:
+        cdef int side = self.top.side, i
+        for i in range(count):
+            actions[i] = action_of(moves[i], side)
+
+    cdef void write_observation(self, float* planes) noexcept nogil:
+        write_board(self.state(), self.ground, planes)
+        write_past(planes + 64 * PAST_PLANES, 64, self)

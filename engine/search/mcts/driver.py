@@ -1,6 +1,6 @@
 """Monte Carlo tree search: the tree's life from move to move, its threads, and when to stop."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from math import isqrt
 
@@ -46,7 +46,7 @@ class Mcts:
 
     def run(self, plan: SearchPlan) -> RawResult:
         """Searches until a limit, or until the root is proven."""
-        _set_limits(plan)
+        set_limits(plan)
         self._reuse_tree(plan)
         lead, *others = self._begin(plan)
         lead.expand_root(plan.root_moves)
@@ -54,7 +54,7 @@ class Mcts:
             lead.visit_likeliest(plan.multipv)
         self._simulate(plan, lead, others)
         lines = self._lines(lead, plan.multipv)
-        return self._result(plan, self._shorten_proof(plan, lines) if lead.solved else lines)
+        return self._result(plan, lead, self._shorten_proof(plan, lines) if lead.solved else lines)
 
     def _simulate(self, plan: SearchPlan, lead: Simulator, others: list[Simulator]) -> None:
         """All threads pause for a report, and when the pool is full."""
@@ -71,7 +71,7 @@ class Mcts:
             for helper in helpers:
                 helper.result()
             if plan.report and control.nodes >= next_report and not control.stopped:
-                plan.report(self._result(plan, self._lines(lead, plan.multipv)))
+                plan.report(self._result(plan, lead, self._lines(lead, plan.multipv)))
                 next_report += min(3 * next_report, 1_000_000)
 
     def _reuse_tree(self, plan: SearchPlan) -> None:
@@ -94,11 +94,8 @@ class Mcts:
         return simulators
 
     def _lines(self, lead: Simulator, wanted: int) -> list[RawLine]:
-        """The move to play comes first. One that looks better, but on too few simulations, is held to its score."""
         (best, codes), *others = lead.lines(wanted)
-        best = self._threads[0].static_score() if best is None else best
-        lines = [RawLine(min(score, best), moves) for score, moves in others if score is not None]
-        return [RawLine(best, codes), *sorted(lines, key=lambda line: -line.score)]
+        return in_order(self._threads[0].static_score() if best is None else best, codes, others)
 
     def _shorten_proof(self, plan: SearchPlan, lines: list[RawLine]) -> list[RawLine]:
         """The first proof found need be neither the shortest nor the widest; a short alpha-beta looks for a better."""
@@ -111,12 +108,22 @@ class Mcts:
                 lines = found
         return lines
 
-    def _result(self, plan: SearchPlan, lines: list[RawLine]) -> RawResult:
-        depth = max(isqrt(plan.control.nodes // SIMULATIONS_AT_DEPTH_1), 1)
-        return RawResult(lines, depth, self._threads[0].seldepth, self._tree.hashfull())
+    def _result(self, plan: SearchPlan, lead: Simulator, lines: list[RawLine]) -> RawResult:
+        visits = dict.fromkeys(plan.root_moves, 0) | lead.visits()
+        return RawResult(lines, depth_of(plan.control.nodes), self._threads[0].seldepth, self._tree.hashfull(), visits)
 
 
-def _set_limits(plan: SearchPlan) -> None:
+def depth_of(simulations: int) -> int:
+    return max(isqrt(simulations // SIMULATIONS_AT_DEPTH_1), 1)
+
+
+def in_order(best: int, codes: list[int], others: Iterable[tuple[int | None, list[int]]]) -> list[RawLine]:
+    """The move to play comes first. One that looks better, but on too few simulations, is held to its score."""
+    lines = [RawLine(min(score, best), moves) for score, moves in others if score is not None]
+    return [RawLine(best, codes), *sorted(lines, key=lambda line: -line.score)]
+
+
+def set_limits(plan: SearchPlan) -> None:
     """A depth or a mate stands for a number of simulations. With no iterations to finish, the soft limit is hard."""
     control = plan.control
     if plan.depth is not None:

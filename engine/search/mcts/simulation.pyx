@@ -98,6 +98,15 @@ cdef class Simulator:
             child = next_sibling(self.nodes, child)
         return [self.line_from(&self.nodes[index]) for _, index in sorted(ranked)[:wanted]]
 
+    def visits(self):
+        """By the code of each move of the root that has been listed."""
+        cdef Node* child = first_child(self.nodes, &self.nodes[<int>ROOT])
+        visits = {}
+        while child != NULL and child.move != NO_MOVE:
+            visits[child.move & CODE_MASK] = child.visits
+            child = next_sibling(self.nodes, child)
+        return visits
+
     cdef int simulate(self, Node* node, int ply, float expected, int wanted, float* total) noexcept nogil:
         """Runs up to `wanted` simulations, adds their values to `total`, and returns how many.
 

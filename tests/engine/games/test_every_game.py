@@ -15,7 +15,7 @@ from tilefish.engine.games import find_game
 from tilefish.engine.network.sampling import planes_of
 from tilefish.engine.perft.counting import Perft
 from tilefish.engine.perft.suites import builtin_suite
-from tilefish.engine.search.searcher import ALGORITHMS
+from tilefish.engine.search.manager import ALGORITHMS
 
 pytestmark = pytest.mark.parametrize("name", GAMES)
 

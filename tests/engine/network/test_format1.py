@@ -12,7 +12,7 @@ from tilefish.engine import Board, InputError
 from tilefish.engine.games import find_game
 from tilefish.engine.network.tfnet import decode_network
 from tilefish.engine.search.limits import Limits, SearchRequest
-from tilefish.engine.search.searcher import ALGORITHMS, Searcher
+from tilefish.engine.search.manager import ALGORITHMS, SearchManager
 
 GAMES = ("iro", "linkit", "sitrang", "gryphon", "chess")
 
@@ -70,7 +70,7 @@ def test_a_network_keeps_its_meaning(name, checksum):
 def test_a_network_with_other_planes_is_refused(tmp_path):
     path = tmp_path / "odd.tfnet"
     path.write_bytes(encode("iro", (2, 0), 32, 0, 100, bytes(2 * weight_count((2, 0), 32))))
-    searcher = Searcher(1)
+    searcher = SearchManager(1)
     searcher.load_network(path)
     with pytest.raises(InputError, match="inputs are not those of iro"):
         searcher.check_network(find_game("iro"))
@@ -84,7 +84,7 @@ def test_a_well_sealed_correction_of_nonsense_is_refused_or_can_be_searched_with
         hidden, bias = rng.choice([0, 1, 32, 32, 32, 96, 512, 544]), rng.choice([-(2**31), 0, 2**31 - 1])
         scale = rng.choice([-1, 0, 300, 10_000, 10_000])
         path.write_bytes(encode(name, sizes, hidden, bias, scale, rng.randbytes(2 * weight_count(sizes, hidden))))
-        searcher, board = Searcher(1), random_board(name, seed, 10)
+        searcher, board = SearchManager(1), random_board(name, seed, 10)
         searcher.algorithm = rng.choice(ALGORITHMS)
         with suppress(InputError):
             searcher.load_network(path)

@@ -12,7 +12,7 @@ from tilefish.engine.network.eval_file import shipped_network
 from tilefish.engine.network.inference import Network
 from tilefish.engine.network.tfnet import Shape, decode_network, encode_network
 from tilefish.engine.search.limits import Limits, SearchRequest
-from tilefish.engine.search.searcher import ALGORITHMS, Searcher
+from tilefish.engine.search.manager import ALGORITHMS, SearchManager
 
 WITH_FEATURES = [name for name in GAMES if find_game(name).feature_sets()]
 WITH_NETWORKS = ["iro", "linkit", "sitrang", "gryphon", "chess"]
@@ -30,7 +30,7 @@ def random_network(name, hidden=64, largest=60, rows=300, last_row=299, **change
 
 
 def searcher_with(data, tmp_path):
-    path, searcher = tmp_path / "my.tfnet", Searcher(1)
+    path, searcher = tmp_path / "my.tfnet", SearchManager(1)
     path.write_bytes(data)
     searcher.load_network(path)
     return searcher
@@ -59,8 +59,8 @@ def test_a_loaded_network_serves_only_its_own_game(tmp_path):
     iro, sitrang = Board("iro"), Board("sitrang")
     searcher = searcher_with(random_network("iro"), tmp_path)
     searcher.check_network(iro.game)
-    assert searcher.evaluate(iro) != Searcher(1).evaluate(iro)
-    assert searcher.evaluate(sitrang) == Searcher(1).evaluate(sitrang)
+    assert searcher.evaluate(iro) != SearchManager(1).evaluate(iro)
+    assert searcher.evaluate(sitrang) == SearchManager(1).evaluate(sitrang)
     with pytest.raises(InputError, match="trained for 'iro', not for 'sitrang'"):
         searcher.check_network(sitrang.game)
     searcher.load_network("none")
@@ -80,7 +80,7 @@ def test_a_network_with_other_inputs_is_not_used(tmp_path, changes, message):
     searcher, board = searcher_with(random_network("iro", **changes), tmp_path), Board("iro")
     with pytest.raises(InputError, match=message):
         searcher.check_network(board.game)
-    assert searcher.evaluate(board) == Searcher(1).evaluate(board)
+    assert searcher.evaluate(board) == SearchManager(1).evaluate(board)
 
 
 @pytest.mark.parametrize(
@@ -102,7 +102,7 @@ def test_a_network_with_other_inputs_is_not_used(tmp_path, changes, message):
 def test_a_damaged_file_is_refused_and_changes_nothing(tmp_path, damage, message):
     path = tmp_path / "bad.tfnet"
     path.write_bytes(damage(random_network("iro")))
-    searcher, board = Searcher(1), Board("iro")
+    searcher, board = SearchManager(1), Board("iro")
     before = searcher.evaluate(board)
     with pytest.raises(InputError, match=f"bad.tfnet .*{message}"):
         searcher.load_network(path)
@@ -140,7 +140,7 @@ def test_a_small_network_that_stands_alone_ships(name):
 @pytest.mark.parametrize("name", WITH_NETWORKS)
 def test_every_search_plays_with_the_shipped_network(name, algorithm):
     def lines(eval_file):
-        searcher = Searcher(1)
+        searcher = SearchManager(1)
         searcher.algorithm = algorithm
         searcher.load_network(eval_file)
         return searcher.run(Board(name), SearchRequest(Limits(nodes=2000))).lines
@@ -151,7 +151,7 @@ def test_every_search_plays_with_the_shipped_network(name, algorithm):
 def test_the_chess_network_tells_a_great_lead_from_a_greater():
     ranks = ["rnbqkbnr", "r1bqkbnr", "r1b1kbnr", "r3kb1r", "4k3"]
     boards = [Board("chess", f"{rank}/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w - - 0 1") for rank in ranks]
-    scores = list(map(Searcher(1).evaluate, boards))
+    scores = list(map(SearchManager(1).evaluate, boards))
     assert scores == sorted(set(scores))
 
 
@@ -170,4 +170,4 @@ def test_a_changed_roster_gets_the_hand_written_evaluation(tmp_path):
         path.write_text(file.read().replace('"WD"', '"WA"'))
     board = Board("gryphon", roster=path)
     assert shipped_network(board.game) is None
-    assert Searcher(1).evaluate(board) == board.position.static_score()
+    assert SearchManager(1).evaluate(board) == board.position.static_score()

@@ -15,9 +15,9 @@ from tilefish.engine.network.evaluator import Evaluator
 from tilefish.engine.search.alphabeta.pvs import AlphaBeta
 from tilefish.engine.search.alphabeta.transposition import TranspositionTable
 from tilefish.engine.search.limits import Limits, SearchRequest
+from tilefish.engine.search.manager import ALGORITHMS, SearchManager
 from tilefish.engine.search.mcts.simulation import Simulator
 from tilefish.engine.search.mcts.tree import Tree
-from tilefish.engine.search.searcher import ALGORITHMS, Searcher
 from tilefish.engine.search.setups import choose_setup
 from tilefish.engine.search.time_management import allow_time
 
@@ -25,7 +25,7 @@ every_algorithm = pytest.mark.parametrize("algorithm", ALGORITHMS)
 
 
 def searcher_for(algorithm, hash_mb=2):
-    searcher = Searcher(hash_mb)
+    searcher = SearchManager(hash_mb)
     searcher.algorithm = algorithm
     return searcher
 
@@ -214,7 +214,7 @@ def test_a_clock_that_lives_on_its_increment_keeps_a_reserve():
 
 @pytest.mark.parametrize("name", [name for name in GAMES if find_game(name).default_setups])
 def test_chosen_setups_vary_with_the_seed_and_do_not_lose_at_once(name):
-    game, searcher, setups = find_game(name), Searcher(1), []
+    game, searcher, setups = find_game(name), SearchManager(1), []
     for searcher.seed in (1, 2, 3, 4, 5, 1):
         setups.append([choose_setup(searcher, game, side, SearchRequest(Limits())) for side in (0, 1)])
     assert setups[0] == setups[-1]
@@ -243,7 +243,7 @@ def test_the_repertoire_is_legal_and_varied(name):
 
 def test_a_setup_is_chosen_even_with_no_time():
     game = find_game("sitrang")
-    assert game.check_setup(choose_setup(Searcher(1), game, 1, SearchRequest(Limits(movetime=0))))
+    assert game.check_setup(choose_setup(SearchManager(1), game, 1, SearchRequest(Limits(movetime=0))))
 
 
 @pytest.mark.parametrize("setting", [{"algorithm": "minimax"}, {"threads": 0}, {"hash_mb": 1 << 19}, {"skill": 21}])

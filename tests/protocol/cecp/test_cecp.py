@@ -132,7 +132,7 @@ def test_random_toggles_and_new_turns_it_off(gui):
 
 
 def test_a_search_that_fails_holds_back_no_pong():
-    broken = "from tilefish.protocol import engine_state, main; del engine_state.Searcher.run; main.main()"
+    broken = "from tilefish.protocol import engine_state, main; del engine_state.SearchManager.run; main.main()"
     with Gui(command=[sys.executable, "-c", broken]) as gui:
         assert [line.split(":")[0] for line in gui.ask("xboard", "go") + gui.ask()] == ["tellusererror internal error"]
 

@@ -93,6 +93,7 @@ cdef struct Weights:
 
 cdef struct Rules:
     bint extra_wins
+    int kinds
     uint64_t identity  # of the roster and the levels
     Weights weights
     Bitboard fairy_approaches[64]  # the squares from which any faction piece might attack one

@@ -21,6 +21,7 @@ cdef class Rulebook:
         self.letters = "  " + "".join([kind.letter for kind in kinds])
         self.levels = levels
         self.rules.extra_wins = extra_wins
+        self.rules.kinds = len(kinds) // 2
         self.rules.identity = identity
         self.rules.weights = weights
         for code, kind in enumerate(kinds, 2 * PAWN):

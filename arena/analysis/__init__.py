@@ -1,0 +1,1 @@
+"""Finds the mistakes in played games, with any engine."""

@@ -1,0 +1,1 @@
+"""What `tilefish.arena` offers to programs."""

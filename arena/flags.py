@@ -1,0 +1,167 @@
+"""The flags of a run, which the command line and the Python API share: how each is read, and the settings they make."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from tilefish.arena.engines.move_limits import MAX_SECONDS, MoveLimits, parse_clock
+from tilefish.arena.engines.players import MAX_DEPTH, MAX_NODES, Player, Words, parse_player
+from tilefish.arena.run import MAX_CONCURRENCY, Run
+from tilefish.arena.settings import FORMATS, SETUP_MODES, Adjudication, Settings
+from tilefish.arena.statistics.sprt import MODELS, Sprt
+from tilefish.engine.errors import InputError, quoted
+from tilefish.engine.game import Game, Warn
+from tilefish.engine.search.manager import ALGORITHMS
+
+DEFAULT_GAMES = 20
+MAX_GAMES = 1_000_000_000
+MAX_PLIES = 100_000
+MAX_RANDOM_PLIES = 200
+DEMO_MILLISECONDS = 28_000
+
+Flags = dict[str, Any]
+
+
+class Flag(NamedTuple):
+    """`read` takes the text that was typed, and raises InputError."""
+
+    read: Callable[[str], Any]
+    default: Any = None
+    goes_with: str | None = None  # the flag without which this one would be ignored
+
+
+def whole_number(least: int, most: int) -> Callable[[str], int]:
+    def read(word: str) -> int:
+        try:
+            if least <= int(word) <= most:
+                return int(word)
+        except ValueError:
+            pass
+        raise InputError(f"{quoted(word)} is not a whole number from {least:,} to {most:,}")
+
+    return read
+
+
+def numbers(text: str, count: int) -> list[float]:
+    """So many finite numbers, separated by commas."""
+    try:
+        found = [float(word) for word in text.strip("[]() ").split(",")]
+    except ValueError:
+        found = []
+    if len(found) != count or not all(map(math.isfinite, found)):
+        wanted = "a number" if count == 1 else f"{count} numbers separated by commas"
+        raise InputError(f"{quoted(text)} is not {wanted}")
+    return found
+
+
+def read_seconds(text: str) -> float:
+    if not 0 < (seconds := _number(text)) <= MAX_SECONDS:
+        raise InputError(f"must be above 0 and at most {MAX_SECONDS:,}")
+    return seconds
+
+
+def _number(text: str) -> float:
+    return numbers(text, 1)[0]
+
+
+def _choice(choices: Sequence[str], goes_with: str | None = None) -> Flag:
+    def read(word: str) -> str:
+        if word.lower() not in choices:
+            raise InputError(f"{quoted(word)} is not one of {', '.join(map(repr, choices))}")
+        return word.lower()
+
+    return Flag(read, choices[0], goes_with)
+
+
+_USUAL = Adjudication()
+FLAGS = {
+    "format": _choice(FORMATS),
+    "games": Flag(whole_number(1, MAX_GAMES)),
+    "tc": Flag(parse_clock),
+    "movetime": Flag(whole_number(1, 1000 * MAX_SECONDS)),
+    "nodes": Flag(whole_number(1, MAX_NODES)),
+    "depth": Flag(whole_number(1, MAX_DEPTH)),
+    "time_margin": Flag(whole_number(0, 1000 * MAX_SECONDS), Settings.time_margin),
+    "timeout": Flag(read_seconds, float(Settings.timeout)),
+    "seed": Flag(whole_number(-(2**63), 2**64), 0),
+    "concurrency": Flag(whole_number(1, MAX_CONCURRENCY)),
+    "out": Flag(str),
+    "scheduler": Flag(str),
+    "log": Flag(str),
+    "book": Flag(str),
+    "book_plies": Flag(whole_number(0, MAX_PLIES), Settings.book_plies, "book"),
+    "setup_mode": _choice(SETUP_MODES),
+    "random_plies": Flag(whole_number(0, MAX_RANDOM_PLIES)),
+    "sprt": Flag(lambda text: numbers(text, 2)),
+    "sprt_model": _choice(MODELS, "sprt"),
+    "alpha": Flag(_number, 0.05, "sprt"),
+    "beta": Flag(_number, 0.05, "sprt"),
+    "win_score": Flag(whole_number(1, 10**9)),
+    "win_plies": Flag(whole_number(2, MAX_PLIES), _USUAL.win_plies, "win_score"),
+    "draw_score": Flag(whole_number(0, 10**9)),
+    "draw_plies": Flag(whole_number(2, MAX_PLIES), _USUAL.draw_plies, "draw_score"),
+    "draw_after": Flag(whole_number(0, MAX_PLIES), _USUAL.draw_after, "draw_score"),
+    "max_plies": Flag(whole_number(1, MAX_PLIES)),
+}
+
+
+def idle_flags(flags: Flags) -> dict[str, str]:
+    """Those that would be ignored, each with the flag that it goes with."""
+    return {
+        name: needed for name in FLAGS if name in flags and (needed := FLAGS[name].goes_with) and flags[needed] is None
+    }
+
+
+def make_sprt(flags: Flags) -> Sprt | None:
+    if flags["sprt"] is None:
+        return None
+    elo0, elo1 = flags["sprt"]
+    return Sprt(elo0, elo1, flags["sprt_model"], flags["alpha"], flags["beta"])
+
+
+def play_settings(game: Game, players: Sequence[Player], flags: Flags) -> Settings:
+    """From the flags that `balance` has too."""
+    return Settings(
+        game,
+        tuple(players),
+        limits=MoveLimits(*(flags[name] for name in MoveLimits._fields)),
+        **{name: flags[name] for name in ("games", "time_margin", "timeout", "seed", "random_plies")},
+    )
+
+
+def match_settings(game: Game, engines: Sequence[str | Words], each: Sequence[str | Words], flags: Flags) -> Settings:
+    """With no engine named, alpha-beta plays MCTS; one alone plays Tilefish."""
+    if len(engines) > 2:
+        raise InputError(f"a match has two engines, not {len(engines)}; use 'tilefish tournament'")
+    specs = [*engines, ""][:2] if engines else [f"name={name} option.Search={name}" for name in ALGORITHMS]
+    settings = _contest_settings(game, [parse_player(spec, each) for spec in specs], flags)
+    if engines or any(settings.limits) or any(settings.players[0].limits):
+        return settings
+    return replace(
+        settings, limits=MoveLimits(movetime=max(DEMO_MILLISECONDS // (DEFAULT_GAMES * game.usual_plies), 1))
+    )
+
+
+def tournament_settings(
+    game: Game, engines: Sequence[str | Words], each: Sequence[str | Words], flags: Flags
+) -> Settings:
+    if len(engines) < 2:
+        raise InputError("a tournament needs --engine at least twice")
+    settings = _contest_settings(game, [parse_player(spec, each) for spec in engines], flags)
+    return replace(settings, format=flags["format"])
+
+
+def make_run(settings: Settings, flags: Flags, warn: Warn) -> Run:
+    return Run(settings, warn=warn, **{name: flags[name] for name in ("concurrency", "out", "scheduler", "log")})
+
+
+def _contest_settings(game: Game, players: Sequence[Player], flags: Flags) -> Settings:
+    sprt = make_sprt(flags)
+    return replace(
+        play_settings(game, players, flags),
+        games=flags["games"] or (None if sprt else DEFAULT_GAMES),
+        sprt=sprt,
+        adjudication=Adjudication(*(flags[name] for name in Adjudication._fields)),
+        **{name: flags[name] for name in ("book", "book_plies", "setup_mode")},
+    )

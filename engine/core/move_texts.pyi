@@ -1,0 +1,9 @@
+from collections.abc import Callable
+
+from tilefish.engine.core.position import Position
+
+class MoveTexts:
+    codes: dict[str, int]
+    def __init__(self, write_move: Callable[[int], str]) -> None: ...
+    def text(self, code: int) -> str: ...
+    def legal(self, position: Position) -> list[str]: ...

@@ -1,0 +1,142 @@
+"""Many games that move together. `tilefish.envs.Batch` checks the arguments, and chooses where games start."""
+
+from libc.stdint cimport int8_t, int64_t, uint8_t, uint16_t, uint64_t
+from libc.stdlib cimport calloc, free, realloc
+
+from tilefish.engine.core.bits cimport high_product, scramble
+from tilefish.engine.core.position cimport CODE_MASK, DRAW_CLOCK, DRAWN, MAX_MOVES, UNDECIDED, Move, Position
+from tilefish.engine.learning.crew cimport Crew
+from tilefish.engine.learning.planes cimport observe, write_mask
+
+cdef enum Job:
+    FIND_MOVES, MAKE_MOVES, SHOW_STARTS, DRAW_ACTIONS
+
+cdef enum:
+    ILLEGAL = 1
+    NO_MEMORY = 2
+
+cdef struct Slot:
+    void* position
+    Move* played
+    size_t plies
+    size_t room
+    uint64_t dice
+    int count  # of the legal moves; 0 until they are shown
+    Move chosen
+    uint16_t actions[MAX_MOVES]
+    Move moves[MAX_MOVES]
+
+
+cdef class Games(Crew):
+    """The arrays have a row for each game, and are rewritten in place."""
+
+    cdef Slot* slots
+    cdef list positions
+    cdef float[:, ::1] observations
+    cdef uint8_t[:, ::1] masks
+    cdef int8_t[::1] turns
+    cdef int64_t* actions
+    cdef float* rewards
+    cdef uint8_t* done
+    cdef int fault
+
+    def __init__(self, Position example not None, observations, masks, turns, int threads, uint64_t seed):
+        cdef int game
+        self.observations, self.masks, self.turns = observations, masks, turns
+        self.slots = <Slot*>calloc(len(turns), sizeof(Slot))
+        if self.slots == NULL:
+            raise MemoryError()
+        self.hire(threads, len(turns))
+        self.positions = [example.duplicate(0, DRAW_CLOCK + 4) for _ in range(self.items)]
+        for game in range(self.items):
+            self.slots[game].position = <void*>self.positions[game]
+            self.slots[game].dice = scramble(seed + game)
+
+    def __dealloc__(self):
+        cdef int game
+        for game in range(self.items):
+            free(self.slots[game].played)
+        free(self.slots)
+
+    def restart(self, int game, Position start not None):
+        """`show_starts` must follow."""
+        (<Position>self.positions[game]).become(start)
+        self.slots[game].plies = self.slots[game].count = 0
+
+    def show_starts(self):
+        """Writes the rows of the games that have been restarted."""
+        with nogil:
+            self.run(SHOW_STARTS)
+
+    def step(self, int64_t[::1] actions, float[::1] rewards, uint8_t[::1] done):
+        """The games that have ended, which must be restarted; or None, with nothing done, if an action is illegal."""
+        cdef int game
+        self.actions, self.rewards, self.done, self.fault = &actions[0], &rewards[0], &done[0], 0
+        with nogil:
+            self.run(FIND_MOVES)
+            if not self.fault:
+                self.run(MAKE_MOVES)
+        if self.fault == NO_MEMORY:
+            raise MemoryError()
+        return None if self.fault else [game for game in range(self.items) if done[game]]
+
+    def draw_actions(self, int64_t[::1] actions):
+        """Writes a random legal one for each game."""
+        self.actions = &actions[0]
+        with nogil:
+            self.run(DRAW_ACTIONS)
+
+    def legal_actions(self, int game):
+        """As the game's mask was written."""
+        return [self.slots[game].actions[i] for i in range(self.slots[game].count)]
+
+    def played(self, int game):
+        """The codes of the moves since its start."""
+        return [self.slots[game].played[ply] for ply in range(self.slots[game].plies)]
+
+    cdef void work(self, int job, int game) noexcept nogil:
+        cdef Slot* slot = &self.slots[game]
+        if job == FIND_MOVES:
+            self.find_move(slot, self.actions[game])
+        elif job == MAKE_MOVES:
+            self.make_move(<Position>slot.position, game)
+        elif job == DRAW_ACTIONS:
+            slot.dice += 1
+            self.actions[game] = slot.actions[high_product(scramble(slot.dice), slot.count)]
+        elif not slot.count:
+            self.show(<Position>slot.position, game)
+
+    cdef void find_move(self, Slot* slot, int64_t action) noexcept nogil:
+        cdef Move* grown
+        cdef int i
+        if slot.plies == slot.room:
+            grown = <Move*>realloc(slot.played, (2 * slot.room + 128) * sizeof(Move))
+            if grown == NULL:
+                self.fault = NO_MEMORY
+                return
+            slot.played, slot.room = grown, 2 * slot.room + 128
+        for i in range(slot.count):
+            if slot.actions[i] == action:
+                slot.chosen = slot.moves[i]
+                return
+        self.fault = ILLEGAL
+
+    cdef void make_move(self, Position position, int game) noexcept nogil:
+        cdef Slot* slot = &self.slots[game]
+        cdef int mover = position.top.side
+        position.make(slot.chosen)
+        position.drop_past()
+        slot.played[slot.plies] = slot.chosen & CODE_MASK
+        slot.plies += 1
+        self.show(position, game)
+        cdef int outcome = position.outcome_given(slot.count != 0)
+        self.done[game] = outcome != UNDECIDED
+        self.rewards[game] = 0 if outcome == UNDECIDED or outcome == DRAWN else 1 if outcome == mover else -1
+
+    cdef void show(self, Position position, int game) noexcept nogil:
+        cdef Slot* slot = &self.slots[game]
+        observe(position, &self.observations[game, 0], self.observations.shape[1])
+        slot.count = position.list_moves(slot.moves)
+        position.number_moves(slot.moves, slot.count, slot.actions)
+        write_mask(slot.actions, slot.count, &self.masks[game, 0], self.masks.shape[1])
+        self.turns[game] = position.top.side
