@@ -14,9 +14,9 @@ from tilefish.engine.game import Game
 CHOSEN_SETUP = "chosen"
 
 
-def side_players(game: Game, engine: Player, sides: Sequence[str]) -> list[Player]:
+def side_players(game: Game, engine: Player, sides: Sequence[str], has_setups: bool) -> list[Player]:
     """A side is a setup, the name of one of the game's own, `random`, or `chosen` by the engine for each game."""
-    if game.default_setups is None:
+    if not has_setups or game.default_setups is None:
         if sides:
             raise InputError(f"{game.name} has no setups; without --side, balance measures the first player's edge")
         return [replace(engine, name=name) for name in ("one", "other")]

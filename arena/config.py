@@ -12,6 +12,7 @@ from tilefish.engine.files.reading import read_text
 from tilefish.engine.files.toml import parse_toml
 
 MAX_BYTES = 1 << 20
+SPACED = ("setups", "moves")  # the items of other lists are typed with commas between them
 LISTS = {"engine": "engine", "engines": "engine", "each": "each"}
 
 
@@ -40,7 +41,9 @@ def read_config(path: str, flags: Collection[str]) -> dict[str, str | list[str |
 
 def flag_text(key: str, value: Any) -> str:
     """A value as it would be typed."""
-    return ",".join(_text(key, item) for item in (value if isinstance(value, list | tuple) else [value]))
+    return (" " if key in SPACED else ",").join(
+        _text(key, item) for item in (value if isinstance(value, list | tuple) else [value])
+    )
 
 
 def description_of(entry: Any) -> str | Words:

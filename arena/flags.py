@@ -7,9 +7,12 @@ from typing import Any, NamedTuple
 
 from tilefish.arena.engines.move_limits import MAX_SECONDS, MoveLimits, parse_clock
 from tilefish.arena.engines.players import MAX_DEPTH, MAX_NODES, Player, Words, parse_player
+from tilefish.arena.pairing.swiss import MAX_ROUNDS
 from tilefish.arena.run import MAX_CONCURRENCY, Run
 from tilefish.arena.settings import FORMATS, SETUP_MODES, Adjudication, Settings
 from tilefish.arena.statistics.sprt import MODELS, Sprt
+from tilefish.engine.board import Board
+from tilefish.engine.epd import given_position
 from tilefish.engine.errors import InputError, quoted
 from tilefish.engine.game import Game, Warn
 from tilefish.engine.search.manager import ALGORITHMS
@@ -21,6 +24,7 @@ MAX_RANDOM_PLIES = 200
 DEMO_MILLISECONDS = 28_000
 
 Flags = dict[str, Any]
+Specs = Sequence[str | Words]
 
 
 class Flag(NamedTuple):
@@ -65,6 +69,17 @@ def _number(text: str) -> float:
     return numbers(text, 1)[0]
 
 
+def _switch(word: str) -> bool:
+    return bool(_choice(("false", "true")).read(word) == "true")
+
+
+def _two_setups(text: str) -> tuple[str, str]:
+    match text.split():
+        case [white, black]:
+            return white, black
+    raise InputError(f"{quoted(text)} is not two setups, White's and Black's")
+
+
 def _choice(choices: Sequence[str], goes_with: str | None = None) -> Flag:
     def read(word: str) -> str:
         if word.lower() not in choices:
@@ -77,6 +92,7 @@ def _choice(choices: Sequence[str], goes_with: str | None = None) -> Flag:
 _USUAL = Adjudication()
 FLAGS = {
     "format": _choice(FORMATS),
+    "rounds": Flag(whole_number(1, MAX_ROUNDS)),
     "games": Flag(whole_number(1, MAX_GAMES)),
     "tc": Flag(parse_clock),
     "movetime": Flag(whole_number(1, 1000 * MAX_SECONDS)),
@@ -89,6 +105,12 @@ FLAGS = {
     "out": Flag(str),
     "scheduler": Flag(str),
     "log": Flag(str),
+    "keep_going": Flag(_switch, False),
+    "amend": Flag(_switch, False, "out"),
+    "affinity": Flag(_switch, False),
+    "fen": Flag(str),
+    "setups": Flag(_two_setups),
+    "moves": Flag(str, ""),
     "book": Flag(str),
     "book_plies": Flag(whole_number(0, MAX_PLIES), Settings.book_plies, "book"),
     "setup_mode": _choice(SETUP_MODES),
@@ -120,22 +142,31 @@ def make_sprt(flags: Flags) -> Sprt | None:
     return Sprt(elo0, elo1, flags["sprt_model"], flags["alpha"], flags["beta"])
 
 
-def play_settings(game: Game, players: Sequence[Player], flags: Flags) -> Settings:
+def play_settings(game: Game, players: Sequence[Player], flags: Flags, warn: Warn) -> Settings:
     """From the flags that `balance` has too."""
+    start = start_board(game, flags, warn)
     return Settings(
         game,
         tuple(players),
         limits=MoveLimits(*(flags[name] for name in MoveLimits._fields)),
         **{name: flags[name] for name in ("games", "time_margin", "timeout", "seed", "random_plies")},
+        fen=start.root_fen if start else None,
+        moves=tuple(start.moves) if start else (),
     )
 
 
-def match_settings(game: Game, engines: Sequence[str | Words], each: Sequence[str | Words], flags: Flags) -> Settings:
+def start_board(game: Game, flags: Flags, warn: Warn) -> Board | None:
+    """The position that openings start from, if one is given."""
+    fen, setups, moves = flags["fen"], flags["setups"], flags["moves"]
+    return given_position(game, fen, setups, moves, warn) if fen is not None or setups or moves.split() else None
+
+
+def match_settings(game: Game, engines: Specs, each: Specs, flags: Flags, warn: Warn) -> Settings:
     """With no engine named, alpha-beta plays MCTS; one alone plays Tilefish."""
     if len(engines) > 2:
         raise InputError(f"a match has two engines, not {len(engines)}; use 'tilefish tournament'")
     specs = [*engines, ""][:2] if engines else [f"name={name} option.Search={name}" for name in ALGORITHMS]
-    settings = _contest_settings(game, [parse_player(spec, each) for spec in specs], flags)
+    settings = _contest_settings(game, [parse_player(spec, each) for spec in specs], flags, warn)
     if engines or any(settings.limits) or any(settings.players[0].limits):
         return settings
     return replace(
@@ -143,25 +174,29 @@ def match_settings(game: Game, engines: Sequence[str | Words], each: Sequence[st
     )
 
 
-def tournament_settings(
-    game: Game, engines: Sequence[str | Words], each: Sequence[str | Words], flags: Flags
-) -> Settings:
+def tournament_settings(game: Game, engines: Specs, each: Specs, flags: Flags, warn: Warn) -> Settings:
     if len(engines) < 2:
         raise InputError("a tournament needs --engine at least twice")
-    settings = _contest_settings(game, [parse_player(spec, each) for spec in engines], flags)
-    return replace(settings, format=flags["format"])
+    settings = _contest_settings(game, [parse_player(spec, each) for spec in engines], flags, warn)
+    return replace(settings, format=flags["format"], rounds=flags["rounds"])
 
 
 def make_run(settings: Settings, flags: Flags, warn: Warn) -> Run:
-    return Run(settings, warn=warn, **{name: flags[name] for name in ("concurrency", "out", "scheduler", "log")})
+    return Run(settings, warn=warn, **run_arguments(flags))
 
 
-def _contest_settings(game: Game, players: Sequence[Player], flags: Flags) -> Settings:
+def run_arguments(flags: Flags) -> Flags:
+    """The flags that decide no game."""
+    names = ("concurrency", "out", "scheduler", "log", "affinity", "amend")
+    return {name: flags[name] for name in names if name in flags}
+
+
+def _contest_settings(game: Game, players: Sequence[Player], flags: Flags, warn: Warn) -> Settings:
     sprt = make_sprt(flags)
     return replace(
-        play_settings(game, players, flags),
+        play_settings(game, players, flags, warn),
         games=flags["games"] or (None if sprt else DEFAULT_GAMES),
         sprt=sprt,
         adjudication=Adjudication(*(flags[name] for name in Adjudication._fields)),
-        **{name: flags[name] for name in ("book", "book_plies", "setup_mode")},
+        **{name: flags[name] for name in ("book", "book_plies", "setup_mode", "keep_going")},
     )

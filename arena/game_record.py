@@ -14,7 +14,7 @@ from tilefish.engine.files.stored import json_object
 from tilefish.engine.search.results import Score
 
 LATEST_TIME = 10**11
-OPTIONAL_FIELDS = ("overruns", "replays")
+OPTIONAL_FIELDS = ("overruns", "replays", "absent")
 
 _KEY_AT_FAULT = re.compile(r"(?:field `|at `(?:key` in `)?\$\.)(\w+)")  # in msgspec's message
 
@@ -43,6 +43,8 @@ class GameRecord(NamedTuple):
     started: float = 0
     overruns: Sequence[int] = ()  # White's and Black's moves that were late but forgiven, if there were any
     replays: Sequence[str] = ()  # why each earlier try at the game was void
+    round: int = 0  # from 1; the lines of release 0.1.0 have none
+    absent: Sequence[str] = ()  # the players who could not be started, so that it was not played
 
     @property
     def is_forfeit(self) -> bool:
@@ -51,7 +53,7 @@ class GameRecord(NamedTuple):
 
     def outcome(self) -> Outcome:
         """Without the moves. Its fingerprint compares only within this process."""
-        fingerprint = hash((self.white, self.black, self.fen, *self.moves))
+        fingerprint = hash((self.white, self.black, self.fen, *self.moves, self.number if self.absent else 0))
         first = self.number, self.white, self.black, self.result, self.termination
         return Outcome(*first, len(self.moves), fingerprint, self.overruns, len(self.replays))
 
@@ -77,6 +79,21 @@ class GameRecord(NamedTuple):
         return cls(**msgspec.structs.asdict(stored))._replace(notes=notes)
 
 
+class GameInPlay(NamedTuple):
+    """A game so far. Of one on a cluster only the opening is known."""
+
+    number: int
+    round: int
+    white: str
+    black: str
+    fen: str
+    moves: Sequence[str]
+    notes: Sequence[Note] = ()
+    clocks: tuple[float | None, float | None] = (None, None)  # seconds for the next move; None without a time limit
+    turn: int | None = None  # the side that is thinking
+    since: float = 0  # when it began to, by `time.time`
+
+
 _Time = Annotated[float, msgspec.Meta(ge=0, lt=LATEST_TIME)]
 _Score = Annotated[dict[str, int], msgspec.Meta(min_length=1, max_length=1)]
 
@@ -97,6 +114,8 @@ class _StoredGame(msgspec.Struct):
     started: _Time
     overruns: tuple[Annotated[int, msgspec.Meta(ge=0, lt=10**9)], ...]
     replays: tuple[str, ...]
+    round: Annotated[int, msgspec.Meta(ge=0)]
+    absent: tuple[str, ...]
 
     def __post_init__(self) -> None:
         text = "".join([self.white, self.black, self.fen, self.reason, *self.moves, *self.setups, *self.replays])
@@ -109,3 +128,5 @@ class _StoredGame(msgspec.Struct):
             raise ValueError("a score is neither cp nor mate, or is too large")
         if len(self.notes) > len(self.moves) or self.white == self.black or len(self.overruns) not in (0, 2):
             raise ValueError("its fields contradict each other")
+        if not {self.white, self.black}.issuperset(self.absent):
+            raise ValueError("someone who does not play in it is absent")

@@ -6,7 +6,7 @@ from itertools import islice
 import pytest
 from matches import outsider
 
-from tilefish.arena.books.generator import level_openings
+from tilefish.arena.books.generator import OpeningGenerator
 from tilefish.engine import GAMES
 from tilefish.engine.games import find_game
 
@@ -57,7 +57,7 @@ def test_against_fairy_stockfish(against, peer, fairy_variants, tmp_path):
     def book(openings):
         standard, path = copy(find_game("gryphon")), tmp_path / "standard.fen"
         standard.default_setups = ("RNBQKBNR", "RNBQKBNR")
-        path.write_text("\n".join(islice(level_openings(standard, 2026), openings)))
+        path.write_text("\n".join(board.fen() for board in islice(OpeningGenerator(standard, 2026), openings)))
         return str(path)
 
     against("gryphon", "Fairy-Stockfish", [peer("fairy-stockfish"), "load", fairy_variants], "uci", 0.92, book=book)

@@ -8,7 +8,7 @@ from click.core import ParameterSource
 
 from tilefish.cli.output import warn
 from tilefish.engine.board import Board
-from tilefish.engine.epd import read_position
+from tilefish.engine.epd import given_position
 from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
 from tilefish.engine.games import canonical_name, find_game
@@ -66,10 +66,4 @@ def refuse_given(why: str, *names: str) -> None:
 
 def make_board(game: Game, fen: str | None, setups: tuple[str, str] | None, moves: str) -> Board:
     """The position that `position_options` describe."""
-    if setups:
-        if fen is not None:
-            raise InputError("give --fen or --setups, not both")
-        fen = game.fen_from_setups(*setups)
-    board = Board(game) if fen is None else read_position(game, fen, warn)
-    board.extend(moves.split())
-    return board
+    return given_position(game, fen, setups, moves, warn)

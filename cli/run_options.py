@@ -19,6 +19,10 @@ def flag(name: str, text: str, unit: str = "N") -> Callable[[F], F]:
     return parsed_option(f"--{name.replace('_', '-')}", FLAGS[name], text, unit)
 
 
+def switch(name: str, text: str) -> Callable[[F], F]:
+    return click.option(f"--{name.replace('_', '-')}", is_flag=True, help=text)
+
+
 def choice(name: str, choices: Sequence[str], text: str) -> Callable[[F], F]:
     return flag(name, text, f"[{'|'.join(choices)}]")
 
@@ -38,7 +42,8 @@ def _load_config(ctx: click.Context, _: click.Parameter, path: str | None) -> No
         return
     flags = {param.opts[0].lstrip("-"): param for param in ctx.command.params if param.opts[0] != "--config"}
     ctx.default_map = {}
-    for key, value in read_config(path, flags).items():
+    for key, text in read_config(path, flags).items():
+        value = text.split() if isinstance(text, str) and flags[key].nargs > 1 else text
         try:
             flags[key].type_cast_value(ctx, value)
         except click.BadParameter as error:
@@ -69,6 +74,8 @@ play_options = together(
     flag("out", "Keep the run there; the same command carries it on.", "DIR"),
     flag("scheduler", "Play on a Dask cluster.", "ADDRESS"),
     flag("log", "Add all that engines hear and say to a file.", "FILE"),
+    switch("affinity", "Keep each game's engines to cores of their own."),
+    options.position_options,
     options.json_option,
 )
 
@@ -86,6 +93,7 @@ contest_options = together(
     ),
     flag("games", "Games for each pairing.  [default: 20; with --sprt, no limit]"),
     play_options,
+    switch("keep_going", "An engine that cannot be started again forfeits the rest of its games."),
     flag("book", "Openings, as FEN, EPD or PGN.", "FILE"),
     flag("book_plies", "Where a PGN opening ends."),
     choice("setup_mode", SETUP_MODES, "Whose setups games start from, without a book."),

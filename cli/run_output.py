@@ -13,9 +13,11 @@ import click
 
 from tilefish.arena.flags import Flags, make_run
 from tilefish.arena.game_record import GameRecord
+from tilefish.arena.pairing.knockout import Knockout
 from tilefish.arena.records import figures
 from tilefish.arena.run import Run
 from tilefish.arena.settings import Settings
+from tilefish.arena.statistics.ranking import Row
 from tilefish.arena.statistics.standings import Standings
 from tilefish.cli.columns import columns, labelled
 from tilefish.cli.output import FAILED, SECONDS_BETWEEN_LINES, print_json, warn
@@ -24,11 +26,10 @@ from tilefish.engine.errors import RunError
 if TYPE_CHECKING:
     from rich.live import Live
 
-    from tilefish.arena.statistics.ratings import Rating
-
 SECONDS_BETWEEN_TABLES = 0.5
 FORFEITS_SHOWN = 3  # of each kind; the journal has them all
 WIDEST_CROSSTABLE = 12
+SHORT_TIEBREAKS = {"Sonneborn-Berger": "SB"}
 
 
 def conditions_of(settings: Settings) -> dict[str, str]:
@@ -42,24 +43,38 @@ def standings_lines(standings: Standings, crosstable: bool = True, settings: Set
         heading = f"{names[0]} against {names[1]}: {figures.record(standings.total(0))}"
         texts = figures.match_figures(standings.counts, standings.sprt) | figures.run_figures(standings)
         return [heading, *labelled(conditions | texts), *figures.forfeits(standings)]
-    rankings, lines = standings.rankings(), []
+    rankings = standings.rankings()
+    lines = _bracket_lines(standings, standings.event) if isinstance(standings.event, Knockout) and crosstable else []
     for group, ranking in enumerate(rankings, 1):
         lines += [f"Group {group}"] * (len(rankings) > 1) + [*_ranking_lines(standings, ranking, crosstable), ""]
     return [*lines, *labelled(conditions | figures.run_figures(standings)), *figures.forfeits(standings)]
 
 
-def _ranking_lines(standings: Standings, ranking: list[tuple[int, Rating]], crosstable: bool) -> list[str]:
-    names = standings.names
-    opponents = [place for place, _ in ranking] if crosstable and len(ranking) <= WIDEST_CROSSTABLE else []
-    rows: list[list[object]] = [["#", "Engine", "Elo", "Games", "Won", "Drawn", "Lost", "Score"]]
+def _bracket_lines(standings: Standings, event: Knockout) -> list[str]:
+    names, lines = standings.names, []
+    for number, meetings in enumerate(event.rounds, 1):
+        lines.append("Final" if number == event.total_rounds else f"Round {number}")
+        for meeting in meetings:
+            if meeting.second is None:
+                lines.append(f"  {names[meeting.first]} has a bye")
+                continue
+            score = "-".join(map(figures.points, meeting.points))
+            note = ", the higher seed wins" * (meeting.winner is not None and meeting.leader is None)
+            lines.append(f"  {names[meeting.first]} {score} {names[meeting.second]}{note}")
+    return [*lines, ""]
+
+
+def _ranking_lines(standings: Standings, ranking: list[Row], crosstable: bool) -> list[str]:
+    opponents = [row.place for row in ranking] if crosstable and len(ranking) <= WIDEST_CROSSTABLE else []
+    merit = ["Points", SHORT_TIEBREAKS.get(standings.tiebreak_name, standings.tiebreak_name)] * standings.by_points
+    rows: list[list[object]] = [["#", "Engine", *merit, "Elo", "Games", "Won", "Drawn", "Lost", "Score"]]
     rows[0] += [f"v {rank}" for rank in range(1, len(opponents) + 1)]
-    for rank, (place, rating) in enumerate(ranking, 1):
+    for place, rank, points, tiebreak, rating in ranking:
         total = standings.total(place)
         tallies = [standings.between(place, opponent) for opponent in opponents]
-        rows.append(
-            [rank, names[place], figures.signed(*rating), total.games, *total[::-1], figures.percent(total.score)]
-        )
-        rows[-1] += [f"{tally.score:.0%}" if tally.games else "." for tally in tallies]
+        merit = [figures.points(points), figures.points(tiebreak)] * standings.by_points
+        rows.append([rank, standings.names[place], *merit, figures.signed(*rating), total.games, *total[::-1]])
+        rows[-1] += [figures.percent(total.score), *(f"{tally.score:.0%}" if tally.games else "." for tally in tallies)]
     return columns(rows, left=1)
 
 
@@ -110,7 +125,7 @@ class RunProgress:
             from rich.progress_bar import ProgressBar
 
             table = "\n".join([*standings_lines(standings, crosstable=False), "", self._games_and_eta()])
-            bar = ProgressBar(self._run.settings.total_games, standings.games, width=60)
+            bar = ProgressBar(self._run.total_games, standings.games, width=60)
             self._live.update(Group(table, bar) if self._run.settings.games else table, refresh=True)
         else:
             score = [figures.record(standings.total(0))] if len(standings.names) == 2 else []
@@ -119,12 +134,14 @@ class RunProgress:
         self._last_shown = time.monotonic()
 
     def _games_and_eta(self) -> str:
-        standings, total = self._run.standings, self._run.settings.total_games
+        standings, total = self._run.standings, self._run.total_games
         guesses = [total - standings.games] if total else []
         if standings.sprt and (llr := standings.llr) and abs(llr) > 0.5:
             # If the LLR keeps its drift.
             guesses.append(round(standings.games * (standings.sprt.bounds[llr > 0] / llr - 1)))
         text = f"{standings.games:,} of {total:,} games" if total else f"{standings.games:,} games"
+        if standings.event:
+            text = f"round {len(standings.event.rounds)} of {standings.event.total_rounds}, {text}"
         if not guesses:
             return text
         seconds_a_game = (time.monotonic() - self._start) / (standings.games - self._run.resumed_games)

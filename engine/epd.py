@@ -55,3 +55,14 @@ def read_position(game: Game, text: str, warn: Warn) -> Board:
     board, operations = read_epd(game, text, warn)
     is_stray = len(operations) == 1 and " " not in operations[0] and ";" not in text and '"' not in text
     return Board(game, text, warn=warn) if is_stray else board
+
+
+def given_position(game: Game, fen: str | None, setups: tuple[str, str] | None, moves: str, warn: Warn) -> Board:
+    """What `--fen`, `--setups` and `--moves` describe."""
+    if setups:
+        if fen is not None:
+            raise InputError("give --fen or --setups, not both")
+        fen = game.fen_from_setups(*setups)
+    board = Board(game) if fen is None else read_position(game, fen, warn)
+    board.extend(moves.split())
+    return board

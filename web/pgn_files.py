@@ -10,8 +10,8 @@ from itertools import islice
 from tilefish.arena.game_record import GameRecord
 from tilefish.arena.pgn.reader import RESULTS, split_games_or_faults
 from tilefish.arena.pgn.writer import format_game
-from tilefish.arena.records.folder import JOURNAL, read_run
 from tilefish.arena.records.journal import read_journal
+from tilefish.arena.records.stored_run import JOURNAL, read_run
 from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError, quoted
 from tilefish.engine.files.lines import numbered_lines

@@ -10,12 +10,13 @@ from tilefish.arena.analysis.reviewer import OnProgress, review_games
 from tilefish.arena.engines.players import Player
 from tilefish.arena.records import folder
 from tilefish.arena.records.played_games import PlayedGame, games_in
+from tilefish.arena.records.stored_run import JOURNAL, RUN
 from tilefish.engine.errors import InputError, quoted, suggestion
 from tilefish.engine.files.writing import replace_file
 from tilefish.engine.game import Game, Warn
 
 MAX_GAMES = 100_000
-RUN_FILES = (folder.RUN, folder.JOURNAL, folder.OPENINGS, folder.PGN)
+RUN_FILES = (RUN, JOURNAL, folder.OPENINGS, folder.PGN)
 
 
 class ReviewJob(NamedTuple):

@@ -10,8 +10,7 @@ import msgspec
 
 from tilefish.arena.api.results import Results
 from tilefish.arena.config import description_of, flag_text, read_config
-from tilefish.arena.engines.players import Words
-from tilefish.arena.flags import FLAGS, Flags, idle_flags, make_run, match_settings, tournament_settings
+from tilefish.arena.flags import FLAGS, Flags, Specs, idle_flags, make_run, match_settings, tournament_settings
 from tilefish.arena.game_record import GameRecord
 from tilefish.arena.records.played_games import PlayedGame, from_record
 from tilefish.arena.settings import Settings
@@ -19,7 +18,7 @@ from tilefish.engine.arguments import check_path, check_type, wrong_type
 from tilefish.engine.board import resolve_game
 from tilefish.engine.errors import InputError, suggestion
 from tilefish.engine.files import StrPath
-from tilefish.engine.game import Game
+from tilefish.engine.game import Game, Warn
 from tilefish.engine.games import canonical_name
 
 Engine = str | Mapping[str, Any]
@@ -45,6 +44,11 @@ class MatchFlags(TypedDict, total=False):
     out: StrPath | None
     scheduler: str | None
     log: StrPath | None
+    keep_going: bool | None
+    affinity: bool | None
+    fen: str | None
+    setups: Sequence[str] | None
+    moves: Sequence[str] | None
     book: StrPath | None
     book_plies: int | None
     setup_mode: str | None
@@ -65,6 +69,8 @@ class TournamentFlags(MatchFlags, total=False):
     """The flags of `tilefish tournament`."""
 
     format: str | None
+    rounds: int | None
+    amend: bool | None
 
 
 def match(
@@ -93,7 +99,7 @@ def tournament(
 
 
 def _play(
-    make_settings: Callable[[Game, Sequence[str | Words], Sequence[str | Words], Flags], Settings],
+    make_settings: Callable[[Game, Specs, Specs, Flags, Warn], Settings],
     keywords: type,
     name: str,
     engines: Iterable[Engine],
@@ -107,9 +113,9 @@ def _play(
     texts = _texts(canonical_name(check_type("game", name, str)), list(keywords.__annotations__), list(engines), given)
     flags = {key: read_flag(key, texts[key]) if key in texts else flag.default for key, flag in FLAGS.items()}
     for key, needed in idle_flags(flags).items():
-        if given.get(key) is not None:
+        if given.get(key) is not None and given[key] is not False:
             raise InputError(f"{key} goes with {needed}")
-    settings = make_settings(resolve_game(name, texts.get("roster")), texts["engine"], texts["each"], flags)
+    settings = make_settings(resolve_game(name, texts.get("roster")), texts["engine"], texts["each"], flags, warn)
     run, forfeits = make_run(settings, flags, warn), Counter[str]()
 
     def hear(record: GameRecord) -> None:

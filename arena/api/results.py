@@ -18,15 +18,18 @@ class Tally:
 
 @dataclass(frozen=True)
 class PlayerResult(Tally):
-    """One player's games against everyone, and its Elo with a 95% margin.
+    """One player's games against everyone, its Elo with a 95% margin, and where it stands.
 
-    >>> PlayerResult(3, 1, 0, "mine", 120.0, 95.0).rating
+    >>> PlayerResult(3, 1, 0, "mine", 120.0, 95.0, points=3.5, rank=1, tiebreak=1.75).rating
     120.0
     """
 
     name: str
     rating: float | None
     rating_error: float | None
+    points: float
+    rank: int
+    tiebreak: float
 
 
 @dataclass(frozen=True)

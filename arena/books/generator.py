@@ -3,10 +3,11 @@
 import math
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import count, islice, repeat
+from itertools import count, islice
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
+from tilefish.arena.books.book import Opening
 from tilefish.arena.engines.players import Player
 from tilefish.engine.board import Board
 from tilefish.engine.core.threads import interruptibly
@@ -62,49 +63,76 @@ def play_at_random(board: Board, plies: int, rng: Random) -> None:
             return
 
 
-def level_openings(
-    game: Game,
-    seed: int,
-    random_setups: bool = False,
-    plies: int | None = None,
-    standard: Standard = FOR_MATCHES,
-    known: Sequence[str] = (),
-) -> Iterator[str]:
-    """Endless distinct FENs. Given the first so many as `known`, it goes on with the same as it would have."""
-    plies = USUAL_PLIES if plies is None else plies
-    if not plies and not random_setups:
-        yield from repeat(Board(game).fen())
-    judge = _Judge(standard)
-    seen = {Board(game, fen).position.key for fen in known}
-    for number in count(len(known)):
-        candidates = _new_positions(game, Random(f"opening {seed} {number}"), random_setups, plies, seen)
-        board = judge.choose(islice(candidates, standard.attempts))
-        seen.add(board.position.key)
-        yield board.fen()
+class OpeningGenerator:
+    """Endless distinct openings, as boards. Given the first so many FENs as `known`, it goes on as it would have."""
 
+    def __init__(
+        self,
+        game: Game,
+        seed: int,
+        random_setups: bool = False,
+        plies: int | None = None,
+        standard: Standard = FOR_MATCHES,
+        known: Sequence[str] = (),
+        start: Opening | None = None,
+    ) -> None:
+        self.fens = list(known)
+        self._game, self._seed, self._random_setups, self._standard = game, seed, random_setups, standard
+        self._plies = USUAL_PLIES if plies is None else plies
+        self._start = start
+        self._judge = _Judge(standard, start.board(game) if start and not standard.strict else None)
+        self._first_seen: dict[int, int] = {}  # by a position's key, the first opening that had it
+        for number, fen in enumerate(known):
+            self._first_seen.setdefault(Board(game, fen).position.key, number)
 
-def _new_positions(game: Game, rng: Random, random_setups: bool, plies: int, seen: set[int]) -> Iterator[Board]:
-    """Plays on for longer as positions repeat, or as a lopsided start keeps them from being level.
+    def __iter__(self) -> Self:
+        return self
 
-    Only a game that has run out of positions gets an old one.
-    """
-    repeats = 0
-    for attempt in count():
-        setups = [game.random_setup(rng) for _ in range(2)] if random_setups else None
-        board = Board.from_setups(game, *setups) if setups else Board(game)
-        mixing = 0 if setups else min(max(attempt - PLAIN_ATTEMPTS, 0), MOST_MIXING_PLIES)
-        play_at_random(board, plies + max(mixing, repeats // REPEATS_FOR_ANOTHER_PLY), rng)
-        if board.position.key in seen and repeats < MOST_REPEATS:
-            repeats += 1
-        else:
-            yield board
+    def __next__(self) -> Board:
+        number = len(self.fens)
+        is_varied = self._plies or self._random_setups
+        board = self._judge.choose(self._candidates(number)) if is_varied else self._start_board()
+        self._first_seen.setdefault(board.position.key, number)
+        self.fens.append(board.fen())
+        return board
+
+    def retrace(self, number: int) -> Board | None:
+        """An earlier opening with its moves, which needs no search. None if it was not made with these settings."""
+        return next((board for board in self._candidates(number) if board.fen() == self.fens[number]), None)
+
+    def _start_board(self) -> Board:
+        return self._start.board(self._game) if self._start else Board(self._game)
+
+    def _candidates(self, number: int) -> Iterator[Board]:
+        return islice(self._new_positions(number), self._standard.attempts)
+
+    def _new_positions(self, number: int) -> Iterator[Board]:
+        """Plays on for longer as positions repeat, or as a lopsided start keeps them from being level.
+
+        Only a game that has run out of positions gets an old one.
+        """
+        game, rng, repeats = self._game, Random(f"opening {self._seed} {number}"), 0
+        if not self._plies and not self._random_setups:
+            yield self._start_board()
+        for attempt in count():
+            setups = [game.random_setup(rng) for _ in range(2)] if self._random_setups else None
+            board = Board.from_setups(game, *setups) if setups else self._start_board()
+            mixing = 0 if setups else min(max(attempt - PLAIN_ATTEMPTS, 0), MOST_MIXING_PLIES)
+            play_at_random(board, self._plies + max(mixing, repeats // REPEATS_FOR_ANOTHER_PLY), rng)
+            if self._first_seen.get(board.position.key, number) < number and repeats < MOST_REPEATS:
+                repeats += 1
+            else:
+                yield board
 
 
 class _Judge:
-    def __init__(self, standard: Standard) -> None:
+    """Level is a score of zero, or else that of the `start`: random plies should not undo an edge that was meant."""
+
+    def __init__(self, standard: Standard, start: Board | None) -> None:
         self._standard = standard
         self._searcher = SearchManager()
         self._searcher.set_hash(1)
+        self._level = self._white_score(start, standard.nodes) if start and standard.nodes else 0
 
     def choose(self, candidates: Iterator[Board]) -> Board:
         """The first that is level. A glance is enough to rule most of the others out."""
@@ -125,8 +153,13 @@ class _Judge:
         return nearest[0] if nodes <= GLANCE_NODES else min(nearest, key=lambda board: self._imbalance(board, nodes))
 
     def _imbalance(self, board: Board, nodes: int) -> float:
+        score = self._white_score(board, nodes)
+        return 0 if score == self._level else abs(score - self._level)
+
+    def _white_score(self, board: Board, nodes: int) -> float:
         self._searcher.clear()
         request = SearchRequest(Limits(nodes=nodes))
         search = partial(self._searcher.run, board, request)
         score = (search() if nodes <= FOR_MATCHES.nodes else interruptibly(search, request.stop)).score
-        return math.inf if score.cp is None else abs(score.cp)
+        lead = math.copysign(math.inf, score.mate or -1) if score.cp is None else score.cp
+        return -lead if board.position.side else lead

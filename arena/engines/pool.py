@@ -28,6 +28,14 @@ class InterruptedStart(InputError):
     """A signal from outside ended or stopped the engine while it started."""
 
 
+class CannotRestart(RunError):
+    """A player's engine has failed to start, time after time, in the middle of a run."""
+
+    def __init__(self, player: str, cause: str) -> None:
+        super().__init__(f"after {START_ATTEMPTS} attempts to start it, {cause}")
+        self.player = player
+
+
 def start_engine(
     player: Player,
     game: Game,
@@ -107,7 +115,7 @@ class Pool:
         self.give_back(player, self._start_within(player, 1))
 
     def take(self, player: int) -> Client:
-        """A ready engine for the player at that place, idle or new. Raises RunError if none will start."""
+        """A ready engine for the player at that place, idle or new. Raises CannotRestart if none will start."""
         while engine := self._take_idle(player):
             if engine.process.alive:
                 return engine
@@ -115,7 +123,7 @@ class Pool:
         try:
             return self._start_within(player, START_ATTEMPTS)
         except InputError as error:
-            raise RunError(f"after {START_ATTEMPTS} attempts to start it, {error}") from None
+            raise CannotRestart(self._players[player].name, str(error)) from None
 
     def give_back(self, player: int, engine: Client) -> None:
         """Keeps a sound engine for the player's next game, unless the player wants a restart."""

@@ -21,7 +21,8 @@ _OTHER_WORDS = {
     r"|(drawn|\w+ wins) by (both engines' scores|the game's length)",
     "time": r"out of time|timeout|\w+ did not move within .*",
     "illegal": r"illegal move|\w+ (played|sent) the illegal .*|\w+ answered twice.*",
-    "crash": r"crashed|disconnect(ion)?|\w+ (exited with status|was ended by signal|closed its) .*",
+    "crash": r"crashed|disconnect(ion)?|\w+ (exited with status|was ended by signal|closed its) .*"
+    r"|[\w ]+ could not be started.*",
     "hang": r"\w+ sent no '.*",
 }
 _WORDS = re.compile(

@@ -3,13 +3,14 @@
 import os
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from tilefish.arena.game_record import GameRecord, Note
 from tilefish.arena.outcomes import WHITE_POINTS, pair_of
+from tilefish.arena.pairing import EVENT_FORMATS
 from tilefish.arena.pgn.scores import write_score
 from tilefish.arena.pgn.terminations import TERMINATION_TAGS
 from tilefish.arena.pgn.tree import first_number
-from tilefish.arena.settings import Settings
 from tilefish.engine.board import Board
 from tilefish.engine.files.printable import printable
 from tilefish.engine.game import Game
@@ -19,10 +20,17 @@ WIDTH = 79
 FIRST_TAGS = ("Event", "Site", "Date", "Round", "White", "Black", "Result")  # the rest follow in ASCII order
 
 
-def write_game(settings: Settings, record: GameRecord) -> str:
-    board = Board(settings.game, record.fen)
+class RunTags(NamedTuple):
+    """What a run's settings add to a game's tags."""
+
+    format: str
+    clocks: Mapping[str, str | None]  # by player, withdrawn ones too
+
+
+def write_game(game: Game, run: RunTags, record: GameRecord) -> str:
+    board = Board(game, record.fen)
     board.extend(record.moves)
-    return format_game(board, _tags(settings, record), record.notes, record.reason)
+    return format_game(board, _tags(run, record), record.notes, record.reason)
 
 
 def format_game(board: Board, tags: Mapping[str, str], notes: Sequence[Note] | None = None, reason: str = "") -> str:
@@ -93,10 +101,11 @@ def record_tags(record: GameRecord) -> dict[str, str]:
     return tags | {f"{player}Setup": setup for player, setup in zip(PLAYERS, record.setups, strict=False)}
 
 
-def _tags(settings: Settings, record: GameRecord) -> dict[str, str]:
-    tags = record_tags(record) | {"Event": f"Tilefish {'match' if len(settings.players) == 2 else settings.format}"}
-    limits = {player.name: player.limits for player in settings.players}
-    white, black = (str(limits[name].tc or "-") for name in (record.white, record.black))
+def _tags(run: RunTags, record: GameRecord) -> dict[str, str]:
+    tags = record_tags(record) | {"Event": f"Tilefish {'match' if len(run.clocks) == 2 else run.format}"}
+    if run.format in EVENT_FORMATS:
+        tags["Round"] = str(record.round)
+    white, black = (run.clocks[name] or "-" for name in (record.white, record.black))
     tags |= {"TimeControl": white} if white == black else {"WhiteTimeControl": white, "BlackTimeControl": black}
     return tags
 

@@ -2,10 +2,12 @@
 
 import threading
 import time
+from collections.abc import Sequence
 from importlib.util import find_spec
 from queue import Empty, SimpleQueue
 
-from tilefish.arena.game_record import GameRecord
+from tilefish.arena.books.book import Opening
+from tilefish.arena.game_record import GameInPlay, GameRecord
 from tilefish.arena.play.schedule import ScheduledGame
 from tilefish.arena.settings import Settings
 from tilefish.engine.errors import InputError, RunError
@@ -30,7 +32,8 @@ class DaskExecutor:
         require_dask()
         from tilefish.arena.play.dispatcher import Dispatcher, Event
 
-        self._concurrency, self._warn = concurrency, warn
+        self._settings, self._concurrency, self._warn = settings, concurrency, warn
+        self._under_way: dict[int, ScheduledGame] = {}
         self._events: SimpleQueue[Event] = SimpleQueue()
         self._dispatcher = Dispatcher(settings, address, self._events.put)
         self._silence_told = 0.0
@@ -43,11 +46,11 @@ class DaskExecutor:
         """In games. Unless `concurrency` is given, a second pair waits for each thread, to hide the network."""
         return 2 * (self._concurrency or max(2 * self._dispatcher.connection.threads, 1))
 
-    def check_engines(self) -> None:
-        """Waits until a worker has started every engine. Raises InputError if it cannot, or is another build."""
+    def check_engines(self, places: Sequence[int]) -> None:
+        """Waits until a worker has started these engines. Raises InputError if it cannot, or is another build."""
         from tilefish.arena.play.worker import OtherBuild
 
-        self._dispatcher.submit(None)
+        self._dispatcher.check(places)
         try:
             while self._next_result(CHECK_POLL_SECONDS) is None:
                 pass
@@ -56,14 +59,26 @@ class DaskExecutor:
 
     def submit(self, pair: list[ScheduledGame]) -> None:
         """Makes one task of the pair, whose games are played in turn."""
+        self._under_way |= {scheduled.number: scheduled for scheduled in pair}
         self._dispatcher.submit(pair)
 
     def collect(self, seconds: float) -> list[GameRecord]:
         """The games of one finished pair, or none. Raises RunError if the cluster has failed."""
         try:
-            return self._next_result(seconds) or []
+            games = self._next_result(seconds) or []
         except InputError as error:  # of a worker that has joined late
             raise RunError(str(error)) from None
+        for game in games:
+            del self._under_way[game.number]
+        return games
+
+    def in_play(self) -> list[GameInPlay]:
+        """Those that have been handed to the cluster, where some wait for a thread."""
+        players, usual = self._settings.players, Opening(self._settings.game.start_fen)
+        return [
+            GameInPlay(number, round, players[white].name, players[black].name, *(opening or usual))
+            for number, round, (white, black), opening, _ in self._under_way.values()
+        ]
 
     def close(self) -> None:
         """Cancels the tasks, and waits only a few seconds for a silent scheduler."""

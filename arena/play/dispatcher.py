@@ -3,8 +3,9 @@
 import pickle
 import time
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from queue import Empty, SimpleQueue
 from typing import Any
 
@@ -23,18 +24,22 @@ Event = list[GameRecord] | str | Exception  # a finished request, a warning, or 
 
 
 class Dispatcher:
-    """`serve` is the thread. `submit` and `finish` are for others, and do not wait."""
+    """`serve` is the thread. `check`, `submit` and `finish` are for others, and do not wait."""
 
     def __init__(self, settings: Settings, address: str, tell: Callable[[Event], None]) -> None:
         self.connection = Connection(address, tell, "any pair that it had begun is played again")
         self._tell = tell
-        self._check = Request(uuid.uuid4().hex, settings, search_signature(settings.game), None)
+        self._check = Request(uuid.uuid4().hex, settings, search_signature(settings.game))
         self._inbox: SimpleQueue[Any] = SimpleQueue()  # requests, finished tasks, and None for the end
         self._tasks: dict[Any, tuple[Request, int]] = {}  # each with its attempt
         self._retries: list[tuple[float, Request, int]] = []  # each with the time when it is due
 
-    def submit(self, pair: list[ScheduledGame] | None) -> None:
-        """A pair to play, or None for a check of the engines."""
+    def check(self, places: Sequence[int]) -> None:
+        """Has a worker start these players' engines."""
+        self._inbox.put(self._check._replace(checked=places))
+
+    def submit(self, pair: list[ScheduledGame]) -> None:
+        """A pair to play."""
         self._inbox.put(self._check._replace(pair=pair))
 
     def finish(self) -> None:
@@ -74,7 +79,9 @@ class Dispatcher:
         return item is not None
 
     def _submit(self, request: Request, attempt: int) -> None:
-        call = pickle.dumps(PickledCall(request))
+        # An engine forfeits only at the last attempt, since the fault may be one worker's.
+        settings = replace(request.settings, keep_going=request.settings.keep_going and attempt == ATTEMPTS)
+        call = pickle.dumps(PickledCall(request._replace(settings=settings)))
         task = self.connection.client.submit(pickle.loads, call, key=f"tilefish-{uuid.uuid4().hex}")
         self._tasks[task] = request, attempt
         task.add_done_callback(self._inbox.put)

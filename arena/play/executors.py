@@ -1,13 +1,17 @@
 """Where games are played. `LocalExecutor` plays them on threads, each of which mostly waits for an engine."""
 
 import sys
+from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import nullcontext
+from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Protocol
 
+from tilefish.arena.engines.affinity import CoreShares
 from tilefish.arena.engines.pool import Pool
-from tilefish.arena.game_record import GameRecord
-from tilefish.arena.play.referee import play_game
+from tilefish.arena.game_record import GameInPlay, GameRecord
+from tilefish.arena.play.referee import Referee, play_game
 from tilefish.arena.play.schedule import ScheduledGame
 from tilefish.arena.settings import Settings
 from tilefish.engine.game import Warn
@@ -23,14 +27,17 @@ class Executor(Protocol):
     def capacity(self) -> int:
         """How many games should be under way."""
 
-    def check_engines(self) -> None:
-        """Raises InputError unless every player's engine starts."""
+    def check_engines(self, places: Sequence[int]) -> None:
+        """Raises InputError unless these players' engines start."""
 
     def submit(self, pair: list[ScheduledGame]) -> None:
         """Starts or queues a pair's unplayed games, without waiting."""
 
     def collect(self, seconds: float) -> list[GameRecord]:
         """Games that have finished, each once. Waits at most that long for one."""
+
+    def in_play(self) -> list[GameInPlay]:
+        """The games under way, as far as they are known."""
 
     def close(self) -> None:
         """Abandons the games under way. Those that had finished can still be collected."""
@@ -39,26 +46,27 @@ class Executor(Protocol):
 class LocalExecutor:
     """A thread for each game under way. It owns the pool, and closes it."""
 
-    def __init__(self, settings: Settings, pool: Pool, concurrency: int, warn: Warn = lambda message: None) -> None:
+    def __init__(self, settings: Settings, pool: Pool, concurrency: int, warn: Warn, affinity: bool = False) -> None:
         self.capacity = concurrency
         self._settings, self._pool, self._warn = settings, pool, warn
         self._threads = ThreadPoolExecutor(concurrency, "game")
         self._finished: SimpleQueue[Future[GameRecord]] = SimpleQueue()
         self._notes: SimpleQueue[str] = SimpleQueue()
+        self._cores = CoreShares(concurrency, warn) if affinity else None
+        self._referees: dict[int, Referee] = {}  # by the number of the game in play
         self._closed = False
         self._usual_switch = sys.getswitchinterval()
         sys.setswitchinterval(SWITCH_SECONDS)
 
-    def check_engines(self) -> None:
-        """Raises InputError unless every player's engine starts. They stay in the pool for their games."""
-        for _ in self._threads.map(self._pool.check, range(len(self._settings.players))):
+    def check_engines(self, places: Sequence[int]) -> None:
+        """Raises InputError unless these players' engines start. They stay in the pool for their games."""
+        for _ in self._threads.map(self._pool.check, places):
             pass
 
     def submit(self, pair: list[ScheduledGame]) -> None:
         """The pair's games may be played at the same time, and end in either order."""
         for scheduled in pair:
-            future = self._threads.submit(play_game, self._settings, self._pool, scheduled, self._notes.put)
-            future.add_done_callback(self._keep)
+            self._threads.submit(self._play, scheduled).add_done_callback(self._keep)
 
     def collect(self, seconds: float) -> list[GameRecord]:
         """At most one game. Warnings, and any error of a game's thread, come out on the caller's."""
@@ -70,6 +78,10 @@ class LocalExecutor:
             while not self._notes.empty():
                 self._warn(self._notes.get())
 
+    def in_play(self) -> list[GameInPlay]:
+        """With every move so far."""
+        return [referee.so_far() for _, referee in sorted(self._referees.copy().items())]
+
     def close(self) -> None:
         """Kills the engines of the games under way, and waits for their threads."""
         self._closed = True
@@ -77,6 +89,14 @@ class LocalExecutor:
         self._pool.abort()
         self._threads.shutdown(cancel_futures=True)
         self._pool.close()
+
+    def _play(self, scheduled: ScheduledGame) -> GameRecord:
+        on_start = partial(self._referees.__setitem__, scheduled.number)
+        with self._cores.borrowed() if self._cores else nullcontext() as cores:
+            try:
+                return play_game(self._settings, self._pool, scheduled, self._notes.put, cores, on_start)
+            finally:
+                self._referees.pop(scheduled.number, None)
 
     def _keep(self, game: Future[GameRecord]) -> None:
         # An engine that `close` killed has not crashed.

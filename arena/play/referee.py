@@ -2,12 +2,15 @@
 
 import time
 from collections import Counter
+from collections.abc import Callable
 from random import Random
 
 from tilefish.arena.books.generator import play_at_random
-from tilefish.arena.engines.pool import SHORTEST_START_TIMEOUT, Pool
-from tilefish.arena.game_record import GameRecord, Note
+from tilefish.arena.engines.affinity import keep_to
+from tilefish.arena.engines.pool import SHORTEST_START_TIMEOUT, CannotRestart, Pool
+from tilefish.arena.game_record import GameInPlay, GameRecord, Note
 from tilefish.arena.outcomes import pair_of
+from tilefish.arena.play.absences import walkover
 from tilefish.arena.play.adjudication import DRAW, WINS, Adjudicator
 from tilefish.arena.play.contestant import Contestant
 from tilefish.arena.play.forfeits import (
@@ -45,15 +48,26 @@ Ending = tuple[str, str, str]  # the result, the termination, and the reason in 
 
 
 def play_game(
-    settings: Settings, pool: Pool, scheduled: ScheduledGame, warn: Warn = lambda message: None
+    settings: Settings,
+    pool: Pool,
+    scheduled: ScheduledGame,
+    warn: Warn = lambda message: None,
+    cores: list[int] | None = None,
+    on_start: Callable[["Referee"], None] = lambda referee: None,
 ) -> GameRecord:
-    """Plays it afresh after each interruption. Raises RunError if they do not cease."""
+    """Plays it afresh after each interruption. Raises RunError if they do not cease. Engines keep to any `cores`."""
     causes: list[str] = []
     doubts: Counter[int | None] = Counter()
     deaths = 0
     while True:
+        referee = Referee(settings, pool, scheduled, doubts)
+        on_start(referee)
         try:
-            return Referee(settings, pool, scheduled, doubts).play()._replace(replays=tuple(causes))
+            return referee.play(cores or [])._replace(replays=tuple(causes))
+        except CannotRestart as error:
+            if not settings.keep_going:
+                raise RunError(f"{error}\nWith --keep-going it forfeits the rest of its games instead") from None
+            return walkover(settings, scheduled, [error.player], str(error))
         except Interruption as interruption:
             pool.check_running()
             pool.discard_idle()
@@ -87,14 +101,27 @@ class Referee:
         self._board = scheduled.opening.board(settings.game) if scheduled.opening else Board(settings.game)
         self._setups: list[str] = []
         self._answers: list[Answer] = []
+        self._fen, self._moves = self._board.root_fen, list[str]()  # the board as text, which another thread may read
+        self._book_plies, self._asked = 0, 0.0
 
-    def play(self) -> GameRecord:
+    def so_far(self) -> GameInPlay:
+        """Any thread may ask."""
+        answers, scheduled = list(self._answers), self._scheduled
+        first = scheduled.number, scheduled.round, self._players[0].name, self._players[1].name, self._fen
+        if not self._asked:
+            return GameInPlay(*first, ())
+        white, black = (contestant.clock.allowance for contestant in self._contestants)
+        moves = self._moves[: self._book_plies + len(answers)]
+        return GameInPlay(*first, moves, _notes(answers), (white, black), self._side, self._asked)
+
+    def play(self, cores: list[int]) -> GameRecord:
         """Raises `Interruption` rather than give a result that the engines did not earn."""
         started = time.time()
         at_fault = None
         try:
             for index in self._scheduled.players:
                 self._engines.append(self._pool.take(index))
+                keep_to(self._engines[-1].process.pid, cores)
             self._contestants = [
                 Contestant(player, engine, self._pool.heartbeat, self._settings.timeout, self._patience)
                 for player, engine in zip(self._players, self._engines, strict=True)
@@ -122,12 +149,15 @@ class Referee:
     def _record(self, ending: Ending, started: float) -> GameRecord:
         white, black = (player.name for player in self._players)
         board = self._board
-        notes = [Note(*score_and_depth(answer.info_line), round(answer.seconds, 4)) for answer in self._answers]
         overruns = tuple(contestant.overruns for contestant in self._contestants)
-        record = GameRecord(
-            self._scheduled.number, white, black, board.root_fen, board.moves, *ending, notes, self._setups, started
+        return GameRecord(
+            *(self._scheduled.number, white, black, board.root_fen, board.moves, *ending),
+            notes=_notes(self._answers),
+            setups=self._setups,
+            started=started,
+            overruns=overruns if any(overruns) else (),
+            round=self._scheduled.round,
         )
-        return record._replace(overruns=overruns) if any(overruns) else record
 
     def _prepare_engines(self) -> None:
         for side, engine in enumerate(self._engines):
@@ -136,6 +166,8 @@ class Referee:
                 most = LARGEST_SEED if option.most is None else min(option.most, LARGEST_SEED)
                 if option.kind in ("spin", "string") and least <= most:
                     engine.set_option("Seed", self._rng("seed", self._scheduled.number, side).randint(least, most))
+            for name, value in self._scheduled.options[side]:
+                engine.set_option(name, value)
             engine.new_game()
             engine.send("isready")
         # Both are heard out, so that the innocent one has no `readyok` left over for its next game.
@@ -175,10 +207,12 @@ class Referee:
         rules = self._settings.adjudication
         adjudicator = Adjudicator(rules) if rules.applies else None
         verdict, moves = None, board.moves
+        self._fen, self._moves, self._book_plies = board.root_fen, moves, len(moves)
         while (result := board.result()) == "*":
             if verdict:
                 return verdict[0], "adjudication", f"{_outcome(verdict[0])} by {verdict[1]}"
             self._side = side = board.position.side
+            self._asked = time.time()
             mover, opponent = self._contestants[side], self._contestants[1 - side]
             answer = mover.ask_for_move(position_command(board.root_fen, moves), side, opponent)
             try:
@@ -227,6 +261,10 @@ class Referee:
 
     def _rng(self, *purpose: object) -> Random:
         return Random(repr((self._settings.seed, *purpose)))
+
+
+def _notes(answers: list[Answer]) -> list[Note]:
+    return [Note(*score_and_depth(answer.info_line), round(answer.seconds, 4)) for answer in answers]
 
 
 def _outcome(result: str) -> str:

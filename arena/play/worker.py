@@ -3,6 +3,7 @@
 import hashlib
 import pickle
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -61,12 +62,13 @@ def check_files_unchanged() -> None:
 
 
 class Request(NamedTuple):
-    """A pair to play or, with none, a check that the engines start."""
+    """A pair to play or, with none, a check that some engines start."""
 
     run: str
     settings: Settings
     signature: str
-    pair: list[ScheduledGame] | None
+    pair: list[ScheduledGame] | None = None
+    checked: Sequence[int] = ()  # places of players
 
 
 class PickledCall:
@@ -86,7 +88,7 @@ def handle_request(build: str, pickled_request: bytes) -> bytes:
             raise OtherBuild(f"it has {BUILD}")
         request = pickle.loads(pickled_request)
         with _pools.use(request.run, lambda: _new_pool(request)) as pool:
-            return pickle.dumps(_play(request.settings, pool, request.pair))
+            return pickle.dumps(_play(request, pool))
     except (InputError, RunError) as error:
         return pickle.dumps((type(error).__name__, _worker().address, str(error)))
 
@@ -96,12 +98,10 @@ def end_run(run: str) -> None:
     _pools.end(run)
 
 
-def _play(settings: Settings, pool: Pool, pair: list[ScheduledGame] | None) -> list[GameRecord]:
-    if pair is None:
-        for player in range(len(settings.players)):
-            pool.check(player)
-        return []
-    games = [play_game(settings, pool, scheduled) for scheduled in pair]
+def _play(request: Request, pool: Pool) -> list[GameRecord]:
+    for player in request.checked:
+        pool.check(player)
+    games = [play_game(request.settings, pool, scheduled) for scheduled in request.pair or ()]
     if any(game.termination in HELD_TERMINATIONS for game in games):
         time.sleep(HOLD_SECONDS)  # if this machine is shutting down, the pair goes down with it and is played again
     return games

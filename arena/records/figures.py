@@ -31,6 +31,10 @@ def percent(share: float | None, error: float | None = None) -> str:
     return f"{share:.1%}" + ("" if error is None else f" ± {100 * error:.1f}")
 
 
+def points(value: float) -> str:
+    return f"{value:.2f}".rstrip("0").rstrip(".")
+
+
 def record(tally: Tally) -> str:
     return f"+{tally.wins} ={tally.draws} -{tally.losses}"
 

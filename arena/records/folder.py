@@ -1,88 +1,59 @@
 """A run's folder. The journal is the truth; the PGN, the standings and the report are made from it."""
 
-import json
 import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
-from itertools import chain
-from typing import Any, Self
+from typing import Self
 
 from tilefish.arena.game_record import GameRecord
+from tilefish.arena.outcomes import pair_of
 from tilefish.arena.pgn.writer import count_whole_games, write_game
 from tilefish.arena.records import identity
-from tilefish.arena.records.journal import (
-    Appender,
-    is_record,
-    read_journal,
-    repair_last_line,
-    stored_lines,
-)
-from tilefish.arena.records.report import render_report, render_standings
-from tilefish.arena.settings import MAX_PLAYERS, Settings
+from tilefish.arena.records.journal import Appender, is_record, repair_last_line, stored_lines
+from tilefish.arena.records.report import render_report
+from tilefish.arena.records.resuming import Resumption
+from tilefish.arena.records.standings_csv import render_standings
+from tilefish.arena.records.stored_run import JOURNAL, RUN, StoredRun, read_run
+from tilefish.arena.settings import Settings
 from tilefish.arena.statistics.standings import Standings
 from tilefish.engine.board import Board
-from tilefish.engine.errors import InputError, quoted
-from tilefish.engine.files.printable import printable
-from tilefish.engine.files.stored import conforming, read_versioned
+from tilefish.engine.errors import InputError
 from tilefish.engine.files.writing import locked_folder, replace_file
 from tilefish.engine.game import Warn
-from tilefish.engine.version import VERSION
 
-FORMAT_VERSION = 1
-RUN, JOURNAL, OPENINGS = "run.json", "games.jsonl", "openings.epd"
-PGN, STANDINGS, REPORT = "games.pgn", "standings.csv", "report.html"
-MAX_RUN_BYTES = 16 << 20
+OPENINGS, PGN, STANDINGS, REPORT = "openings.epd", "games.pgn", "standings.csv", "report.html"
 SUMMARY_SECONDS = 30
-CHANGES_SHOWN = 4
-LONGEST_CHANGE = 200
-
-
-@dataclass
-class StoredRun:
-    """What run.json holds."""
-
-    settings: dict[str, Any]
-    files: dict[str, str]
-    tilefish: str = VERSION  # the version that last played in the folder
-
-
-@dataclass
-class _Engine:
-    name: str
-
-
-def read_run(folder: str) -> StoredRun:
-    """It is checked as far as its readers rely on it."""
-    path = os.path.join(folder, RUN)
-    if run := read_versioned(path, MAX_RUN_BYTES, FORMAT_VERSION, StoredRun):
-        names = [engine.name for engine in conforming(run.settings.get("engines"), list[_Engine]) or []]
-        if 2 <= len(set(names)) == len(names) <= MAX_PLAYERS and names == list(map(printable, names)):
-            return run
-    raise InputError(f"{path} is damaged, or is not the settings of a Tilefish run")
 
 
 class Folder:
     """Entering it takes the lock and checks the settings. Nothing is written before `begin`."""
 
-    def __init__(self, path: str, settings: Settings, warn: Warn) -> None:
+    def __init__(self, path: str, settings: Settings, warn: Warn, amend: bool = False) -> None:
+        self.newcomers = [player.name for player in settings.players]  # whom the folder has not seen before
+        self.gone: dict[str, str] = {}  # with --keep-going: a missing file, in words, by the player whose it was
         self._path, self._warn = path, warn
-        self._settings = settings
-        self._names = [player.name for player in settings.players]
+        self._settings, self._amend = settings, amend
         self._stack = ExitStack()
         self._is_new = True
+        self._openings: Appender | None = None
         self._last_summary = time.monotonic()
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
             stack.enter_context(locked_folder(self._path))
-            self._files = identity.digests(self._settings)
             self._is_new = not os.path.exists(self._file(RUN))
             if self._is_new:
                 self._refuse_to_overwrite()
+                self.run = StoredRun(
+                    identity.describe(self._settings), identity.digests(self._settings), opening_moves=True
+                )
             else:
-                self._refuse_changes()
+                resumption = Resumption(self._path, read_run(self._path), self._settings, self._amend, self._warn)
+                self.run, self.newcomers, self.gone = resumption.run, resumption.newcomers, resumption.gone
+                if resumption.is_amended:
+                    self.run.amended_after = 2 * pair_of(max((game.number for game in self.earlier_games()), default=0))
+            self._tags = self.run.tags
             self._stack = stack.pop_all()
         return self
 
@@ -91,45 +62,40 @@ class Folder:
 
     def earlier_games(self) -> Iterator[GameRecord]:
         """The journal's games, in the order in which they ended. Raises InputError for a damaged line."""
-        return read_journal(self._file(JOURNAL), self._names)
+        return self.run.games(self._path)
 
-    def begin(self, standings: Standings) -> None:
+    def begin(self, standings: Standings, earlier_games: int) -> None:
         """Call it once the engines have started."""
-        if self._is_new:
+        if self.newcomers:
             # A file that starting the engines has changed is their output, not their input.
-            now = identity.digests(self._settings)
-            self._files = {label: digest for label, digest in self._files.items() if now.get(label) == digest}
-        run = {
-            "version": FORMAT_VERSION,
-            "tilefish": VERSION,
-            "settings": identity.describe(self._settings),
-            "files": self._files,
-        }
-        replace_file(self._file(RUN), [json.dumps(run, indent=2), "\n"])
+            now, files = identity.digests(self._settings), self.run.files
+            for label in [label for label in files if self._is_new or identity.owner(label, self.newcomers)]:
+                if now.get(label) != files[label]:
+                    del files[label]
+        self.run.write(self._path)
         repair_last_line(self._file(JOURNAL), is_record)
-        if count_whole_games(self._file(PGN)) != standings.games:
+        if self._settings.book is None:
+            repair_last_line(self._file(OPENINGS), lambda line: False)
+        if count_whole_games(self._file(PGN)) != earlier_games:
             replace_file(self._file(PGN), map(self._as_pgn, self.earlier_games()))
         self._journal, self._pgn = self._appender(JOURNAL), self._appender(PGN)
         # The first summary loads the report's libraries, which should not happen while clocks run.
         self.summarise(standings)
 
-    def stored_openings(self, generate: Callable[[list[str]], Iterator[str]]) -> Iterator[str]:
-        """The openings of earlier invocations, then new ones, each stored before it is played."""
+    def stored_openings(self) -> list[str]:
+        """The FENs that earlier invocations generated."""
         path, known = self._file(OPENINGS), []
         for number, line, is_whole in stored_lines(path):
             try:
                 known += [Board(self._settings.game, line).root_fen] if is_whole else []
             except InputError as error:
                 raise InputError(f"{path}, line {number}: {error}") from None
+        return known
 
-        def fresh() -> Iterator[str]:
-            repair_last_line(path, lambda line: False)
-            store = self._appender(OPENINGS)
-            for fen in generate(known):
-                store.append(fen + "\n")
-                yield fen
-
-        return chain(known, fresh())
+    def store_opening(self, fen: str) -> None:
+        """Before it is played, so that a later invocation has the same."""
+        self._openings = self._openings or self._appender(OPENINGS)
+        self._openings.append(fen + "\n")
 
     def add(self, game: GameRecord) -> None:
         """Appends the game to the journal, after which a kill cannot lose it."""
@@ -156,7 +122,7 @@ class Folder:
 
     def _as_pgn(self, game: GameRecord) -> str:
         try:
-            return write_game(self._settings, game)
+            return write_game(self._settings.game, self._tags, game)
         except InputError as error:
             raise InputError(f"{self._file(JOURNAL)}, game {game.number}: {error}") from None
 
@@ -166,32 +132,3 @@ class Folder:
                 continue
             if os.path.isfile(self._file(name)) and os.path.getsize(self._file(name)):
                 raise InputError(f"{self._path} holds a {name} but no {RUN}; choose another --out")
-
-    def _refuse_changes(self) -> None:
-        run = read_run(self._path)
-        files = run.files if run.tilefish == VERSION else self._with_this_version(run.files)
-        changes = identity.differences(run.settings, identity.describe(self._settings))
-        changes = changes or [
-            f"{label} has changed" for label, digest in files.items() if self._files.get(label) != digest
-        ]
-        if changes:
-            listed = "; ".join(map(_shortened, changes[:CHANGES_SHOWN]))
-            raise InputError(f"cannot carry on the run in {self._path}: {listed}. Undo that, or choose another --out")
-        if run.tilefish != VERSION:
-            changed = "the referee and Tilefish's own engine" if identity.OWN_ENGINE in files else "the referee"
-            self._warn(
-                f"the run in {self._path} was played by Tilefish {quoted(run.tilefish)} and goes on with {VERSION!r}: "
-                f"{changed} may have changed, so its results mix the two. Choose another --out to keep them apart"
-            )
-        self._files = files
-
-    def _with_this_version(self, stored: dict[str, str]) -> dict[str, str]:
-        """The stored digests, with today's for Tilefish's own files."""
-        own = identity.own_labels(self._settings)
-        others = {label: digest for label, digest in stored.items() if label not in own}
-        return others | {label: digest for label, digest in self._files.items() if label in own}
-
-
-def _shortened(change: str) -> str:
-    half = LONGEST_CHANGE // 2
-    return change if len(change) <= LONGEST_CHANGE else f"{change[:half]}...{change[-half:]}"

@@ -3,11 +3,13 @@
 import hashlib
 import os
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import tilefish.engine
 from tilefish.arena.engines.players import Player
+from tilefish.arena.pairing import EVENT_FORMATS
 from tilefish.arena.settings import Settings
 from tilefish.engine.errors import InputError
 
@@ -22,6 +24,9 @@ def describe(settings: Settings) -> dict[str, Any]:
         "game": settings.game.name,
         "format": settings.format,
         "games": settings.games,
+        "rounds": settings.rounds,
+        "fen": settings.fen,
+        "moves": " ".join(settings.moves) or None,
         "roster": settings.game.rules_file is not None,
         "book": settings.book is not None,
         "book-plies": settings.book_plies,
@@ -57,11 +62,11 @@ def _describe_player(player: Player) -> dict[str, Any]:
 
 
 def differences(stored: dict[str, Any], wanted: dict[str, Any]) -> list[str]:
-    """Each change in words. The number of games may change."""
-    found = []
+    """Each change in words. The number of rounds may change, and that of games if no pairing depends on it."""
+    found, free = [], ("engines", "rounds", *["games"] * (wanted["format"] not in EVENT_FORMATS))
     for key, value in wanted.items():
         before = stored.get(key)
-        if key not in ("engines", "games") and before != value:
+        if key not in free and before != value:
             found.append(f"{'the game' if key == 'game' else '--' + key} {_change(before, value)}")
     if len(stored["engines"]) != len(wanted["engines"]):
         return [*found, f"the number of engines {_change(len(stored['engines']), len(wanted['engines']))}"]
@@ -111,6 +116,11 @@ def digests(settings: Settings) -> dict[str, str]:
             if not word.lower().endswith(".log") and (digest := _digest(os.path.join(player.folder or "", word))):
                 found[f"the file {word!r} of engine {player.name!r}"] = digest
     return found
+
+
+def owner(label: str, names: Iterable[str]) -> str | None:
+    """Which of these players a label of `digests` speaks of."""
+    return next((name for name in names if label.endswith(f" of engine {name!r}")), None)
 
 
 def own_labels(settings: Settings) -> list[str]:

@@ -15,8 +15,7 @@ from tilefish.arena.pgn.scores import read_score
 from tilefish.arena.pgn.terminations import termination_of
 from tilefish.arena.pgn.tree import ROOT, MoveTree
 from tilefish.arena.pgn.variations import one_line, read_tree, write_tree
-from tilefish.arena.records import folder
-from tilefish.arena.records.journal import read_journal
+from tilefish.arena.records.stored_run import JOURNAL, RUN, read_run
 from tilefish.engine.arguments import check_path, check_type, wrong_type
 from tilefish.engine.board import Board, resolve_game
 from tilefish.engine.errors import InputError, quoted
@@ -84,15 +83,15 @@ def games_in(path: str, usual: Game, warn: Warn, rules_file: str | None = None) 
     def rules_of(name: str) -> Game:
         return find_game(name, rules_file if find_game(name).takes_rules_file else None)
 
-    if os.path.basename(path) in (folder.RUN, folder.JOURNAL):
+    if os.path.basename(path) in (RUN, JOURNAL):
         path = os.path.dirname(path) or "."
     if not os.path.isdir(path):
         return _read_pgn(path, usual.name, rules_of, lambda message: warn(str(in_file(path, InputError(message)))))
-    settings = folder.read_run(path).settings
-    if settings.get("roster") and rules_file is None:
+    run = read_run(path)
+    if run.settings.get("roster") and rules_file is None:
         raise InputError(f"the run in {path} was played with a roster, whose file must be given")
-    rules = rules_of(str(settings.get("game")))
-    return (from_record(rules, record) for record in read_journal(os.path.join(path, folder.JOURNAL)))
+    rules = rules_of(str(run.settings.get("game")))
+    return (from_record(rules, record) for record in run.games(path))
 
 
 def write_games(path: StrPath, games: Iterable[PlayedGame | Board]) -> None:

@@ -1,7 +1,5 @@
-"""report.html, which needs no other file and no script, and standings.csv."""
+"""report.html, which needs no other file and no script."""
 
-import csv
-import io
 import math
 import os
 from functools import cache
@@ -14,8 +12,6 @@ from tilefish.engine.version import VERSION
 
 if TYPE_CHECKING:
     from jinja2 import Template
-
-FORMULA_MARKS = ("=", "+", "-", "@")
 
 
 class Axis(NamedTuple):
@@ -42,27 +38,8 @@ class Axis(NamedTuple):
         return cls(min(values) - margin, max(values) + margin)
 
 
-def render_standings(standings: Standings) -> str:
-    """The column `group` is there only if there are several."""
-    text, rankings = io.StringIO(), standings.rankings()
-    table = csv.writer(text)
-    header = ["rank", "name", "games", "wins", "draws", "losses", "score", "rating", "rating_error"]
-    table.writerow(header + ["group"] * (len(rankings) > 1))
-    entries = ((group, *entry) for group, ranking in enumerate(rankings, 1) for entry in enumerate(ranking, 1))
-    for group, rank, (place, rating) in entries:
-        name, total = standings.names[place], standings.total(place)
-        as_text = "'" + name if name.startswith(FORMULA_MARKS) else name  # else a spreadsheet would run it
-        numbers = [
-            "" if value is None else round(value, digits) + 0.0
-            for value, digits in ((total.score, 4), (rating.elo, 1), (rating.error, 1))
-        ]
-        row = [rank, as_text, total.games, total.wins, total.draws, total.losses, *numbers]
-        table.writerow(row + [group] * (len(rankings) > 1))
-    return text.getvalue()
-
-
 def render_report(settings: Settings, standings: Standings) -> str:
-    rankings = standings.rankings()
+    rankings = [[(row.place, row.rating) for row in ranking] for ranking in standings.rankings()]
     reach = [(rating.elo or 0) + sign * (rating.error or 0) for rating in standings.ratings() for sign in (-1, 1)]
     path = standings.llr_path() if settings.sprt else []
     return _template().render(

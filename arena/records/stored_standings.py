@@ -9,8 +9,8 @@ from tilefish.arena.game_record import GameRecord
 from tilefish.arena.outcomes import Outcome, pair_of
 from tilefish.arena.pgn.reader import MAX_PGN_BYTES, MAX_PGN_LINES, PgnGame, parse_game, split_games
 from tilefish.arena.pgn.terminations import termination_of
-from tilefish.arena.records import folder
 from tilefish.arena.records.journal import read_journal
+from tilefish.arena.records.stored_run import JOURNAL, RUN, read_run
 from tilefish.arena.settings import MAX_PLAYERS
 from tilefish.arena.statistics.sprt import Sprt
 from tilefish.arena.statistics.standings import Standings
@@ -28,14 +28,15 @@ def read_standings(
     path: str, sprt: Sprt | None, warn: Warn, progress: Callable[[int], None] = lambda games: None
 ) -> Standings:
     """A run's own SPRT applies unless another is given."""
-    if os.path.basename(path) in (folder.RUN, folder.JOURNAL):
+    if os.path.basename(path) in (RUN, JOURNAL):
         beside = os.path.dirname(path) or "."
-        path = beside if os.path.exists(path) and os.path.exists(os.path.join(beside, folder.RUN)) else path
+        path = beside if os.path.exists(path) and os.path.exists(os.path.join(beside, RUN)) else path
     games: Iterable[Outcome]
+    event = None
     if os.path.isdir(path):
-        settings = folder.read_run(path).settings
-        names = [engine["name"] for engine in settings["engines"]]
-        games, sprt = _outcomes(os.path.join(path, folder.JOURNAL), names), sprt or _stored_sprt(settings)
+        run = read_run(path)
+        names, event, sprt = run.names, run.new_event(), sprt or _stored_sprt(run.settings)
+        games = (game.outcome() for game in run.games(path))
     else:
         is_journal = path.lower().endswith(".jsonl") and os.path.isfile(path)
         games = sorted(_outcomes(path)) if is_journal else _read_pgn(path, warn, progress)
@@ -45,9 +46,11 @@ def read_standings(
         _check_players(path, len(names))
     if sprt and len(names) != 2:
         raise InputError(f"--sprt compares two players, but {path} has {len(names)}")
-    standings = Standings(names, sprt)
+    standings = Standings(names, sprt, event)
     for game in games:
         standings.add(game)
+    is_level = len(standings.groups()) == len({standings.total(place).games for place in range(len(names))}) == 1
+    standings.by_points = os.path.isdir(path) or is_level
     return standings
 
 

@@ -29,8 +29,11 @@ class Rating(NamedTuple):
     error: float | None
 
 
-def fit_ratings(players: int, results: Results) -> list[Rating]:
-    """`results` gives each pairing's tallies, of games or of pairs, for its first player. No game stands in two."""
+def fit_ratings(players: int, results: Results, anchor: tuple[int, float] | None = None) -> list[Rating]:
+    """`results` gives each pairing's tallies, of games or of pairs, for its first player. No game stands in two.
+
+    An anchor is a player and its Elo. It takes the place of the mean in its group, so errors are of the gap to it.
+    """
     groups = connected_groups(results)
     seats = {player: (number, seat) for number, group in enumerate(groups) for seat, player in enumerate(group)}
     by_group: list[dict[tuple[int, int], Sequence[Sequence[int]]]] = [{} for _ in groups]
@@ -38,14 +41,15 @@ def fit_ratings(players: int, results: Results) -> list[Rating]:
         by_group[seats[first][0]][seats[first][1], seats[second][1]] = tallies
     ratings: dict[int, Rating] = {}
     for group, own_results in zip(groups, by_group, strict=True):
-        ratings.update(zip(group, _Model(len(group), own_results).fit(), strict=True))
+        fixed = (group.index(anchor[0]), anchor[1]) if anchor and anchor[0] in group else None
+        ratings.update(zip(group, _Model(len(group), own_results, fixed).fit(), strict=True))
     return [ratings.get(player, Rating(None, None)) for player in range(players)]
 
 
 class _Model:
     """The likelihood of one group's results. Strengths are in logits, and the first player's stays at zero."""
 
-    def __init__(self, players: int, results: Results) -> None:
+    def __init__(self, players: int, results: Results, anchor: tuple[int, float] | None) -> None:
         # A row for each kind of outcome: the two players, how often it came, its games, and the first player's share.
         rows = [
             (*pairing, count, games_per_outcome(counts), score)
@@ -54,7 +58,7 @@ class _Model:
             for count, score in zip(counts, outcome_scores(counts), strict=True)
             if count
         ]
-        self._players = players
+        self._players, self._anchor = players, anchor
         self._first, self._second, count, self._length, self._score = map(np.array, zip(*rows, strict=True))
         self._games = count * self._length
 
@@ -78,13 +82,14 @@ class _Model:
 
     def _ratings(self, strengths: np.ndarray) -> list[Rating]:
         surplus, information = self._derivatives(strengths)
-        # How each rating, against the mean, moves with each player's points.
+        base, base_elo = ([self._anchor[0]], self._anchor[1]) if self._anchor else (list(range(self._players)), 0)
+        # How each rating, against the base's mean, moves with each player's points.
         response = self._solve(information, np.identity(self._players))
-        response -= response.mean(axis=0)
+        response -= response[base].mean(axis=0)
         # The spread that was seen, not the model's own, so that draws and pairing narrow the errors as they should.
         spread = laplacian.matrix_of(self._players, self._first, self._second, self._games * self._length * surplus**2)
         errors = Z95 * np.sqrt(np.maximum((response @ spread * response).sum(axis=1), 0))
-        elos = ELO_PER_LOGIT * (strengths - strengths.mean())
+        elos = base_elo + ELO_PER_LOGIT * (strengths - strengths[base].mean())
         return list(map(Rating, elos.tolist(), (ELO_PER_LOGIT * errors).tolist()))
 
     def _log_chances(self, strengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

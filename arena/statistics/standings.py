@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tilefish.arena.outcomes import FORFEITS, TERMINATIONS, UNKNOWN, WHITE_POINTS, Outcome, pair_of
+from tilefish.arena.pairing.event import Event
 from tilefish.arena.statistics.elo import Estimate, estimate
 from tilefish.arena.statistics.groups import connected_groups
+from tilefish.arena.statistics.ranking import USUAL_TIEBREAK, Row, merits
 from tilefish.arena.statistics.sprt import Sprt
 
 if TYPE_CHECKING:
@@ -28,9 +30,14 @@ class Tally(NamedTuple):
         return sum(self)
 
     @property
+    def points(self) -> float:
+        """One for a win, and a half for a draw."""
+        return self.wins + self.draws / 2
+
+    @property
     def score(self) -> float | None:
         """The share of the points, from 0 to 1; None with no games."""
-        return (self.wins + self.draws / 2) / self.games if self.games else None
+        return self.points / self.games if self.games else None
 
     def as_json(self) -> dict[str, int]:
         """The form that `--json` has in `players` and `crosstable`."""
@@ -49,9 +56,11 @@ class Pairing:
 class Standings:
     """Running totals of a run's games. A player is known by its place in `names`."""
 
-    def __init__(self, names: Sequence[str], sprt: Sprt | None = None) -> None:
+    def __init__(self, names: Sequence[str], sprt: Sprt | None = None, event: Event | None = None) -> None:
         self.names = list(names)
-        self.sprt = sprt
+        self.sprt, self.event = sprt, event
+        self.by_points = True  # else it is a rating list, and each group is ranked by Elo
+        self.anchor: tuple[int, float] | None = None  # a place and its Elo; set before the ratings are asked for
         self.games = self.plies = 0
         self.terminations: Counter[str] = Counter()
         self.forfeits: Counter[tuple[str, str]] = Counter()  # by player and termination
@@ -69,8 +78,12 @@ class Standings:
         self._llr: tuple[list[int], float] = ([], 0.0)
 
     def add(self, game: Outcome) -> None:
-        """A pair is counted once both its games are in, in whichever order they come."""
+        """A pair is counted once both its games are in, in whichever order they come. Others' games are left out."""
+        if game.white not in self._places or game.black not in self._places:
+            return
         white, black, points = self._places[game.white], self._places[game.black], WHITE_POINTS[game.result]
+        if self.event:
+            self.event.add(game.number, white, black, points / 2)
         self.games += 1
         self.plies += game.plies
         self._white[points] += 1
@@ -164,20 +177,37 @@ class Standings:
 
         if not self._ratings or self._ratings[0] != self.games:
             tallies = {key: (pairing.pairs, pairing.unpaired) for key, pairing in self._pairings.items()}
-            self._ratings = self.games, fit_ratings(len(self.names), tallies)
+            self._ratings = self.games, fit_ratings(len(self.names), tallies, self.anchor)
         return self._ratings[1]
 
     def groups(self) -> list[list[int]]:
         """The places of the players whom games connect. A player with no games is in no group."""
         return connected_groups(self._pairings)
 
-    def rankings(self) -> "list[list[tuple[int, Rating]]]":
-        """For each group, its players' places and ratings, the best first. Those with no games end the last."""
-        ratings = self.ratings()
-        groups = [sorted(group, key=lambda place: -round(ratings[place].elo or 0, 6)) for group in self.groups()]
-        groups = groups or [[]]
-        groups[-1] += [place for place, total in enumerate(self._totals) if not any(total)]
-        return [[(place, ratings[place]) for place in group] for group in groups]
+    @property
+    def tiebreak_name(self) -> str:
+        """Of the first tie-break, which `Row.tiebreak` gives."""
+        return self.event.tiebreak_name if self.event else USUAL_TIEBREAK
+
+    def rankings(self) -> list[list[Row]]:
+        """The best first: one list by points, or else one for each group by Elo. The order given settles ties."""
+        ratings, places = self.ratings(), range(len(self.names))
+        won = {(a, b): self.between(a, b).points for pairing in self._pairings for a, b in (pairing, pairing[::-1])}
+        merit = merits(len(places), won, self.event)
+        if self.by_points:
+            groups = [sorted(places, key=merit.__getitem__, reverse=True)]
+        else:
+            groups = [sorted(group, key=lambda place: -round(ratings[place].elo or 0, 6)) for group in self.groups()]
+            groups = groups or [[]]
+            groups[-1] += [place for place in places if not any(self._totals[place])]
+        return [
+            [Row(place, rank, merit[place].points, merit[place].tiebreak, ratings[place]) for rank, place in ranked]
+            for ranked in (enumerate(group, 1) for group in groups)
+        ]
+
+    def table(self) -> list[Row]:
+        """The rankings, one after another."""
+        return [row for ranking in self.rankings() for row in ranking]
 
     def warnings(self) -> list[str]:
         """Why the figures say less than they seem to."""
@@ -203,13 +233,9 @@ class Standings:
 
     def as_json(self) -> dict[str, Any]:
         """The summary that `--json` prints; docs/matches.md lists its keys."""
-        places = range(len(self.names))
         summary = {
             "games": self.games,
-            "players": [
-                {"name": name, **self.total(place).as_json(), "rating": rating.elo, "rating_error": rating.error}
-                for place, name, rating in zip(places, self.names, self.ratings(), strict=True)
-            ],
+            "players": [self._player_json(row) for row in sorted(self.table())],
             "groups": [[self.names[place] for place in group] for group in self.groups()],
             "crosstable": self._crosstable(),
             "distinct_games": self.distinct_games,
@@ -218,6 +244,17 @@ class Standings:
             "terminations": {kind: count for kind in (*TERMINATIONS, UNKNOWN) if (count := self.terminations[kind])},
         }
         return summary | match_json(self.counts, self.sprt) if len(self.names) == 2 else summary
+
+    def _player_json(self, row: Row) -> dict[str, Any]:
+        return {
+            "name": self.names[row.place],
+            **self.total(row.place).as_json(),
+            "rating": row.rating.elo,
+            "rating_error": row.rating.error,
+            "points": row.points,
+            "rank": row.rank,
+            "tiebreak": row.tiebreak,
+        }
 
     def _crosstable(self) -> list[list[dict[str, int] | None]]:
         unplayed: dict[str, int] | None = Tally(0, 0, 0).as_json()

@@ -19,6 +19,7 @@ from tilefish.cli.param_types import whole
 from tilefish.cli.run_options import play_options
 from tilefish.cli.run_output import conditions_of, play_and_show
 from tilefish.engine.core.threads import usable_cores
+from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
 
 DEFAULT_NODES = 5000
@@ -35,16 +36,18 @@ def command(game: Game, side: tuple[str, ...], engine: str, **flags: Any) -> Non
     """Score setups against each other: is this faction, army or homeland fair?
 
     One engine plays both sides, at 5,000 nodes a move unless told. One side alone meets the default setup. With none,
-    a game's factions meet, or else its default setups.
+    a game's factions meet, or else its default setups. From a given position it measures White's edge.
 
     \b
     Example:
       tilefish balance gryphon
       tilefish balance gryphon --side TLBGKINR:G3L2T2 --side Woodland --games 400
     """
-    settings = play_settings(game, (), flags)
-    has_setups = game.default_setups is not None
-    players = side_players(game, parse_player(engine), side)
+    settings = play_settings(game, (), flags, warn)
+    if side and settings.fen:
+        raise InputError("--fen, --setups and --moves give both sides, so they do not go with --side")
+    has_setups = game.default_setups is not None and not settings.fen
+    players = side_players(game, parse_player(engine), side, has_setups)
     is_limited = any(settings.limits) or any(players[0].limits)
     settings = replace(
         settings,

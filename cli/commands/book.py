@@ -1,12 +1,13 @@
 from itertools import islice
+from typing import Any
 
 import click
 
-from tilefish.arena.books.book import MAX_LINES, Book
-from tilefish.arena.books.generator import USUAL_PLIES, Standard, level_openings
+from tilefish.arena.books.book import MAX_LINES, Book, Opening
+from tilefish.arena.books.generator import USUAL_PLIES, OpeningGenerator, Standard
 from tilefish.arena.engines.players import MAX_NODES
-from tilefish.arena.flags import MAX_PLIES, MAX_RANDOM_PLIES
-from tilefish.arena.settings import Settings
+from tilefish.arena.flags import MAX_PLIES, MAX_RANDOM_PLIES, start_board
+from tilefish.arena.settings import Settings, check_playable
 from tilefish.cli import options
 from tilefish.cli.output import Progress, print_json, warn
 from tilefish.cli.param_types import whole
@@ -30,6 +31,7 @@ ATTEMPTS = 2000
 @whole("--nodes", 1, MAX_NODES, "The search that judges a position.", 20_000)
 @whole("--max-score", 0, 10**9, "The largest score that counts as level.", 60, "CP")
 @seed_option
+@options.position_options
 @click.option("--check", "path", metavar="FILE", help="Read every opening of a book instead, and name any bad one.")
 @whole("--book-plies", 0, MAX_PLIES, "Where a checked PGN opening ends.", Settings.book_plies)
 @options.rules_file_option
@@ -45,6 +47,7 @@ def command(
     path: str | None,
     book_plies: int,
     as_json: bool,
+    **position: Any,
 ) -> None:
     """Print distinct openings that a search finds level, one FEN a line; or check a book.
 
@@ -55,18 +58,24 @@ def command(
     """
     if path is not None:
         options.refuse_given(
-            "does not go with --check", "count", "setup_mode", "random_plies", "nodes", "max_score", "seed"
+            "does not go with --check", "count", "setup_mode", "random_plies", "nodes", "max_score", "seed", *position
         )
         _check(Book(path, game, book_plies, warn), as_json)
         return
     options.refuse_given("goes with --check", "book_plies")
+    if start := start_board(game, position, warn):
+        check_playable(start)
+        if setup_mode == "random":
+            raise InputError("--fen, --setups and --moves do not go with --setup-mode random")
     random_setups = setup_mode == "random" and game.default_setups is not None
     if setup_mode == "random" and not random_setups:
         warn(f"{game.name} has no setups, so the openings start from the start position")
     if not random_plies and not random_setups:
         raise InputError("with no random plies and no random setups there is only the start position")
     standard = Standard(nodes, max_score, ATTEMPTS, strict=True)
-    openings = islice(level_openings(game, seed, random_setups, random_plies, standard), count)
+    opening = Opening(start.root_fen, tuple(start.moves)) if start else None
+    generator = OpeningGenerator(game, seed, random_setups, random_plies, standard, start=opening)
+    openings = (board.fen() for board in islice(generator, count))
     found = []
     try:
         with Progress("openings", count) as progress:

@@ -5,6 +5,7 @@ import click
 from tilefish.arena.engines.players import Words
 from tilefish.arena.flags import match_settings
 from tilefish.cli import options
+from tilefish.cli.output import warn
 from tilefish.cli.run_options import contest_options, refuse_idle
 from tilefish.cli.run_output import play_and_show
 from tilefish.engine.game import Game
@@ -25,4 +26,4 @@ def command(game: Game, engine: tuple[str | Words, ...], each: tuple[str | Words
       tilefish match iro --engine "name=new option.Threads=2" --engine "cmd='./old iro'" --games 200 --tc 2+0.02
     """
     refuse_idle(flags)
-    play_and_show(match_settings(game, engine, each, flags), flags)
+    play_and_show(match_settings(game, engine, each, flags, warn), flags)

@@ -9,7 +9,7 @@ import click
 from platformdirs import user_data_dir
 
 from tilefish.arena.engines.players import Player, named_apart, parse_player
-from tilefish.arena.records.folder import read_run
+from tilefish.arena.records.stored_run import read_run
 from tilefish.cli import options
 from tilefish.cli.output import warn
 from tilefish.engine.errors import InputError

@@ -121,7 +121,7 @@ def test_pgn_results(fuzz, tmp_path):
 def test_run_folders_are_rated_and_carried_on(fuzz, tmp_path, monkeypatch, name):
     flags = [*unruly("a"), *unruly("b"), "--nodes=1", "--max-plies=2", "--sprt=0,5"]
     match(flags, "--out", tmp_path / "sound")
-    monkeypatch.setattr(LocalExecutor, "check_engines", lambda executor: None)
+    monkeypatch.setattr(LocalExecutor, "check_engines", lambda executor, places: None)
     monkeypatch.setattr(LocalExecutor, "submit", stop)
     monkeypatch.setattr("tilefish.arena.records.identity._digest", lambda path: None)
     monkeypatch.setattr(os, "fsync", lambda descriptor: None)

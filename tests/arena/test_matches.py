@@ -17,6 +17,12 @@ from tilefish.engine import GAMES, Board, Score
 NODES = ["--nodes", "1"]
 
 
+def opening_of(game):
+    board = Board("linkit", game["fen"])
+    board.extend(game["moves"][: len(game["moves"]) - len(game["notes"])])
+    return board.fen()
+
+
 @pytest.mark.parametrize("game", GAMES)
 def test_alphabeta_plays_mcts_in_every_game(tmp_path, game):
     result = match("--nodes", 30, "--setup-mode", "random", "--out", tmp_path, game=game)
@@ -51,7 +57,8 @@ def test_every_pairing_gets_the_same_openings(tmp_path, format, pairings):
     openings = (tmp_path / "openings.epd").read_text().splitlines()
     assert len(set(openings)) == 2
     expected = [(names, fen) for fen in openings for pairing in pairings for names in (pairing, pairing[::-1])]
-    assert [(game["white"] + game["black"], game["fen"]) for game in journal(tmp_path)] == expected
+    assert [(game["white"] + game["black"], opening_of(game)) for game in journal(tmp_path)] == expected
+    assert [game["round"] for game in journal(tmp_path)] == [1] * 2 * len(pairings) + [2] * 2 * len(pairings)
     assert result.json["crosstable"][0][2] == {"wins": 4, "draws": 0, "losses": 0}
     assert "elo" not in result.json
     with open(tmp_path / "standings.csv", newline="") as file:
@@ -111,7 +118,7 @@ def test_the_sprt_stops_the_match(tmp_path, order, games, verdict, status):
 def test_a_win_is_adjudicated_only_when_both_engines_agree(tmp_path):
     flags = [*NODES, "--win-score", "500", "--win-plies", "4", "--max-plies", "9"]
     match(unruly("a", "score=cp 600"), unruly("b", "score=mate -9"), flags, "--out", tmp_path, game="iro")
-    assert [(game["result"], len(game["moves"])) for game in journal(tmp_path)] == [("1-0", 4), ("0-1", 4)]
+    assert [(game["result"], len(game["notes"])) for game in journal(tmp_path)] == [("1-0", 4), ("0-1", 4)]
     boasters = match(unruly("a", "score=cp 600"), unruly("b", "score=cp 600"), flags)
     assert boasters.json["players"][0]["draws"] == 2
 

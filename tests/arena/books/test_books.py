@@ -11,7 +11,7 @@ from xopen import xopen
 
 from tilefish.arena.books import book
 from tilefish.arena.books.book import Book, Opening
-from tilefish.arena.books.generator import FOR_MATCHES, level_openings
+from tilefish.arena.books.generator import FOR_MATCHES, OpeningGenerator
 from tilefish.engine import GAMES, Board, InputError, search
 from tilefish.engine.files import lines, packed
 
@@ -276,7 +276,7 @@ def test_generated_openings_are_distinct_and_level(game):
 
 def test_generation_ends_where_few_positions_are_new_or_level(monkeypatch):
     game, impossible = Board("linkit").game, FOR_MATCHES._replace(nodes=10, max_score=-1, attempts=3)
-    assert len(set(islice(level_openings(game, 0, plies=1, standard=impossible), 30))) == 30
+    assert len({board.fen() for board in islice(OpeningGenerator(game, 0, plies=1, standard=impossible), 30)}) == 30
     monkeypatch.setattr("tilefish.cli.commands.book.ATTEMPTS", 2)
     result = tilefish("book", "sitrang", "--setup-mode", "random", "--max-score", 0, "--nodes", 50)
     assert result.status == 1

@@ -2,11 +2,9 @@ import re
 
 import pytest
 
-from tilefish.arena.engines.players import Player
 from tilefish.arena.game_record import GameRecord, Note
 from tilefish.arena.pgn.reader import parse_game, split_games
-from tilefish.arena.pgn.writer import format_game, write_game
-from tilefish.arena.settings import Settings
+from tilefish.arena.pgn.writer import RunTags, format_game, write_game
 from tilefish.engine import GAMES, Board, InputError, Score
 
 
@@ -40,7 +38,7 @@ def test_several_plies_running_are_each_numbered():
     board.extend(["S@50,50", "S@49,50", "N@50,49", "W@51,50", "S@50,51"])
     notes = [Note(Score(-31), 7, 0.0126), Note(Score(mate=4), 2, 1), Note(None, None, 0)]
     record = GameRecord(3, "a", "b", board.root_fen, board.moves, "0-1", "time", "White {lost}", notes)
-    text = write_game(Settings(board.game, (Player("a"), Player("b"))), record)
+    text = write_game(board.game, RunTags("round-robin", dict.fromkeys([record.white, record.black])), record)
     assert " ".join(text.split("\n\n")[1].split()) == (
         "1. S@50,50 {book} 1... S@49,50 {book} 2. N@50,49 {-0.31/7 0.013s} 3. W@51,50 {+M4/2 1.000s} "
         "3... S@50,51 {0.000s} {White (lost)} 0-1"

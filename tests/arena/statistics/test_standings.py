@@ -11,8 +11,9 @@ from arena_support import journal, match, tilefish, unruly
 from tilefish.arena.engines.players import Player
 from tilefish.arena.game_record import GameRecord
 from tilefish.arena.outcomes import TERMINATIONS
-from tilefish.arena.pgn.writer import write_game
-from tilefish.arena.records.report import render_report, render_standings
+from tilefish.arena.pgn.writer import RunTags, write_game
+from tilefish.arena.records.report import render_report
+from tilefish.arena.records.standings_csv import render_standings
 from tilefish.arena.records.stored_standings import read_standings
 from tilefish.arena.settings import Settings
 from tilefish.arena.statistics import elo, laplacian, ratings
@@ -61,8 +62,8 @@ def test_the_summary_says_only_what_is_known(stats):
 
 
 def test_our_own_endings_read_back(stats):
-    settings = Settings(CHESS.game, (Player("a"), Player("b")))
-    text = "".join(write_game(settings, GameRecord(1, "a", "b", CHESS.fen(), [], "1-0", end)) for end in TERMINATIONS)
+    games = [GameRecord(1, "a", "b", CHESS.fen(), [], "1-0", end) for end in TERMINATIONS]
+    text = "".join(write_game(CHESS.game, RunTags("round-robin", {"a": None, "b": None}), game) for game in games)
     assert stats(text, "--json").json["terminations"] == dict.fromkeys(TERMINATIONS, 1)
 
 
