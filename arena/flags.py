@@ -166,7 +166,7 @@ def match_settings(game: Game, engines: Specs, each: Specs, flags: Flags, warn: 
     if len(engines) > 2:
         raise InputError(f"a match has two engines, not {len(engines)}; use 'tilefish tournament'")
     specs = [*engines, ""][:2] if engines else [f"name={name} option.Search={name}" for name in ALGORITHMS]
-    settings = _contest_settings(game, [parse_player(spec, each) for spec in specs], flags, warn)
+    settings = contest_settings(game, [parse_player(spec, each) for spec in specs], flags, warn)
     if engines or any(settings.limits) or any(settings.players[0].limits):
         return settings
     return replace(
@@ -177,7 +177,7 @@ def match_settings(game: Game, engines: Specs, each: Specs, flags: Flags, warn: 
 def tournament_settings(game: Game, engines: Specs, each: Specs, flags: Flags, warn: Warn) -> Settings:
     if len(engines) < 2:
         raise InputError("a tournament needs --engine at least twice")
-    settings = _contest_settings(game, [parse_player(spec, each) for spec in engines], flags, warn)
+    settings = contest_settings(game, [parse_player(spec, each) for spec in engines], flags, warn)
     return replace(settings, format=flags["format"], rounds=flags["rounds"])
 
 
@@ -191,7 +191,7 @@ def run_arguments(flags: Flags) -> Flags:
     return {name: flags[name] for name in names if name in flags}
 
 
-def _contest_settings(game: Game, players: Sequence[Player], flags: Flags, warn: Warn) -> Settings:
+def contest_settings(game: Game, players: Sequence[Player], flags: Flags, warn: Warn) -> Settings:
     sprt = make_sprt(flags)
     return replace(
         play_settings(game, players, flags, warn),

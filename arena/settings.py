@@ -10,6 +10,7 @@ from tilefish.arena.engines.players import Player, named_apart
 from tilefish.arena.pairing import EVENT_FORMATS, new_event
 from tilefish.arena.pairing.event import Event
 from tilefish.arena.statistics.sprt import Sprt
+from tilefish.arena.statistics.spsa import Parameter
 from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError, check_range, quoted
 from tilefish.engine.game import Game, Warn
@@ -65,6 +66,7 @@ class Settings:
     fen: str | None = None  # where openings start, with the moves that follow it
     moves: tuple[str, ...] = ()
     keep_going: bool = False
+    tuned: tuple[Parameter, ...] = ()  # the options that a tuning varies
 
     @property
     def pairings(self) -> list[tuple[int, int]]:

@@ -13,6 +13,7 @@ from typing import Any, NoReturn, TypeVar
 import click
 
 from tilefish.cli import commands
+from tilefish.cli.other_managers import OURS
 from tilefish.cli.output import BAD_INPUT, BROKEN_PIPE, FAILED, INTERRUPTED, complain
 from tilefish.engine.errors import InputError, RunError, quoted, suggestion
 from tilefish.engine.version import VERSION
@@ -51,6 +52,14 @@ class Commands(click.Group):
             return None
         command = getattr(import_module(f"{commands.__name__}.{cmd_name}"), "command", None)
         return command and _with_paths_expanded(_with_example_last(command))
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Other managers have no commands, so their users may begin with a flag."""
+        if args and args[0].startswith("-") and args[0].lstrip("-") in OURS:
+            raise InputError(
+                f"a command comes first, as in 'tilefish match chess'; then use {OURS[args[0].lstrip('-')]}"
+            )
+        return super().parse_args(ctx, args)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]

@@ -61,7 +61,7 @@ def refuse_given(why: str, *names: str) -> None:
     ctx = click.get_current_context()
     for name in names:
         if ctx.get_parameter_source(name) is ParameterSource.COMMANDLINE:
-            raise InputError(f"--{name.replace('_', '-')} {why}")
+            raise InputError(f"--{name.removeprefix('as_').replace('_', '-')} {why}")
 
 
 def make_board(game: Game, fen: str | None, setups: tuple[str, str] | None, moves: str) -> Board:

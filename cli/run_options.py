@@ -1,4 +1,4 @@
-"""The options that `match`, `tournament`, `balance` and `stats` share."""
+"""The options that `match`, `tournament`, `balance`, `tune` and `stats` share."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -79,6 +79,22 @@ play_options = together(
     options.json_option,
 )
 
+opening_options = together(
+    flag("book", "Openings, as FEN, EPD or PGN.", "FILE"),
+    flag("book_plies", "Where a PGN opening ends."),
+    choice("setup_mode", SETUP_MODES, "Whose setups games start from, without a book."),
+    flag("random_plies", "Random plies in an opening.  [default: 4; 0 after engines' setups]"),
+)
+
+adjudication_options = together(
+    flag("win_score", "Adjudicate a win when both engines see this much.", "CP"),
+    flag("win_plies", "...for so many plies running."),
+    flag("draw_score", "Adjudicate a draw when both engines see no more than this.", "CP"),
+    flag("draw_plies", "...for so many plies running,"),
+    flag("draw_after", "...not counting the first so many."),
+    flag("max_plies", "Adjudicate a draw after so many plies."),
+)
+
 contest_options = together(
     click.option(
         "--engine",
@@ -94,17 +110,9 @@ contest_options = together(
     flag("games", "Games for each pairing.  [default: 20; with --sprt, no limit]"),
     play_options,
     switch("keep_going", "An engine that cannot be started again forfeits the rest of its games."),
-    flag("book", "Openings, as FEN, EPD or PGN.", "FILE"),
-    flag("book_plies", "Where a PGN opening ends."),
-    choice("setup_mode", SETUP_MODES, "Whose setups games start from, without a book."),
-    flag("random_plies", "Random plies in an opening.  [default: 4; 0 after engines' setups]"),
+    opening_options,
     sprt_options,
-    flag("win_score", "Adjudicate a win when both engines see this much.", "CP"),
-    flag("win_plies", "...for so many plies running."),
-    flag("draw_score", "Adjudicate a draw when both engines see no more than this.", "CP"),
-    flag("draw_plies", "...for so many plies running,"),
-    flag("draw_after", "...not counting the first so many."),
-    flag("max_plies", "Adjudicate a draw after so many plies."),
+    adjudication_options,
 )
 
 

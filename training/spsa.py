@@ -1,10 +1,12 @@
-"""SPSA: two searches with opposite perturbations play each other, and the parameters move towards the winner's."""
+"""Tunes a game's search by SPSA, in compiled games."""
 
-from collections.abc import Iterator, Sequence
-from concurrent.futures import Executor
-from itertools import repeat
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Executor, Future
 from random import Random
 
+from tilefish.arena.outcomes import pair_of
+from tilefish.arena.statistics.spsa import Parameter, Spsa
 from tilefish.engine.board import Board
 from tilefish.engine.game import Game
 from tilefish.engine.network.eval_file import EvalFile
@@ -13,8 +15,6 @@ from tilefish.engine.search.tuning import RANGES, Tuning
 from tilefish.training.selfplay import MOST_PLIES, WHITE_POINTS, varied_opening
 
 TUNED = {name: limits for name, limits in RANGES.items() if limits.step}
-FIRST_GAIN = 0.03  # of a parameter's step, for each point by which one player leads after a pair of games
-PAIRS_PER_ROUND = 16
 JUDGE_NODES = 500
 LOPSIDED = 0.3  # an opening in which a player expects less than this share of the point is drawn again
 OPENING_ATTEMPTS = 20
@@ -22,18 +22,16 @@ DECISIVE = 4  # times `win_scale`: such a score ends a game
 
 
 def tune_search(game: Game, pool: Executor, games: int, nodes: int, seed: int) -> Iterator[tuple[int, Tuning]]:
-    """The games played, and the tuning so far, after each round."""
-    rng = Random(seed)
-    values = [float(getattr(game.tuning, name)) for name in TUNED]
-    rounds = -(-games // (2 * PAIRS_PER_ROUND))
-    for number in range(rounds):
-        deltas = [[rng.choice((-1, 1)) for _ in TUNED] for _ in range(PAIRS_PER_ROUND)]
-        players = [[_tuning(game, _moved(values, delta, way)) for way in (1, -1)] for delta in deltas]
-        seeds = [rng.random() for _ in deltas]
-        gain = FIRST_GAIN * (1 - 0.8 * number / rounds)
-        for delta, lead in zip(deltas, pool.map(play_pair, repeat(game), players, repeat(nodes), seeds), strict=True):
-            values = _moved(values, delta, gain * lead)
-        yield min(2 * PAIRS_PER_ROUND * (number + 1), games), _tuning(game, values)
+    """The games played, and the tuning so far, after each pair."""
+    parameters = [Parameter(name, getattr(game.tuning, name), *limits) for name, limits in TUNED.items()]
+    spsa, rng = Spsa(parameters, pair_of(games), seed), Random(seed)
+    under_way: deque[Future[float]] = deque()
+    for pair in range(spsa.pairs):
+        while pair + len(under_way) < spsa.pairs and (trial := spsa.trial(pair + len(under_way))):
+            players = [_tuning(game, values) for values in trial]
+            under_way.append(pool.submit(play_pair, game, players, nodes, rng.random()))
+        spsa.add(pair, under_way.popleft().result())
+        yield min(2 * spsa.counted, games), _tuning(game, spsa.values.values())
 
 
 def play_pair(game: Game, tunings: Sequence[Tuning], nodes: int, seed: float) -> float:
@@ -43,14 +41,7 @@ def play_pair(game: Game, tunings: Sequence[Tuning], nodes: int, seed: float) ->
     return _white_points(board, players, nodes) - _white_points(board, players[::-1], nodes)
 
 
-def _moved(values: Sequence[float], delta: Sequence[int], steps: float) -> list[float]:
-    return [
-        min(max(value + steps * sign * limits.step, limits.least), limits.most)
-        for value, sign, limits in zip(values, delta, TUNED.values(), strict=True)
-    ]
-
-
-def _tuning(game: Game, values: Sequence[float]) -> Tuning:
+def _tuning(game: Game, values: Iterable[float]) -> Tuning:
     return game.tuning._replace(**dict(zip(TUNED, map(round, values), strict=True)))
 
 

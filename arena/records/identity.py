@@ -11,6 +11,7 @@ import tilefish.engine
 from tilefish.arena.engines.players import Player
 from tilefish.arena.pairing import EVENT_FORMATS
 from tilefish.arena.settings import Settings
+from tilefish.arena.statistics.spsa import Parameter
 from tilefish.engine.errors import InputError
 
 OWN_ENGINE = "Tilefish's own engine"
@@ -27,6 +28,7 @@ def describe(settings: Settings) -> dict[str, Any]:
         "rounds": settings.rounds,
         "fen": settings.fen,
         "moves": " ".join(settings.moves) or None,
+        "option": [_describe_parameter(parameter) for parameter in settings.tuned] or None,
         "roster": settings.game.rules_file is not None,
         "book": settings.book is not None,
         "book-plies": settings.book_plies,
@@ -42,6 +44,11 @@ def describe(settings: Settings) -> dict[str, Any]:
         **{key.replace("_", "-"): value for key, value in settings.adjudication._asdict().items()},
         "engines": [_describe_player(player) for player in settings.players],
     }
+
+
+def _describe_parameter(parameter: Parameter) -> str:
+    name, start, least, most, step, is_whole = parameter
+    return f"{name}={least:.15g}..{most:.15g}:{step:.15g} from {start:.15g}{'' if is_whole else ', with fractions'}"
 
 
 def _describe_player(player: Player) -> dict[str, Any]:
@@ -62,8 +69,9 @@ def _describe_player(player: Player) -> dict[str, Any]:
 
 
 def differences(stored: dict[str, Any], wanted: dict[str, Any]) -> list[str]:
-    """Each change in words. The number of rounds may change, and that of games if no pairing depends on it."""
-    found, free = [], ("engines", "rounds", *["games"] * (wanted["format"] not in EVENT_FORMATS))
+    """Each change in words. The number of rounds may change, and that of games unless earlier games depend on it."""
+    is_length_fixed = wanted["format"] in EVENT_FORMATS or wanted["option"]
+    found, free = [], ("engines", "rounds") if is_length_fixed else ("engines", "rounds", "games")
     for key, value in wanted.items():
         before = stored.get(key)
         if key not in free and before != value:

@@ -5,13 +5,14 @@ import click
 from tilefish.arena.engines.players import Words
 from tilefish.arena.flags import match_settings
 from tilefish.cli import options
+from tilefish.cli.other_managers import ContestCommand
 from tilefish.cli.output import warn
 from tilefish.cli.run_options import contest_options, refuse_idle
 from tilefish.cli.run_output import play_and_show
 from tilefish.engine.game import Game
 
 
-@click.command("match")
+@click.command("match", cls=ContestCommand)
 @options.game_argument
 @contest_options
 def command(game: Game, engine: tuple[str | Words, ...], each: tuple[str | Words, ...], **flags: Any) -> None:

@@ -6,13 +6,14 @@ from tilefish.arena.engines.players import Words
 from tilefish.arena.flags import tournament_settings
 from tilefish.arena.settings import FORMATS
 from tilefish.cli import options
+from tilefish.cli.other_managers import ContestCommand
 from tilefish.cli.output import warn
 from tilefish.cli.run_options import choice, contest_options, flag, refuse_idle, switch
 from tilefish.cli.run_output import play_and_show
 from tilefish.engine.game import Game
 
 
-@click.command("tournament")
+@click.command("tournament", cls=ContestCommand)
 @options.game_argument
 @choice("format", FORMATS, "In a gauntlet the first engine plays each of the others.")
 @flag("rounds", "Of a Swiss.  [default: the fewest that leave one engine unbeaten]")

@@ -1,14 +1,19 @@
 from functools import partial
 from pprint import pformat
+from typing import Any
 
 import click
 
+from tilefish.arena.flags import MAX_GAMES
+from tilefish.arena.tuning.options import read_range
 from tilefish.cli import options
+from tilefish.cli.option_tuning import tune_options
+from tilefish.cli.other_managers import ContestCommand
 from tilefish.cli.output import Progress
-from tilefish.cli.param_types import whole
-from tilefish.cli.run_options import seed_option
+from tilefish.cli.param_types import Parsed, whole
+from tilefish.cli.run_options import adjudication_options, opening_options, play_options, refuse_idle
 from tilefish.engine.core.threads import usable_cores
-from tilefish.engine.errors import InputError
+from tilefish.engine.errors import InputError, check_range
 from tilefish.engine.game import Game
 from tilefish.training.processes import process_pool
 from tilefish.training.selfplay import batch_sizes
@@ -16,25 +21,40 @@ from tilefish.training.spsa import tune_search
 from tilefish.training.texel import fit_weights, play_for_gradients
 
 USUAL_NODES = {"evaluation": 250, "search": 2000}
+OF_EVERY_PART = ("games", "nodes", "seed")
 
 
-@click.command("tune")
+@click.command("tune", cls=ContestCommand)
 @options.game_argument
-@click.argument("part", type=click.Choice(list(USUAL_NODES), case_sensitive=False))
-@whole("--games", 1, 10**6, "Games of self-play.", 3000)
-@whole("--nodes", 1, 10**9, "For each move. [default: 250 for the evaluation, 2000 for the search]")
-@whole("--cores", 1, 1024, "How many to use. [default: all]")
-@seed_option
-def command(game: Game, part: str, games: int, nodes: int | None, cores: int | None, seed: int) -> None:
-    """Fit the numbers of a game's hand-written evaluation, or of its search, and print them for its source.
+@click.argument("part", type=click.Choice([*USUAL_NODES, "options"], case_sensitive=False))
+@click.option("--engine", default="", metavar="SPEC", help="Whose options are tuned; Tilefish's unless told.")
+@click.option("--option", multiple=True, type=Parsed(read_range), metavar="NAME=MIN..MAX", help="One to tune.")
+@whole("--games", 1, MAX_GAMES, "Games of self-play.", 3000)
+@whole("--cores", 1, 1024, "How many to use for the evaluation or the search. [default: all]")
+@play_options
+@opening_options
+@adjudication_options
+def command(game: Game, part: str, cores: int | None, **flags: Any) -> None:
+    """Tune any engine's options by SPSA; or fit Tilefish's evaluation or search, and print the numbers for its source.
+
+    The evaluation and the search take only --games, --nodes (250 and 2,000 unless told), --cores and --seed.
 
     \b
     Example:
+      tilefish tune chess options --engine cmd=./mine --option "Futility=20..300" --games 2000 --tc 2+0.02 --out tuning
       tilefish tune sitrang evaluation
     """
+    if part == "options":
+        options.refuse_given("is for the evaluation and the search; give --concurrency", "cores")
+        refuse_idle(flags)
+        tune_options(game, flags)
+        return
+    options.refuse_given("goes with 'tune GAME options'", *flags.keys() - OF_EVERY_PART, "roster")
     if part == "evaluation" and not game.weights:
         raise InputError(f"{game.name} has no weights to fit")
-    nodes = nodes or USUAL_NODES[part]
+    games, nodes, seed = flags["games"], flags["nodes"] or USUAL_NODES[part], flags["seed"]
+    check_range("--games", games, 1, 10**6)
+    check_range("--nodes", nodes, 1, 10**9)
     with process_pool(cores or usable_cores()) as pool, Progress("self-play", games) as progress:
         if part == "search":
             tuning = game.tuning

@@ -32,6 +32,7 @@ class OfferedOption(NamedTuple):
     least: int | None
     most: int | None
     choices: list[str]
+    default: str = ""  # its first word
 
     def unmet_demand(self, value: str) -> str:
         """What the option takes, in words, if the value is not that."""
@@ -68,9 +69,8 @@ def parse_option(line: str) -> OfferedOption | None:
         return None
     name, kind, rest = found.groups()
     bounds = {bound: int(number) for bound, number in _BOUND.findall(rest)}
-    return OfferedOption(
-        name, kind, bounds.get("min"), bounds.get("max"), _CHOICE.findall(rest) if kind == "combo" else []
-    )
+    choices, default = _CHOICE.findall(rest) if kind == "combo" else [], rest.partition(" default ")[2].split()[:1]
+    return OfferedOption(name, kind, bounds.get("min"), bounds.get("max"), choices, *default)
 
 
 def parse_info(line: str) -> Info:

@@ -1,0 +1,1 @@
+"""Tunes any engine's options by its games against itself."""
