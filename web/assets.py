@@ -8,19 +8,15 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from tilefish.engine.game import Game
-from tilefish.engine.view.svg import COMMON_STYLE
+from tilefish.engine.view.assets import SHARED, own_artwork
 
 STATIC = Path(__file__).parent / "static"
 
 
 def artwork_folder(game: Game) -> Path | None:
-    """The game's `web` folder. Games that share one each have a folder in it, under their own name.
-
-    A game's artwork may also be in `static/games/NAME`.
-    """
-    own = Path(game.data_file("web"))
-    folders = (own / game.name, own, STATIC / "games" / game.name)
-    return next((folder for folder in folders if any(path.is_file() for path in folder.glob("*"))), None)
+    """A game with no folder of its own may have its artwork in `static/games/NAME`."""
+    with_the_page = STATIC / "games" / game.name
+    return own_artwork(game) or (with_the_page if with_the_page.is_dir() else None)
 
 
 def artwork_files(game: Game) -> list[str]:
@@ -34,11 +30,15 @@ def asset_routes(games: Iterable[Game]) -> list[BaseRoute]:
     artwork = {game.name: folder for game in games if (folder := artwork_folder(game))}
     return [
         Route("/", lambda request: FileResponse(STATIC / "index.html")),
-        Route("/static/css/artwork.css", lambda request: FileResponse(COMMON_STYLE)),
         *(Mount(f"/static/games/{name}", StaticFiles(directory=folder)) for name, folder in artwork.items()),
-        *map(_short_address, STATIC.glob("js/*/*.js")),
-        Mount("/static", StaticFiles(directory=STATIC)),
+        *map(_short_address, scripts()),
+        Mount("/static", StaticFiles(directory=STATIC, packages=[("tilefish.engine.view", SHARED.name)])),
     ]
+
+
+def scripts() -> list[Path]:
+    """Those of the page and those that draw a board, which the server shows as one tree."""
+    return [script for root in (STATIC, SHARED) for script in root.glob("js/*/*.js")]
 
 
 def _short_address(script: Path) -> Route:

@@ -1,9 +1,9 @@
 """A position as plain data: all that a board for people shows, so that no such board needs the rules."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from tilefish.engine.board import Board
 from tilefish.engine.game import Game
@@ -103,6 +103,20 @@ class View:
     flips: bool = True  # whether each player has a side of the table
 
 
+class Scene(NamedTuple):
+    """As much of a view as a spectator sees. What has not changed since the last ply should be the same object."""
+
+    columns: list[str]
+    rows: list[str]
+    cells: Mapping[str, Cell]
+    pieces: Mapping[str, Piece]  # by place, whatever they say of theirs
+    effects: Sequence[Effect] = ()
+    facts: Sequence[Fact] = ()
+
+
+Plies = Iterator[tuple[Board, str]]  # one board as a game goes on, and the move just made: at first, ""
+
+
 @dataclass(frozen=True)
 class Prize:
     """Something that a game's collection lets a player win, and how much of it they have."""
@@ -127,6 +141,7 @@ class Drawing:
     setup_kit: Callable[[Game], dict[str, Any]] | None = None  # what the setup editor offers, as JSON
     editor: PositionEditor | None = None  # without one, a position is edited as its FEN
     reword: Callable[[str], str] = str  # an ending or a broken rule, in a newcomer's words
+    scenes: Callable[[Plies], Iterator[Scene]] | None = None  # for reports; without it, they take a view of each ply
 
 
 @dataclass(frozen=True)

@@ -11,12 +11,13 @@ from xml.etree.ElementTree import Element
 from tilefish.engine.board import Board
 from tilefish.engine.errors import check_range
 from tilefish.engine.view import view_of
+from tilefish.engine.view.assets import SHARED
 from tilefish.engine.view.model import Piece, View
 from tilefish.engine.view.stylesheets import Rule, apply_rules, read_rules
 
 CELL, MARGIN, RESERVE_CELL = 100, 36, 70
 LARGEST_SIZE = 100_000
-COMMON_STYLE = Path(__file__).with_name("artwork.css")
+COMMON_STYLE = SHARED / "css" / "artwork.css"
 FRAME, LABEL_INK, LAST_MOVE = "#19242e", "#9db0bf", "#ffe25a"
 STAR = "M0-11.5l3.6 7.2 7.9 1.2-5.7 5.6 1.3 7.9L0 6.6l-7.1 3.8 1.3-7.9-5.7-5.6 7.9-1.2z"
 

@@ -45,7 +45,7 @@ def test_a_script_can_be_imported_without_its_folder(tab):
 
 
 def test_no_two_scripts_want_one_short_address():
-    names = [script.name for script in assets.STATIC.glob("js/**/*.js")]
+    names = [script.name for script in assets.scripts()]
     assert len(set(names)) == len(names) > 0
 
 

@@ -1,14 +1,17 @@
 """Iro as people see it."""
 
 import re
-from typing import Any
+from collections.abc import Iterator
+from functools import cache
+from typing import Any, cast
 
 from tilefish.engine.board import Board
 from tilefish.engine.game import Game
 from tilefish.engine.games.iro import notation, setups
+from tilefish.engine.games.iro.position import IroPosition
 from tilefish.engine.notation import SIDES, SQUARE_NAMES, SQUARES
 from tilefish.engine.view.grid import DIRECTIONS, grid, waiting_moves
-from tilefish.engine.view.model import Drawing, Ground, Move, Piece, View
+from tilefish.engine.view.model import Cell, Drawing, Effect, Ground, Move, Piece, Plies, Scene, View
 from tilefish.engine.view.sketch import (
     COUNTERS,
     Palette,
@@ -37,20 +40,51 @@ INKS = {"b": 39, "g": 40, "r": 203, "y": 226}
 
 def describe(board: Board) -> View:
     layout = notation.parse_fen(board.fen())
-    places = {letter: SQUARE_NAMES[square] for square, letter in layout.pieces.items()}
-    pieces = [
-        _piece(letter, side, places.get(letter.lower() if side else letter) or _slot(letter, side))
-        for side in (0, 1)
-        for letter in notation.LETTERS
-    ]
     return View(
-        *grid(notation.FILES, notation.RANKS, lambda x, y: layout.colours[8 * y + x]),
+        *_grid(layout),
         GROUNDS,
-        pieces,
+        list(_pieces(layout).values()),
         _moves(layout, layout.side, board.legal_moves),
         _moves(layout, 1 - layout.side, [move for move in waiting_moves(board, 2) if "@" not in move]),
         prompt="Move a piece, or swap it with one from your reserve.",
         inks=INKS,
+    )
+
+
+def scenes(plies: Plies) -> Iterator[Scene]:
+    before = None
+    for board, move in plies:
+        layout = cast(IroPosition, board.position).layout()
+        if before is None:
+            columns, rows, squares = _grid(layout)
+            cells = {cell.name: cell for cell in squares}
+        yield Scene(columns, rows, cells, _pieces(layout), [_effect(before, move)] if before else [])
+        before = layout
+
+
+def _grid(layout: notation.Layout) -> tuple[list[str], list[str], list[Cell]]:
+    return grid(notation.FILES, notation.RANKS, lambda x, y: layout.colours[8 * y + x])
+
+
+def _pieces(layout: notation.Layout) -> dict[str, Piece]:
+    squares = {letter: square for square, letter in layout.pieces.items()}
+    pieces = (_placed(letter, squares.get(letter)) for letter in notation.LETTERS + notation.LETTERS.lower())
+    return {piece.place: piece for piece in pieces}
+
+
+@cache
+def _placed(letter: str, square: int | None) -> Piece:
+    side, letter = int(letter.islower()), letter.upper()
+    return _piece(letter, side, _slot(letter, side) if square is None else SQUARE_NAMES[square])
+
+
+def _effect(layout: notation.Layout, text: str) -> Effect:
+    origin, target = text[:2], text[2:]
+    if "@" in origin:
+        return Effect("swap", (target,))
+    route = _routes(layout, SQUARES[origin], SQUARES[target])[SQUARES[target]]
+    return Effect(
+        "capture" if SQUARES[target] in layout.pieces else "move", tuple(SQUARE_NAMES[step] for step in route)
     )
 
 
@@ -94,12 +128,14 @@ def _moves(layout: notation.Layout, side: int, texts: list[str]) -> list[Move]:
     return moves
 
 
-def _routes(layout: notation.Layout, start: int) -> dict[int, list[int]]:
-    """A shortest path to each square that the piece can enter, to show why it can."""
+def _routes(layout: notation.Layout, start: int, goal: int | None = None) -> dict[int, list[int]]:
+    """A shortest path to each square that the piece can enter, to show why it can. It stops at the goal."""
     letter = layout.pieces[start]
     routes: dict[int, list[int]] = {}
     paths = [([start], notation.PIECE_COLOURS[letter.upper()])]
     for path, unspent in paths:
+        if goal in routes:
+            break
         # The two files beside the board have no colour, so a step cannot wrap round its edge.
         for square in (path[-1] + 8 * up + right for right, up in DIRECTIONS):
             if (colour := layout.colours.get(square)) and colour in unspent:
@@ -139,4 +175,4 @@ def _write(game: Game, sketch: Sketch) -> str:
 
 
 EDITOR = PositionEditor(_every_piece, _palette, _settings, _write)
-DRAWING = Drawing(describe, PRIMER, setup_kit=setup_kit, editor=EDITOR, reword=reword)
+DRAWING = Drawing(describe, PRIMER, setup_kit=setup_kit, editor=EDITOR, reword=reword, scenes=scenes)

@@ -1,14 +1,17 @@
 """Sitrang as people see it."""
 
-from typing import Any
+from collections.abc import Iterator
+from functools import cache
+from typing import Any, cast
 
 from tilefish.engine.board import Board
 from tilefish.engine.game import Game
 from tilefish.engine.games.sitrang.notation import Layout, parse_fen
+from tilefish.engine.games.sitrang.position import SitrangPosition
 from tilefish.engine.games.sitrang.units import TILES, UNITS, Unit
 from tilefish.engine.notation import PLAYERS, SIDES, SQUARE_NAMES, SQUARES
 from tilefish.engine.view.grid import DIRECTIONS, grid, waiting_moves
-from tilefish.engine.view.model import Choice, Drawing, Effect, Fact, Ground, Move, Piece, View
+from tilefish.engine.view.model import Cell, Choice, Drawing, Effect, Fact, Ground, Move, Piece, Plies, Scene, View
 from tilefish.engine.view.sketch import (
     COUNTERS,
     Palette,
@@ -46,21 +49,51 @@ def describe(board: Board) -> View:
         for square, letter in layout.units.items()
     ]
     return View(
-        *grid(8, 8, lambda x, y: TILES[layout.terrain[8 * y + x]].name if 8 * y + x in layout.terrain else "grass"),
+        *_grid(layout),
         GROUNDS,
         pieces,
         [_move(layout, text) for text in legal_moves],
         [_move(layout, text) for text in waiting_moves(board, 2) if text != "pass"],
         choices={"=pass": Choice("Pass")},
-        facts=[Fact("stuck", SQUARE_NAMES[square], int(layout.units[square].islower())) for square in layout.stuck],
+        facts=_facts(layout),
         prompt="No unit can move, so you must pass." if legal_moves == ["pass"] else "Move, charge or shoot.",
     )
 
 
 def effects(before: Board, move: str, after: Board) -> list[Effect]:
+    return _effects(parse_fen(before.fen()), move, parse_fen(after.fen()))
+
+
+def scenes(plies: Plies) -> Iterator[Scene]:
+    before = None
+    for board, move in plies:
+        layout = cast(SitrangPosition, board.position).layout()
+        if before is None or layout.terrain != before.terrain:
+            columns, rows, squares = _grid(layout)
+            cells = {cell.name: cell for cell in squares}
+        pieces = {
+            SQUARE_NAMES[square]: _unit(letter, square in layout.stuck) for square, letter in layout.units.items()
+        }
+        yield Scene(columns, rows, cells, pieces, _effects(before, move, layout) if before else [], _facts(layout))
+        before = layout
+
+
+@cache
+def _unit(letter: str, stuck: bool) -> Piece:
+    return _piece(letter.upper(), letter.islower(), "", stuck, [])
+
+
+def _grid(layout: Layout) -> tuple[list[str], list[str], list[Cell]]:
+    return grid(8, 8, lambda x, y: TILES[layout.terrain[8 * y + x]].name if 8 * y + x in layout.terrain else "grass")
+
+
+def _facts(layout: Layout) -> list[Fact]:
+    return [Fact("stuck", SQUARE_NAMES[square], int(layout.units[square].islower())) for square in layout.stuck]
+
+
+def _effects(start: Layout, move: str, end: Layout) -> list[Effect]:
     if move == "pass":
         return []
-    start, end = parse_fen(before.fen()), parse_fen(after.fen())
     origin, target = move[:2], move[2:]
     kind = _move(start, move).kind
     if start.terrain == end.terrain:
@@ -165,4 +198,4 @@ def _write(game: Game, sketch: Sketch) -> str:
 
 
 EDITOR = PositionEditor(_every_piece, _palette, _settings, _write)
-DRAWING = Drawing(describe, PRIMER, effects=effects, setup_kit=setup_kit, editor=EDITOR)
+DRAWING = Drawing(describe, PRIMER, effects=effects, setup_kit=setup_kit, editor=EDITOR, scenes=scenes)

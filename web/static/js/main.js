@@ -6,7 +6,7 @@ import { GameLink, createGame } from "./library/game-link.js";
 import { takeOver } from "./library/takeover.js";
 import { SetupScreen } from "./setups/setup.js";
 import { Refusal, ask, attempt } from "./shared/api.js";
-import { loadArt } from "./shared/artwork.js";
+import { loadArt } from "./shared/game-files.js";
 import { closeDialog, problemLine } from "./shared/dialog.js";
 import { button, html, put, recoverFocus, sentence, toast } from "./shared/dom.js";
 import { guardClicks, watchPointer } from "./shared/gestures.js";

@@ -1,6 +1,9 @@
 """Gryphon Chess and chess as people see them."""
 
+from collections.abc import Collection, Iterator
 from dataclasses import replace
+from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 from tilefish.engine.board import Board
@@ -12,7 +15,7 @@ from tilefish.engine.games.gryphon.view.editor import editor_on
 from tilefish.engine.games.gryphon.view.portraits import portray
 from tilefish.engine.notation import SQUARE_NAMES, SQUARES
 from tilefish.engine.view.grid import CHEQUERS, chequer, grid, waiting_moves
-from tilefish.engine.view.model import Choice, Drawing, Effect, Fact, Ground, Move, View
+from tilefish.engine.view.model import Cell, Choice, Drawing, Effect, Fact, Ground, Move, Piece, Plies, Scene, View
 
 CHESS_PRIMER = (
     "Win by checkmate: attack the enemy King so that it has no escape.",
@@ -43,23 +46,55 @@ ENDINGS = {
 
 def describe(board: Board) -> View:
     layout, roster = parse_fen(board.fen()), roster_of(board.game)
-    hill = HILL if layout.checks else ()
     pieces = [
         replace(portray(roster, letter, layout.levels.get(letter, 1)), place=SQUARE_NAMES[square])
         for square, letter in layout.board.items()
     ]
     promoted = {letter: portray(roster, letter if layout.side else letter.upper()) for letter in PROMOTIONS}
-    kings = [piece.place for piece in pieces if piece.letter == "K" and piece.side == layout.side]
     return View(
-        *grid(8, 8, lambda x, y: chequer(x, y) + "-hill" * (8 * y + x in hill)),
+        *_grid(HILL if layout.checks else ()),
         GROUNDS,
         pieces,
         [_move(layout, text) for text in sorted(board.legal_moves, key=lambda text: PROMOTIONS.find(text[4:]))],
         [_move(layout, text) for text in _threats(board, layout)],
         choices={f"={letter}": Choice(f"Promote to a {piece.name}", piece) for letter, piece in promoted.items()},
-        effects=[Effect("check", tuple(kings), "Check!")] if position_of(board).in_check() else [],
-        facts=[Fact("checks left", str(left), side) for side, left in enumerate(layout.checks or ())],
+        effects=_check(board, layout),
+        facts=_facts(layout),
     )
+
+
+def scenes(plies: Plies) -> Iterator[Scene]:
+    board, _ = next(plies)
+    layout = position_of(board).layout()
+    columns, rows, squares = _grid(HILL if layout.checks else ())
+    cells = {cell.name: cell for cell in squares}
+    kinds = {letter: _portrait(board.game, letter, layout.levels.get(letter, 1)) for letter in layout.board.values()}
+    kinds |= {letter: _portrait(board.game, letter, 1) for letter in PROMOTIONS + PROMOTIONS.upper()}
+    for _, text in chain([(board, "")], plies):
+        effects = [Effect(_move(layout, text).kind, (text[:2], text[2:4]))] if text else []
+        layout = position_of(board).layout()
+        pieces = {SQUARE_NAMES[square]: kinds[letter] for square, letter in layout.board.items()}
+        yield Scene(columns, rows, cells, pieces, effects + _check(board, layout), _facts(layout))
+
+
+@lru_cache(maxsize=512)
+def _portrait(game: Game, letter: str, level: int) -> Piece:
+    return portray(roster_of(game), letter, level)
+
+
+def _grid(hill: Collection[int]) -> tuple[list[str], list[str], list[Cell]]:
+    return grid(8, 8, lambda x, y: chequer(x, y) + "-hill" * (8 * y + x in hill))
+
+
+def _check(board: Board, layout: Layout) -> list[Effect]:
+    if not position_of(board).in_check():
+        return []
+    kings = (SQUARE_NAMES[square] for square, letter in layout.board.items() if letter == "Kk"[layout.side])
+    return [Effect("check", tuple(kings), "Check!")]
+
+
+def _facts(layout: Layout) -> list[Fact]:
+    return [Fact("checks left", str(left), side) for side, left in enumerate(layout.checks or ())]
 
 
 def setup_kit(game: Game) -> dict[str, Any]:
@@ -103,11 +138,14 @@ def _move(layout: Layout, text: str) -> Move:
     return Move(text, (origin, target, f"={promotion}") if promotion else (origin, target), kind)
 
 
-CHESS_DRAWING = Drawing(describe, CHESS_PRIMER, setup_kit=setup_kit, editor=editor_on(describe, counts_checks=False))
+CHESS_DRAWING = Drawing(
+    describe, CHESS_PRIMER, setup_kit=setup_kit, editor=editor_on(describe, counts_checks=False), scenes=scenes
+)
 GRYPHON_DRAWING = Drawing(
     describe,
     GRYPHON_PRIMER,
     setup_kit=setup_kit,
     editor=editor_on(describe, counts_checks=True),
     reword=lambda words: ENDINGS.get(words, words),
+    scenes=scenes,
 )

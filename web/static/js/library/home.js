@@ -1,6 +1,6 @@
 // The first screen: a card for each kind of game, and the library.
 
-import { loadArt } from "../shared/artwork.js";
+import { loadArt } from "../shared/game-files.js";
 import { Board } from "../shared/board.js";
 import { html } from "../shared/dom.js";
 import { GameList } from "./game-list.js";

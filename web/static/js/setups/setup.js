@@ -7,7 +7,7 @@
 // adopt(current, offered), if there is one, says what to take from another setup, and `adopted` tells the person so.
 
 import { Refusal, ask } from "../shared/api.js";
-import { importScript } from "../shared/artwork.js";
+import { importScript } from "../shared/game-files.js";
 import { closeDialog } from "../shared/dialog.js";
 import { PLAYERS, button, html, put, recoverFocus, sentence, toast } from "../shared/dom.js";
 import { askEngine, seatOf, stopEngines } from "../shared/engines.js";

@@ -3,12 +3,11 @@
 import { Refusal } from "../shared/api.js";
 import { PLAYERS, button, html, put, redraw, sentence } from "../shared/dom.js";
 import { askEngine, stopEngines } from "../shared/engines.js";
+import { scoreText, shareOf } from "../shared/graph.js";
 import { recall, remember } from "../shared/memory.js";
 import { winnerOf } from "../shared/players.js";
 
-const signed = (number, digits) => `${number < 0 ? "−" : "+"}${Math.abs(number).toFixed(digits)}`;
-const scoreText = ({ cp, mate }) => (mate === undefined ? signed(cp / 100, 2) : `#${signed(mate, 0)}`);
-const whiteShare = ({ cp, mate }) => (mate === undefined ? 1 / (1 + Math.exp(-cp / 300)) : Number(mate > 0));
+const whiteShare = (score) => shareOf(score, 300);
 
 export class Analysis {
   constructor(table) {

@@ -2,27 +2,17 @@
 // It minds the head, whatever is on the board.
 
 import { Refusal } from "../shared/api.js";
-import { PLAYERS, html } from "../shared/dom.js";
+import { clockFaces, drawClock } from "../shared/display.js";
 import { askEngine, seatOf, stopEngines } from "../shared/engines.js";
 import { isEngine } from "../shared/players.js";
 
 const TICK_MS = 100;
-const SHORT_OF_TIME_MS = 10_000;
-
-function clockText(milliseconds) {
-  const seconds = Math.floor(milliseconds / 1000);
-  const parts = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, seconds % 60].slice(seconds < 3600 ? 1 : 0);
-  const text = parts.map((part, index) => String(part).padStart(index ? 2 : 1, "0")).join(":");
-  return milliseconds < SHORT_OF_TIME_MS ? `${text}.${Math.floor(milliseconds / 100) % 10}` : text;
-}
 
 export class Referee {
   constructor(table) {
     this.table = table;
     this.link = table.link;
-    this.faces = PLAYERS.map((player) =>
-      html("span", { class: "clock", role: "timer", "aria-label": `${player}'s clock` }),
-    );
+    this.faces = clockFaces();
     this.fault = null; // an engine's
     this.before = 0; // the milliseconds of this turn that were spent before `since`
     this.since = null; // while the clock runs
@@ -88,10 +78,7 @@ export class Referee {
     clearTimeout(this.timer);
     this.faces.forEach((face, side) => {
       face.hidden = !left;
-      if (!left) return;
-      face.textContent = clockText(left[side]);
-      face.classList.toggle("running", this.since !== null && side === turn);
-      face.classList.toggle("short", left[side] < SHORT_OF_TIME_MS);
+      if (left) drawClock(face, left[side], this.since !== null && side === turn);
     });
     if (this.since === null) return;
     if (left[turn] > 0) this.timer = setTimeout(() => this.tick(), TICK_MS);

@@ -1,5 +1,7 @@
 // The clicks made so far towards a move. Which clicks make which move is the view's to say.
 
+import { effectMarks } from "../shared/display.js";
+
 export class Selection {
   constructor(view, mayMove) {
     this.view = view;
@@ -37,13 +39,8 @@ export class Selection {
 
   /** For each target, the words that style it. */
   get marks() {
-    const marks = new Map();
+    const marks = effectMarks(this.view);
     const add = (target, ...words) => marks.set(target, [...(marks.get(target) ?? []), ...words]);
-    for (const { kind, cells } of this.view.effects) {
-      if (kind === "check") add(cells[0], "check");
-      else if (["move", "capture", "shot", "swap", "place"].includes(kind))
-        for (const cell of [cells[0], cells.at(-1)]) add(cell, "last");
-    }
     for (const target of new Set(this.moves.map((move) => move.clicks[0]))) add(target, "ready");
     for (const target of this.path) add(target, "selected");
     const legal = this.following(this.path).length > 0;

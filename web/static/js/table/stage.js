@@ -1,30 +1,21 @@
-// The board with a player on either side of it, and the making of a move there.
+// The table's board, and the making of a move there.
 
-import { Board, markTargets } from "../shared/board.js";
-import { PLAYERS, findTarget, html, put, redraw, svg } from "../shared/dom.js";
+import { markTargets } from "../shared/board.js";
+import { Display } from "../shared/display.js";
+import { findTarget, html, put, redraw } from "../shared/dom.js";
 import { isPointing, listen } from "../shared/gestures.js";
-import { arrow, drawEffects, playEffects, trail } from "./overlay.js";
+import { arrow, trail } from "../shared/overlay.js";
 import { drawChoice, drawPicker } from "./picker.js";
 import { Selection } from "./selection.js";
 
-export class Stage {
+export class Stage extends Display {
   /** `onMove(text, dragged)` hears a finished move, and `onSelect(place)` what is being looked at. */
   constructor(art, gauge, clocks, { onMove, onSelect }) {
-    Object.assign(this, { art, clocks, onMove, onSelect });
     // For someone who moves with a pointer, the arrow keys step through the game, though a cell has the focus.
-    this.board = new Board(art, () => !isPointing());
-    this.bars = ["far", "near"].map((end) => html("div", { class: `player ${end}` }));
-    this.reserves = ["far", "near"].map((end) => html("div", { class: `reserve ${end}` }));
-    this.board.element.append(...this.reserves);
+    super(art, clocks, () => !isPointing());
+    Object.assign(this, { onMove, onSelect });
     this.loose = html("div", { class: "loose-choices" });
-    this.pointers = svg("g");
-    this.element = html(
-      "section",
-      { class: "stage" },
-      this.bars[0],
-      html("div", { class: "arena" }, gauge, this.board.element, this.loose),
-      this.bars[1],
-    );
+    put(this.arena, gauge, this.board.element, this.loose);
     listen(this.element, {
       tap: (target, byKeyboard) => this.click(target, { byKeyboard }),
       lift: (target) => this.lift(target),
@@ -34,24 +25,10 @@ export class Stage {
     });
   }
 
-  /** `players` are names and notes, White's first; `turn` is null once the game is over. */
-  show(view, { flipped, players, turn, mayMove }) {
-    Object.assign(this, { view, advice: null, selection: new Selection(view, mayMove) });
-    this.board.draw(view, flipped && view.flips);
-    put(this.board.overlay, drawEffects(this.board, view), this.pointers);
-    this.bars.forEach((bar, index) => {
-      const side = flipped ? index : 1 - index;
-      bar.classList.toggle("to-move", side === turn);
-      redraw(bar, this.drawPlayer(side, players[side]));
-      redraw(this.reserves[index], this.drawReserve(side));
-    });
-    // The room for reserves stays once it has been needed, so that the board does not shift.
-    if (this.reserves.some((reserve) => reserve.firstChild)) this.board.element.classList.add("flanked");
+  show(view, look) {
+    Object.assign(this, { advice: null, selection: new Selection(view, look.mayMove) });
+    super.show(view, look);
     this.select([]);
-  }
-
-  animate(slide) {
-    return playEffects(this.board, this.view, slide);
   }
 
   /** Points at a move, or with null at none. */
@@ -60,30 +37,6 @@ export class Stage {
     if (advice === this.advice) return;
     this.advice = advice;
     this.select(this.selection.path);
-  }
-
-  drawPlayer(side, { name, note }) {
-    return [
-      html("span", { class: `swatch side-${side}`, title: PLAYERS[side] }),
-      html("span", { class: "who" }, html("b", {}, name), html("small", {}, note)),
-      html("span", { class: "facts" }, this.view.facts.filter((fact) => fact.side === side).map(drawFact)),
-      this.clocks[side],
-    ];
-  }
-
-  drawReserve(side) {
-    const slot = (piece) =>
-      html(
-        "button",
-        {
-          type: "button",
-          class: "slot",
-          "data-target": piece.place,
-          "aria-label": `${PLAYERS[side]}'s reserve: ${piece.name}`,
-        },
-        this.art.piece(piece),
-      );
-    return this.view.pieces.filter((piece) => piece.side === side && !this.board.spots.has(piece.place)).map(slot);
   }
 
   click(target, { byKeyboard, dragged }) {
@@ -146,5 +99,3 @@ export class Stage {
     );
   }
 }
-
-export const drawFact = ({ label, value }) => html("span", { class: "fact" }, label, " ", html("b", {}, value));

@@ -3,9 +3,9 @@
 import { openCollection } from "../setups/collection.js";
 import { openNewGame } from "../setups/new-game.js";
 import { ask } from "../shared/api.js";
+import { drawFact } from "../shared/display.js";
 import { PLAYERS, button, html, redraw, sentence } from "../shared/dom.js";
 import { isEngine, loneSide, winnerOf } from "../shared/players.js";
-import { drawFact } from "./stage.js";
 import { departureTo, wasPlayed } from "./tree.js";
 
 export class Status {

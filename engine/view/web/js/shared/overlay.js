@@ -1,6 +1,6 @@
 // What is drawn over the board: the last move and its effects, hints, routes and lines of fire.
 
-import { html, svg } from "../shared/dom.js";
+import { html, svg } from "./dom.js";
 
 const SLIDE_MS = 220;
 const EFFECT_MS = 350;
