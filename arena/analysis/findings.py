@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from heapq import nlargest
 
 from tilefish.arena.analysis.mistakes import KINDS, PHASES, Mistake
-from tilefish.arena.pgn.tree import ROOT
+from tilefish.arena.pgn.tree import ROOT, Node
 from tilefish.arena.records.played_games import PlayedGame, as_pgn, tree_of
 
 GLYPHS = {"blunder": 4, "mistake": 2, "inaccuracy": 6}
@@ -84,12 +84,16 @@ def annotated(game: PlayedGame, mistakes: Sequence[Mistake]) -> str:
     nodes = [ROOT, *tree.path(last)]
     for mistake in mistakes:
         board, played, node = game.board(mistake.ply - 1), tree[nodes[mistake.ply]], nodes[mistake.ply - 1]
-        remark = f"{mistake.kind.capitalize()}: it loses {mistake.loss:.0%}; {board.san(mistake.better)} was better."
-        played.comment = f"{played.comment} {remark}".strip()
-        played.glyphs[:] = [GLYPHS[mistake.kind], *(glyph for glyph in played.glyphs if glyph > max(GLYPHS.values()))]
+        mark(played, mistake.kind, mistake.loss, board.san(mistake.better))
         for move in mistake.line:
             node = tree.play(board, node, move)
     return as_pgn(game, tree, last)
+
+
+def mark(played: Node, kind: str, loss: float, better: str) -> None:
+    """Its glyph takes the place of any other that judges the move."""
+    played.comment = f"{played.comment} {kind.capitalize()}: it loses {loss:.0%}; {better} was better.".strip()
+    played.glyphs[:] = [GLYPHS[kind], *(glyph for glyph in played.glyphs if glyph > max(GLYPHS.values()))]
 
 
 def as_book(review: Review) -> Iterator[str]:

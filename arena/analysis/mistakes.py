@@ -1,6 +1,6 @@
 """Which moves of one game lost much of the mover's expected score."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from math import tanh
 from typing import NamedTuple
@@ -44,12 +44,25 @@ class _Verdict(NamedTuple):
     line: list[str]
 
 
+class Judgement(NamedTuple):
+    """White's expected score after so many plies, and what was wrong with the last of them."""
+
+    ply: int
+    white_share: float
+    mistake: Mistake | None
+
+
 def find_mistakes(game: PlayedGame, player: str | None, analyse: Analyse) -> list[Mistake]:
-    """Those of the player, or of both. It goes from the last move back, so that the engine's table knows what came."""
-    board, found = game.board(), []
+    """Those of the player, or of both."""
+    return [each.mistake for each in judge_plies(game, player, analyse) if each.mistake][::-1]
+
+
+def judge_plies(game: PlayedGame, player: str | None, analyse: Analyse) -> Iterator[Judgement]:
+    """It goes from the last move back to the start, so that the engine's table knows what came."""
+    board = game.board()
     after = _judge(board, analyse, 1)
     for ply in range(len(game.moves), 0, -1):
-        move = board.pop()
+        move, found = board.pop(), None
         before, mover = _judge(board, analyse, 1), game.white if board.turn == "w" else game.black
         is_own_choice = game.comments[ply - 1 : ply] != ["book"] and player in (None, mover)
         if is_own_choice and _loss(board, move, before, after) >= min(KINDS.values()):
@@ -60,9 +73,10 @@ def find_mistakes(game: PlayedGame, player: str | None, analyse: Analyse) -> lis
             loss = round(_loss(board, move, before, after), 3)
             if kind := next((kind for kind, least in KINDS.items() if loss >= least), None):
                 phase = PHASES[min(len(PHASES) * (ply - 1) // board.game.usual_plies, len(PHASES) - 1)]
-                found.append(Mistake(ply, move, before.line[0], loss, kind, before.line, mover, phase, board.fen()))
+                found = Mistake(ply, move, before.line[0], loss, kind, before.line, mover, phase, board.fen())
+        yield Judgement(ply, after.white_share, found)
         after = before
-    return found[::-1]
+    yield Judgement(0, after.white_share, None)
 
 
 def _loss(board: Board, move: str, before: _Verdict, after: _Verdict) -> float:

@@ -47,7 +47,7 @@ def review_games(
         try:
             client.new_game()
             client.synchronise(timeout)
-            found = find_mistakes(game, player, partial(_analyse, client, engine.limits, timeout))
+            found = find_mistakes(game, player, partial(analyse_with, client, engine.limits, timeout))
         except EngineError as error:
             complaint = f"engine {engine.name!r} {error}{client.process.error_output()}"
             pool.discard(client)
@@ -65,7 +65,9 @@ def review_games(
     return reviews
 
 
-def _analyse(client: Client, limits: MoveLimits, timeout: float, board: Board, effort: int) -> tuple[Score, list[str]]:
+def analyse_with(
+    client: Client, limits: MoveLimits, timeout: float, board: Board, effort: int
+) -> tuple[Score, list[str]]:
     movetime, nodes = (effort * (limit or 0) for limit in (limits.movetime, limits.nodes))
     depth = limits.depth and limits.depth + effort.bit_length() - 1
     words = str(MoveLimits(None, movetime, nodes, depth)).replace("=", " ")

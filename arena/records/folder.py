@@ -11,7 +11,7 @@ from tilefish.arena.outcomes import pair_of
 from tilefish.arena.pgn.writer import count_whole_games, write_game
 from tilefish.arena.records import identity
 from tilefish.arena.records.journal import Appender, is_record, repair_last_line, stored_lines
-from tilefish.arena.records.report import render_report
+from tilefish.arena.records.report import RunReport
 from tilefish.arena.records.resuming import Resumption
 from tilefish.arena.records.standings_csv import render_standings
 from tilefish.arena.records.stored_run import JOURNAL, RUN, StoredRun, read_run
@@ -79,6 +79,8 @@ class Folder:
         if count_whole_games(self._file(PGN)) != earlier_games:
             replace_file(self._file(PGN), map(self._as_pgn, self.earlier_games()))
         self._journal, self._pgn = self._appender(JOURNAL), self._appender(PGN)
+        report = RunReport(self._file(REPORT), self._settings, self.earlier_games())
+        self._report = self._stack.enter_context(closing(report))
         # The first summary loads the report's libraries, which should not happen while clocks run.
         self.summarise(standings)
 
@@ -104,6 +106,7 @@ class Folder:
     def publish(self, game: GameRecord, standings: Standings) -> None:
         """Brings the PGN up to date with an added game, and now and then the rest."""
         self._pgn.append(self._as_pgn(game))
+        self._report.add(game)
         if time.monotonic() - self._last_summary > SUMMARY_SECONDS:
             self.summarise(standings)
 
@@ -111,7 +114,7 @@ class Folder:
         """Syncs the journal to the disk, and writes the standings and the report afresh."""
         self._journal.sync()
         replace_file(self._file(STANDINGS), [render_standings(standings)])
-        replace_file(self._file(REPORT), [render_report(self._settings, standings)])
+        self._report.write(standings)
         self._last_summary = time.monotonic()
 
     def _file(self, name: str) -> str:

@@ -12,7 +12,7 @@ from tilefish.arena.engines.players import Player
 from tilefish.arena.game_record import GameRecord
 from tilefish.arena.outcomes import TERMINATIONS
 from tilefish.arena.pgn.writer import RunTags, write_game
-from tilefish.arena.records.report import render_report
+from tilefish.arena.records.report import write_report
 from tilefish.arena.records.standings_csv import render_standings
 from tilefish.arena.records.stored_standings import read_standings
 from tilefish.arena.settings import Settings
@@ -107,7 +107,8 @@ def test_groups_in_the_csv_and_the_report(tmp_path):
     standings = read_standings(str(tmp_path / "games.pgn"), None, pytest.fail)
     rows = csv.DictReader(io.StringIO(render_standings(standings)))
     assert [row["group"] + row["rank"] + row["name"] for row in rows] == ["11e", "12b", "13a", "21c", "22d"]
-    report = render_report(Settings(CHESS.game, tuple(map(Player, standings.names))), standings)
+    write_report(tmp_path / "report.html", standings, [], {})
+    report = (tmp_path / "report.html").read_text()
     assert re.findall(r'Ratings of group (\d)|<td>(\d)</td><th class="name">(\w)', report) == [
         *(("1", "", ""), ("", "1", "e"), ("", "2", "b"), ("", "3", "a")),
         *(("2", "", ""), ("", "1", "c"), ("", "2", "d")),

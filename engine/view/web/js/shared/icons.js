@@ -14,6 +14,8 @@ const OUTLINES = {
   back: "M15 6l-7 6 7 6",
   forward: "M9 6l7 6-7 6",
   last: "M18 6v12M6 6l7 6-7 6",
+  earlier: "M6 15l6-7 6 7",
+  later: "M6 9l6 7 6-7",
   close: "M6 6l12 12M18 6L6 18",
   lock: "M6 11h12v9H6zM8.5 11V8a3.5 3.5 0 0 1 7 0v3",
 };
