@@ -7,6 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 
+from tilefish.arena.analysis.reviewer import DEFAULT_NODES, analyse_with
 from tilefish.arena.engines.move_limits import MoveLimits, TimeControl
 from tilefish.arena.engines.players import Player
 from tilefish.arena.engines.pool import start_engine
@@ -15,11 +16,13 @@ from tilefish.arena.settings import RANDOM_SETUP
 from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError, check_range, quoted
 from tilefish.engine.game import Game
+from tilefish.engine.search.results import Score
 from tilefish.engine.search.skill import FULL_SKILL
 from tilefish.protocol.client.session import PATIENCE, Client, EngineError, Info, position_command
 from tilefish.web.analysis import ANALYSIS_LINES, AnalysisReport, Reply
 from tilefish.web.fields import Answer, Fields
 from tilefish.web.levels import HINT_MS, SETUP_MS, thinking_ms
+from tilefish.web.review import judgements
 from tilefish.web.server_settings import ServerSettings
 
 ANALYSIS_MS = 4000
@@ -111,7 +114,7 @@ class EngineSession:
         name = request.text("engine") if job in ("move", "setup") and "engine" in request else next(iter(engines))
         if name not in engines:
             raise InputError(f"this server has no engine {quoted(name)}; start a new game, or name it with --engine")
-        if job not in ("move", "hint", "analyse", "setup"):
+        if job not in ("move", "hint", "analyse", "setup", "review"):
             raise InputError(f"unknown job {quoted(job)}")
         player, level = engines[name], request.number("level", 0, FULL_SKILL) if "level" in request else FULL_SKILL
         client = self._client_for(player, request.game)
@@ -122,6 +125,8 @@ class EngineSession:
                     client.set_option(option, value)
         if job == "setup":
             return self._choose_setup(client, player, request)
+        if job == "review":
+            return self._review(client, request, reply)
         board = request.board()
         if job == "analyse":
             report = AnalysisReport(board, reply)
@@ -139,6 +144,17 @@ class EngineSession:
         except InputError:
             raise EngineError(f"played {quoted(written)}, which is not a legal move") from None
         return {"move": move, "text": board.game.write_record_move(board, move)}
+
+    def _review(self, client: Client, request: Fields, reply: Reply) -> Answer:
+        def analyse(board: Board, effort: int) -> tuple[Score, list[str]]:
+            self._check_wanted(request)
+            return analyse_with(client, MoveLimits(nodes=DEFAULT_NODES), UNTIMED_SECONDS, board, effort)
+
+        client.new_game()
+        for judgement in judgements(request, analyse):
+            self._check_wanted(request)  # a search that was stopped may have judged amiss
+            reply({"lines": [judgement]})
+        return {}
 
     def _choose_setup(self, client: Client, player: Player, request: Fields) -> Answer:
         game = request.game

@@ -29,7 +29,7 @@ from tilefish.web.library.takeover import take_over
 from tilefish.web.server_settings import ServerSettings
 from tilefish.web.storage import Unavailable
 
-SEATS = ("white", "black", "coach")  # a tab has an engine session for each player, and one for hints and analysis
+SEATS = ("white", "black", "coach", "reviewer")  # a tab's engine sessions; the coach gives hints and best lines
 BAD_MESSAGE = 1008
 
 

@@ -1,4 +1,7 @@
+import os
 import shutil
+import subprocess
+from pathlib import Path
 
 import pytest
 from board_page import QUIET_CHROMIUM, BoardPage
@@ -29,6 +32,17 @@ def browser(system_program):
     path = system_program("chromium-headless-shell", "chromium")  # the first opens a tab in half the time
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=QUIET_CHROMIUM)
+
+
+@pytest.fixture(scope="session")
+def axe(system_program):
+    """From npm, wherever Node finds it."""
+    found = subprocess.run(
+        [system_program("node"), "-p", "require.resolve('axe-core')"], capture_output=True, text=True
+    )
+    if found.returncode:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("axe-core is not installed")
+    return Path(found.stdout.strip()).with_name("axe.min.js").read_text()
 
 
 @pytest.fixture

@@ -24,6 +24,7 @@ SOUND = {
     **{"text": "e4e5", "token": "RNBQKBNR", "name": "n", "id": "i", "item": "Fox", "result": "*"},
     **{"players": [{"engine": None}, {"engine": "meek", "level": 1}], "clock": {"seconds": 5}, "search": "a"},
     **{"node": 0, "look": 0, "head": 0, "move": "e2e4", "was": "", "glyph": 1, "turn": 0, "to": 0, "old": ""},
+    "found": {"1": {"share": 0.5, "mistake": {"kind": "blunder", "loss": 0.5, "line": ["d2d4"]}}},
     "match": {"id": "m", "fen": "startpos", "moves": [], "players": [{"engine": None}] * 2},
 }
 STORED = {"version": 1, "setups": {"a": "RNBQKBNR"}, "owned": {"Fox": 2, "Owl": 1}, "wins": [3, 12], "counted": ["i"]}

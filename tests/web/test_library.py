@@ -39,6 +39,9 @@ def test_changes_from_tabs_that_are_far_behind_keep_the_tree_whole(server, game,
         board.extend(before[node])
         move = rng.choice(board.legal_moves[:2] or ["none"])
         details = {"move": move, "moves": [move], "head": saved["head"], "side": 0, "glyph": 1, "text": "a", "was": ""}
+        mistake = {"kind": "blunder", "loss": 1, "line": [move]}
+        children = saved["tree"]["nodes"][node]["children"]
+        details["found"] = {child: {"share": 0, "mistake": mistake} for child in children[:1]} | {0: {"share": 0}}
         action = rng.choice([*CHANGES, *["play", "reply", "play_on", "undo", "redo"] * 2])
         removed = saved["removed"][-1]["node"] if saved["removed"] else 0
         answer = server.ask("game/change", id=identity, action=action, node=node, removed=removed, **details)

@@ -1,54 +1,14 @@
 """Every screen fits a phone, a phone on its side and a small laptop, and axe-core finds nothing serious in it."""
 
-import os
 import subprocess
-from pathlib import Path
 
-import pytest
 from board_server import MEEK, PERSON, TILEFISH, scripted_engine
 from playwright.sync_api import expect
+from screens import MISFITS, PHONE, SERIOUS_FAULTS, SIZES, assert_fits
 
 from tilefish.engine import GAMES
 
-SIZES = [{"width": 390, "height": 720}, {"width": 844, "height": 390}, {"width": 1366, "height": 640}]
-PHONE = {"viewport": SIZES[0], "has_touch": True, "is_mobile": True}
-MISFITS = """(selectors) => {
-  const isInside = ({ left, top, right, bottom, width }) =>
-    width > 0 && left >= 0 && top >= 0 && right <= innerWidth + 0.5 && bottom <= innerHeight + 0.5;
-  const isSeen = (element) => {
-    const box = element.getBoundingClientRect();
-    return isInside(box) && element.contains(document.elementFromPoint(box.x + box.width / 2, box.bottom - 5));
-  };
-  const wide = [document.documentElement, ...document.querySelectorAll(".card, dialog .body, table, pre, .wide")];
-  return [
-    ...selectors.filter((selector) => {
-      const all = [...document.querySelectorAll(selector)];
-      return !all.length || !all.every(isSeen);
-    }),
-    ...wide.filter((each) => each.scrollWidth > each.clientWidth + 1).map((each) => `${each.className} scrolls`),
-  ];
-}"""
-SERIOUS_FAULTS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
-  .filter(({ impact }) => ["serious", "critical"].includes(impact))
-  .map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html.slice(0, 120))}`)"""
 AT_THE_TABLE = [".cell", ".status h2", ".toolbar button"]
-
-
-def assert_fits(page, selectors):
-    for size in SIZES:
-        page.set_viewport_size(size)
-        assert page.evaluate(MISFITS, selectors) == [], size
-
-
-@pytest.fixture(scope="module")
-def axe(system_program):
-    """From npm, wherever Node finds it."""
-    found = subprocess.run(
-        [system_program("node"), "-p", "require.resolve('axe-core')"], capture_output=True, text=True
-    )
-    if found.returncode:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("axe-core is not installed")
-    return Path(found.stdout.strip()).with_name("axe.min.js").read_text()
 
 
 def test_every_table_and_editor_is_in_view_whole(tab):

@@ -5,7 +5,12 @@ and a repeated one does no more. Each returns the node to look at next, or None 
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated
 
+from msgspec import Meta
+
+from tilefish.arena.analysis.mistakes import LINE_PLIES
 from tilefish.arena.pgn.tree import ROOT
 from tilefish.arena.pgn.variations import one_line
 from tilefish.engine.errors import InputError, check_range
@@ -15,11 +20,16 @@ from tilefish.web.fields import Fields
 from tilefish.web.library.saved_game import (
     MAX_NODES,
     MAX_PLIES,
+    MAX_REVIEWED_PLIES,
     WINS,
     Mark,
+    MarkedMistake,
+    MistakeKind,
     Outcome,
     Removal,
+    Reviewed,
     SavedGame,
+    Share,
 )
 
 MAX_COMMENT_LENGTH = 10_000
@@ -27,6 +37,19 @@ MOVE_GLYPHS = range(1, 7)  # from ! to ?!
 LONGEST_TIME = 1 << 40
 
 Change = Callable[[SavedGame, Game, int, Fields], int | None]
+
+
+@dataclass
+class _FoundMistake:
+    kind: MistakeKind
+    loss: Share
+    line: Annotated[list[str], Meta(min_length=1, max_length=LINE_PLIES)]
+
+
+@dataclass
+class _Found:
+    share: Share
+    mistake: _FoundMistake | None = None
 
 
 def play(saved: SavedGame, game: Game, node: int, request: Fields) -> int:
@@ -168,6 +191,20 @@ def judge(saved: SavedGame, game: Game, node: int, request: Fields) -> None:
     marked.glyphs = [glyph] * bool(glyph) + [other for other in marked.glyphs if other not in MOVE_GLYPHS]
 
 
+def review(saved: SavedGame, game: Game, node: int, request: Fields) -> None:
+    """Keeps what a review has `found`, by node. Each better line becomes a variation."""
+    found = request.typed("found", dict[str, _Found], "a review's findings")
+    check_range("the number of plies in a review", len(found) - 1, 0, MAX_REVIEWED_PLIES)
+    for judged in [index for index in range(len(saved.tree.nodes)) if str(index) in found and saved.holds(index)]:
+        share, mistake = found[str(judged)].share, found[str(judged)].mistake
+        saved.reviewed[judged] = Reviewed(share)
+        if mistake and judged != ROOT:
+            parent = saved.tree[judged].parent
+            if (better := _add(saved, game, parent, mistake.line[:1])) != parent:
+                _add(saved, game, better, mistake.line[1:])
+                saved.reviewed[judged].mistake = MarkedMistake(mistake.kind, mistake.loss, better)
+
+
 def _add(saved: SavedGame, game: Game, node: int, moves: list[str]) -> int:
     _put_back(saved, node)
     board, tree = saved.board_at(game, node), saved.tree
@@ -230,6 +267,6 @@ CHANGES: dict[str, Change] = {
     change.__name__: change
     for change in (
         *(play, reply, add_line, undo, redo, resign, flag, pause, play_on),
-        *(promote, make_main_line, remove, restore, comment, judge),
+        *(promote, make_main_line, remove, restore, comment, judge, review),
     )
 }

@@ -3,12 +3,15 @@
 import re
 import time
 from collections.abc import Sized
+from copy import deepcopy
 from hashlib import sha256
 from typing import NamedTuple
 
+from tilefish.arena.analysis.findings import mark
 from tilefish.arena.game_record import GameRecord
 from tilefish.arena.pgn.reader import STANDARD_VARIANTS, PgnGame, parse_game
 from tilefish.arena.pgn.terminations import TERMINATION_TAGS
+from tilefish.arena.pgn.tree import MoveTree
 from tilefish.arena.pgn.variations import read_tree, write_tree
 from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError, quoted
@@ -18,6 +21,7 @@ from tilefish.engine.games import GAMES, find_game
 from tilefish.engine.notation import PLAYERS
 from tilefish.engine.search.skill import FULL_SKILL
 from tilefish.web.levels import EASY_LEVEL
+from tilefish.web.library.changes import MOVE_GLYPHS
 from tilefish.web.library.saved_game import (
     MAX_CLOCK_SECONDS,
     MAX_NODES,
@@ -68,7 +72,21 @@ def to_pgn(saved: SavedGame) -> str:
         tags |= {f"{colour}Level": str(player.level)} if player.level is not None else {}
     tags |= {"TimeControl": f"{saved.clock.seconds:g}+{saved.clock.increment:g}"} if saved.clock else {}
     tags |= {"RulesFile": saved.rules} if saved.rules else {}
-    return write_tree(find_game(saved.game), saved.fen, tags, saved.tree, saved.head)
+    return write_tree(find_game(saved.game), saved.fen, tags, _with_review(saved), saved.head)
+
+
+def _with_review(saved: SavedGame) -> MoveTree:
+    """The user's own mark outranks the review's, and a game that was exported before is not told twice."""
+    tree = deepcopy(saved.tree) if saved.reviewed else saved.tree
+    for index, reviewed in saved.reviewed.items():
+        if mistake := reviewed.mistake:
+            node, own = tree[index], saved.tree[index]
+            mark(node, mistake.kind, mistake.loss, tree[mistake.better].text)
+            if any(glyph in MOVE_GLYPHS for glyph in own.glyphs):
+                node.glyphs = own.glyphs
+            if node.comment.removeprefix(own.comment).strip() in own.comment:
+                node.comment = own.comment
+    return tree
 
 
 def from_pgn(settings: ServerSettings, shown: Game, first_line: int, text: str, warn: Warn) -> Loaded:

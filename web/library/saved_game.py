@@ -15,6 +15,7 @@ from tilefish.engine.view import drawing_of
 
 MAX_PLIES = 20_000
 MAX_NODES = 50_000
+MAX_REVIEWED_PLIES = 2000
 MAX_CLOCK_SECONDS = 86_400
 WINS = ("1-0", "0-1")
 
@@ -92,6 +93,27 @@ class Removal:
     head: int
 
 
+Share = Annotated[float, Meta(ge=0, le=1)]
+MistakeKind = Literal["inaccuracy", "mistake", "blunder"]
+
+
+@dataclass
+class MarkedMistake:
+    """What a review has against a move."""
+
+    kind: MistakeKind
+    loss: Share
+    better: int  # the node of the better move
+
+
+@dataclass
+class Reviewed:
+    """It is kept apart from a node's comment and glyphs, which are the user's."""
+
+    share: Share  # White's expected score
+    mistake: MarkedMistake | None = None
+
+
 @dataclass
 class SavedGame:
     """The head is where the game stands. It is on the main line, and any moves beyond it were taken back or tried."""
@@ -112,6 +134,7 @@ class SavedGame:
     draft: Draft | None = None
     levels: dict[int, int] = field(default_factory=dict)  # by node, for the moves that engines made
     verdicts: dict[int, Outcome] = field(default_factory=dict)  # by node: ends that the rules do not know of
+    reviewed: dict[int, Reviewed] = field(default_factory=dict)  # by node
     undone: list[Mark] = field(default_factory=list)
     removed: list[Removal] = field(default_factory=list)
     created: float = field(default_factory=time.time)

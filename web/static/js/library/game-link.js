@@ -7,7 +7,7 @@ import { forget, recallInTab, remember, rememberInTab, takeAll } from "../shared
 
 const WATCH_MS = 1000;
 // These wait until the server can store them, through a reload too, and may arrive twice. Any other change just fails.
-const WORK = ["play", "reply", "flag", "add_line", "comment", "offer", "edit"];
+const WORK = ["play", "reply", "flag", "add_line", "comment", "review", "offer", "edit"];
 
 export const newId = () => crypto.randomUUID().replaceAll("-", "").slice(0, 12);
 

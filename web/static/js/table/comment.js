@@ -10,6 +10,8 @@ const MARKS = { 0: "None", 1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!" };
 /** By PGN's numbers. */
 export const GLYPHS = { ...MARKS, 10: " =", 13: " ∞", 14: " ⩲", 15: " ⩱", 16: " ±", 17: " ∓", 18: " +−", 19: " −+" };
 
+export const isMark = (glyph) => glyph in MARKS;
+
 export function openComment({ link, node }) {
   const move = link.saved.tree.nodes[node];
   const box = html(
@@ -17,7 +19,7 @@ export function openComment({ link, node }) {
     { class: "prose", rows: 4, maxlength: MAX_LENGTH, "aria-label": "Comment", autofocus: true },
     move.comment,
   );
-  const marked = move.glyphs.find((glyph) => glyph in MARKS) ?? 0;
+  const marked = move.glyphs.find(isMark) ?? 0;
   let glyph = marked;
   const keep = () => {
     removeEventListener("beforeunload", keep);

@@ -10,7 +10,7 @@ import { icon, iconButton } from "../shared/icons.js";
 import { recallInTab, rememberInTab } from "../shared/memory.js";
 import { isEngine } from "../shared/players.js";
 
-const TABS = { moves: "Moves", lines: "Best lines", help: "Help", menu: "Game" };
+const TABS = { moves: "Moves", lines: "Best lines", review: "Review", help: "Help", menu: "Game" };
 
 export class Controls {
   constructor(table) {

@@ -3,7 +3,8 @@
 import { ask } from "../shared/api.js";
 import { button, enable, html, put, redraw, toast } from "../shared/dom.js";
 import { iconButton } from "../shared/icons.js";
-import { GLYPHS, openComment } from "./comment.js";
+import { GLYPHS, isMark, openComment } from "./comment.js";
+import { KINDS, mistakeAt, remarkOn } from "./review.js";
 import { alternativesTo, isVariation, lineAfter, numberOf, stretchFrom } from "./tree.js";
 
 export class MoveList {
@@ -75,7 +76,8 @@ export class MoveList {
     let [isPlayed, openRow] = [head > 0, null];
     for (const index of lineAfter(tree, 0)) {
       const node = tree.nodes[index];
-      const breaks = [drawComment(node), this.drawBranches(index), index === head && result].filter(Boolean);
+      const notes = [drawComment(node), this.drawMistake(index), this.drawBranches(index)];
+      const breaks = [...notes, index === head && result].filter(Boolean);
       const row = (node.side && openRow) || html("div", { class: "turn" }, html("span", {}, node.number));
       row.append(this.drawMove(index, isPlayed ? "main" : "beyond"));
       parts.push(row !== openRow && row, breaks);
@@ -114,8 +116,17 @@ export class MoveList {
   drawMove(index, kind, number) {
     const node = this.table.saved.tree.nodes[index];
     const glyphs = node.glyphs.map((glyph) => GLYPHS[glyph] ?? ` $${glyph}`).join("");
-    const label = [number, this.table.room.art.movePicture(node), node.text, glyphs && html("i", {}, glyphs)];
+    const mistake = !node.glyphs.some(isMark) && mistakeAt(this.table.saved, index);
+    const marks = [mistake && html("i", { class: mistake.kind }, KINDS[mistake.kind].glyph), glyphs && html("i", {}, glyphs)];
+    const label = [number, this.table.room.art.movePicture(node), node.text, marks];
     return button(label, null, { class: `side-${node.side} ${kind}`, tabindex: -1, "data-key": index });
+  }
+
+  drawMistake(index) {
+    const { saved } = this.table;
+    const mistake = mistakeAt(saved, index);
+    const words = mistake && `${KINDS[mistake.kind].title}. ${remarkOn(saved, mistake)}`;
+    return words && html("span", { class: `comment ${mistake.kind}` }, words);
   }
 
   scroll() {

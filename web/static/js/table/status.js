@@ -6,7 +6,8 @@ import { ask } from "../shared/api.js";
 import { drawFact } from "../shared/display.js";
 import { PLAYERS, button, html, redraw, sentence } from "../shared/dom.js";
 import { isEngine, loneSide, winnerOf } from "../shared/players.js";
-import { departureTo, wasPlayed } from "./tree.js";
+import { KINDS, mistakeAt, remarkOn } from "./review.js";
+import { departureTo, numberOf, wasPlayed } from "./tree.js";
 
 export class Status {
   constructor(table) {
@@ -22,7 +23,7 @@ export class Status {
       detail,
       tone = "",
       actions = [],
-    } = this.trouble() ?? this.preview() ?? this.ending() ?? this.turn();
+    } = this.trouble() ?? this.preview() ?? this.mistake() ?? this.ending() ?? this.turn();
     const offered = actions.filter(Boolean);
     const last = saved.tree.nodes[node];
     const events = tone ? [] : [...new Set(view.effects.map((effect) => effect.label))].filter(Boolean);
@@ -95,6 +96,25 @@ export class Status {
       actions: [
         ["Add these moves", () => table.keepLine()],
         ["Back to the game", () => table.showLine(null)],
+      ],
+    };
+  }
+
+  /** At the head the game's own state comes first, unless the review has led there. */
+  mistake() {
+    const { table } = this;
+    const { saved, node } = table;
+    const mistake = mistakeAt(saved, node);
+    if (!mistake || (table.atHead && table.review.picked !== node)) return null;
+    const move = saved.tree.nodes[node];
+    const isInTree = saved.tree.nodes[move.parent].children.includes(mistake.better);
+    return {
+      headline: `${KINDS[mistake.kind].title}: ${numberOf(move)} ${move.text}`,
+      detail: remarkOn(saved, mistake),
+      tone: mistake.kind,
+      actions: [
+        ["Try again from here", () => table.tryAgain()],
+        isInTree && ["The better line", () => table.goTo(mistake.better)],
       ],
     };
   }

@@ -12,6 +12,7 @@ import { Controls } from "./controls.js";
 import { Inspector } from "./inspector.js";
 import { MoveList } from "./move-list.js";
 import { Referee } from "./referee.js";
+import { Review } from "./review.js";
 import { Stage } from "./stage.js";
 import { Status } from "./status.js";
 import { lineAfter, movesTo, pathTo, siblingsOf, wasPlayed } from "./tree.js";
@@ -25,6 +26,7 @@ export class Table {
     this.hinted = null;
     this.referee = new Referee(this);
     this.analysis = new Analysis(this);
+    this.review = new Review(this);
     this.inspector = new Inspector(room);
     this.stage = new Stage(room.art, this.analysis.gauge, this.referee.faces, {
       onMove: (move, dragged) => this.play(move, dragged),
@@ -39,7 +41,7 @@ export class Table {
       { class: "table play", "data-id": link.id, "data-tab": this.controls.tab },
       html("h1", { class: "unseen" }, room.game.title),
       this.stage.element,
-      html("div", { class: "wing left" }, this.status.element, tabs, this.inspector.element, menu),
+      html("div", { class: "wing left" }, this.status.element, tabs, this.review.element, this.inspector.element, menu),
       html("div", { class: "wing right" }, this.analysis.element, this.moveList.element, toolbar),
     );
   }
@@ -54,6 +56,7 @@ export class Table {
   }
 
   close() {
+    this.review.stop();
     this.link.close();
     this.referee.close();
     stopEngines();
@@ -100,6 +103,7 @@ export class Table {
   update(change) {
     const { node, drawnNode } = this;
     if (node !== drawnNode) Object.assign(this, { preview: null, hinted: null, drawnNode: node });
+    if (node !== drawnNode && this.review.picked === drawnNode) this.review.picked = null;
     this.draw();
     const isNextMove = node !== drawnNode && this.saved.tree.nodes[node].parent === drawnNode;
     const pause = isNextMove ? this.stage.animate(!change?.dragged) : 0;
@@ -120,7 +124,7 @@ export class Table {
     this.stage.advise(this.preview ? null : this.hinted?.move);
     this.element.classList.toggle("flipped", flipped);
     this.element.classList.toggle("previewing", this.preview !== null);
-    for (const part of [this.status, this.controls, this.moveList]) part.draw();
+    for (const part of [this.status, this.controls, this.moveList, this.review]) part.draw();
   }
 
   /** Says whether the key means anything here. */
@@ -209,6 +213,15 @@ export class Table {
     if (!saved.study && !saved.outcome) return this.change("play_on");
     const against = [0, 1].map((side) => (side === link.position.turn ? PERSON : usualOpponent(room)));
     openGame(await createGame({ source: link.id, node, players: saved.study ? against : saved.players }));
+  }
+
+  /** A new game from before the move on the board, in which the person makes that move afresh. */
+  async tryAgain() {
+    const { saved, link, room } = this;
+    const { parent, side } = saved.tree.nodes[this.node];
+    const opponent = isEngine(saved.players[1 - side]) ? saved.players[1 - side] : usualOpponent(room);
+    const players = side ? [opponent, PERSON] : [PERSON, opponent];
+    openGame(await createGame({ source: link.id, node: parent, players }));
   }
 
   async remove() {
