@@ -20,7 +20,7 @@ from tilefish.engine.version import VERSION
 
 C = TypeVar("C", bound=click.Command)
 
-PATH_METAVARS = ("FILE", "[FILE]", "DIR")
+PATH_METAVARS = ("FILE", "[FILE]", "[FILE]...", "DIR")
 
 
 def _with_example_last(command: C) -> C:

@@ -42,6 +42,9 @@ def standings_lines(standings: Standings, crosstable: bool = True, settings: Set
     if len(names) == 2:
         heading = f"{names[0]} against {names[1]}: {figures.record(standings.total(0))}"
         texts = figures.match_figures(standings.counts, standings.sprt) | figures.run_figures(standings)
+        if standings.anchor:
+            rated = (f"{names[row.place]} {_rating(standings, row)}" for row in standings.table())
+            texts = {"Ratings": ", ".join(rated)} | texts
         return [heading, *labelled(conditions | texts), *figures.forfeits(standings)]
     rankings = standings.rankings()
     lines = _bracket_lines(standings, standings.event) if isinstance(standings.event, Knockout) and crosstable else []
@@ -69,13 +72,18 @@ def _ranking_lines(standings: Standings, ranking: list[Row], crosstable: bool) -
     merit = ["Points", SHORT_TIEBREAKS.get(standings.tiebreak_name, standings.tiebreak_name)] * standings.by_points
     rows: list[list[object]] = [["#", "Engine", *merit, "Elo", "Games", "Won", "Drawn", "Lost", "Score"]]
     rows[0] += [f"v {rank}" for rank in range(1, len(opponents) + 1)]
-    for place, rank, points, tiebreak, rating in ranking:
-        total = standings.total(place)
+    for row in ranking:
+        place, total = row.place, standings.total(row.place)
         tallies = [standings.between(place, opponent) for opponent in opponents]
-        merit = [figures.points(points), figures.points(tiebreak)] * standings.by_points
-        rows.append([rank, standings.names[place], *merit, figures.signed(*rating), total.games, *total[::-1]])
+        merit = [figures.points(row.points), figures.points(row.tiebreak)] * standings.by_points
+        rows.append([row.rank, standings.names[place], *merit, _rating(standings, row), total.games, *total[::-1]])
         rows[-1] += [figures.percent(total.score), *(f"{tally.score:.0%}" if tally.games else "." for tally in tallies)]
     return columns(rows, left=1)
+
+
+def _rating(standings: Standings, row: Row) -> str:
+    """One from the mean has its sign."""
+    return figures.signed(*row.rating).removeprefix("+" if standings.anchor else "")
 
 
 def show_standings(standings: Standings, as_json: bool, settings: Settings | None = None) -> None:

@@ -8,15 +8,14 @@ from typing import NamedTuple
 from tilefish.arena.analysis.findings import Review, ReviewedGame, annotated, as_book, sum_up
 from tilefish.arena.analysis.reviewer import OnProgress, review_games
 from tilefish.arena.engines.players import Player
-from tilefish.arena.records import folder
 from tilefish.arena.records.played_games import PlayedGame, games_in
-from tilefish.arena.records.stored_run import JOURNAL, RUN
+from tilefish.arena.records.stored_run import JOURNAL, OPENINGS, PGN, RUN
 from tilefish.engine.errors import InputError, quoted, suggestion
 from tilefish.engine.files.writing import replace_file
 from tilefish.engine.game import Game, Warn
 
 MAX_GAMES = 100_000
-RUN_FILES = (RUN, JOURNAL, folder.OPENINGS, folder.PGN)
+RUN_FILES = (RUN, JOURNAL, OPENINGS, PGN)
 
 
 class ReviewJob(NamedTuple):

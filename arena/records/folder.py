@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
-from typing import Self
+from typing import Protocol, Self
 
 from tilefish.arena.game_record import GameRecord
 from tilefish.arena.outcomes import pair_of
@@ -14,7 +14,7 @@ from tilefish.arena.records.journal import Appender, is_record, repair_last_line
 from tilefish.arena.records.report import RunReport
 from tilefish.arena.records.resuming import Resumption
 from tilefish.arena.records.standings_csv import render_standings
-from tilefish.arena.records.stored_run import JOURNAL, RUN, StoredRun, read_run
+from tilefish.arena.records.stored_run import JOURNAL, OPENINGS, PGN, REPORT, RUN, STANDINGS, StoredRun, read_run
 from tilefish.arena.settings import Settings
 from tilefish.arena.statistics.standings import Standings
 from tilefish.engine.board import Board
@@ -22,8 +22,20 @@ from tilefish.engine.errors import InputError
 from tilefish.engine.files.writing import locked_folder, replace_file
 from tilefish.engine.game import Warn
 
-OPENINGS, PGN, STANDINGS, REPORT = "openings.epd", "games.pgn", "standings.csv", "report.html"
 SUMMARY_SECONDS = 30
+
+
+class Report(Protocol):
+    """What a folder keeps as report.html."""
+
+    def add(self, record: GameRecord) -> None:
+        """A game that has just ended."""
+
+    def write(self, standings: Standings) -> None:
+        """Replaces the file."""
+
+    def close(self) -> None:
+        """It does not write."""
 
 
 class Folder:
@@ -79,8 +91,7 @@ class Folder:
         if count_whole_games(self._file(PGN)) != earlier_games:
             replace_file(self._file(PGN), map(self._as_pgn, self.earlier_games()))
         self._journal, self._pgn = self._appender(JOURNAL), self._appender(PGN)
-        report = RunReport(self._file(REPORT), self._settings, self.earlier_games())
-        self._report = self._stack.enter_context(closing(report))
+        self._report = self._stack.enter_context(closing(self._new_report(self._file(REPORT))))
         # The first summary loads the report's libraries, which should not happen while clocks run.
         self.summarise(standings)
 
@@ -116,6 +127,9 @@ class Folder:
         replace_file(self._file(STANDINGS), [render_standings(standings)])
         self._report.write(standings)
         self._last_summary = time.monotonic()
+
+    def _new_report(self, path: str) -> Report:
+        return RunReport(path, self._settings, self.earlier_games())
 
     def _file(self, name: str) -> str:
         return os.path.join(self._path, name)

@@ -10,17 +10,18 @@ from itertools import zip_longest
 
 from tilefish.arena.game_record import GameRecord
 from tilefish.arena.pgn import writer
-from tilefish.arena.pgn.reader import MAX_PGN_BYTES, MAX_PGN_LINES, RESULTS, STANDARD_VARIANTS, parse_game, split_games
+from tilefish.arena.pgn.reader import RESULTS, STANDARD_VARIANTS, PgnGame
 from tilefish.arena.pgn.scores import read_score
 from tilefish.arena.pgn.terminations import termination_of
 from tilefish.arena.pgn.tree import ROOT, MoveTree
 from tilefish.arena.pgn.variations import one_line, read_tree, write_tree
-from tilefish.arena.records.stored_run import JOURNAL, RUN, read_run
+from tilefish.arena.records.sources import pgn_games
+from tilefish.arena.records.stored_run import JOURNAL, RUN, StoredRun, read_run
 from tilefish.engine.arguments import check_path, check_type, wrong_type
 from tilefish.engine.board import Board, resolve_game
 from tilefish.engine.errors import InputError, quoted
 from tilefish.engine.files import StrPath
-from tilefish.engine.files.lines import in_file, numbered_lines
+from tilefish.engine.files.lines import in_file
 from tilefish.engine.files.writing import replace_file
 from tilefish.engine.game import Game, Warn
 from tilefish.engine.games import canonical_name, find_game
@@ -78,20 +79,25 @@ def read_games(path: StrPath, *, game: str = "chess", roster: StrPath | None = N
 def games_in(path: str, usual: Game, warn: Warn, rules_file: str | None = None) -> Iterator[PlayedGame]:
     """The usual game's rules file serves unless another is given."""
     rules_file = rules_file or usual.rules_file
-
-    @cache
-    def rules_of(name: str) -> Game:
-        return find_game(name, rules_file if find_game(name).takes_rules_file else None)
-
+    rules_of = rules_under(rules_file)
     if os.path.basename(path) in (RUN, JOURNAL):
         path = os.path.dirname(path) or "."
     if not os.path.isdir(path):
         return _read_pgn(path, usual.name, rules_of, lambda message: warn(str(in_file(path, InputError(message)))))
     run = read_run(path)
+    rules = rules_of_run(path, run, rules_file)
+    return (from_record(rules, record) for record in run.games(path))
+
+
+def rules_under(rules_file: str | None) -> Callable[[str], Game]:
+    """Finds a game by its name, with the file if it takes one."""
+    return cache(lambda name: find_game(name, rules_file if find_game(name).takes_rules_file else None))
+
+
+def rules_of_run(path: str, run: StoredRun, rules_file: str | None) -> Game:
     if run.settings.get("roster") and rules_file is None:
         raise InputError(f"the run in {path} was played with a roster, whose file must be given")
-    rules = rules_of(str(run.settings.get("game")))
-    return (from_record(rules, record) for record in run.games(path))
+    return rules_under(rules_file)(str(run.settings.get("game")))
 
 
 def write_games(path: StrPath, games: Iterable[PlayedGame | Board]) -> None:
@@ -116,27 +122,31 @@ def from_record(game: Game, record: GameRecord) -> PlayedGame:
     return PlayedGame(*first, record.termination, scores, comments, tags, game)
 
 
+def from_pgn(record: PgnGame, text: str, usual: str, rules_of: Callable[[str], Game], warn: Warn) -> PlayedGame:
+    """An error names its line."""
+    try:
+        name = usual if record.variant in STANDARD_VARIANTS else canonical_name(record.variant)
+    except InputError as error:
+        raise InputError(f"line {record.line}: {error}") from None
+    board = record.replay(rules_of(name), 0, warn)
+    tags, tree, last = read_tree(board, record.line, text, warn)
+    comments = [tree[index].comment for index in tree.path(last)]
+    return PlayedGame(
+        *(name, board.root_fen, board.moves, record.result),
+        *(record.tags.get("white", "?"), record.tags.get("black", "?")),
+        termination_of(record.tags, text) if record.result != "*" else "unknown",
+        [read_score(board.game, comment) for comment in comments],
+        comments,
+        {tag: value for tag, value in tags.items() if tag.lower() not in OWN_TAGS},
+        board.game,
+        (board.root_fen, tree),
+    )
+
+
 def _read_pgn(path: str, usual: str, rules_of: Callable[[str], Game], warn: Warn) -> Iterator[PlayedGame]:
     try:
-        for line, text in split_games(numbered_lines(path, MAX_PGN_BYTES, MAX_PGN_LINES)):
-            record = parse_game(line, text)
-            try:
-                name = usual if record.variant in STANDARD_VARIANTS else canonical_name(record.variant)
-            except InputError as error:
-                raise InputError(f"line {line}: {error}") from None
-            board = record.replay(rules_of(name), 0, warn)
-            tags, tree, last = read_tree(board, line, text, warn)
-            comments = [tree[index].comment for index in tree.path(last)]
-            yield PlayedGame(
-                *(name, board.root_fen, board.moves, record.result),
-                *(record.tags.get("white", "?"), record.tags.get("black", "?")),
-                termination_of(record.tags, text) if record.result != "*" else "unknown",
-                [read_score(board.game, comment) for comment in comments],
-                comments,
-                {tag: value for tag, value in tags.items() if tag.lower() not in OWN_TAGS},
-                board.game,
-                (board.root_fen, tree),
-            )
+        for record, text in pgn_games(path):
+            yield from_pgn(record, text, usual, rules_of, warn)
     except InputError as error:
         raise in_file(path, error) from None
 

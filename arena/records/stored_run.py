@@ -25,6 +25,7 @@ from tilefish.engine.version import VERSION
 
 FORMAT_VERSION = 1
 RUN, JOURNAL = "run.json", "games.jsonl"
+OPENINGS, PGN, STANDINGS, REPORT = "openings.epd", "games.pgn", "standings.csv", "report.html"
 MAX_RUN_BYTES = 16 << 20
 
 _Count = Annotated[int, msgspec.Meta(ge=0, le=2**62)]

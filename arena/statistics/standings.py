@@ -117,6 +117,11 @@ class Standings:
         return len(self._distinct)
 
     @property
+    def single_games(self) -> int:
+        """Those that are not one of a pair."""
+        return sum(sum(pairing.unpaired) for pairing in self._pairings.values())
+
+    @property
     def white(self) -> Tally:
         """All games, from the side of whoever had White."""
         return Tally(*self._white)

@@ -8,10 +8,13 @@ from tilefish.arena.engines.pool import start_engine
 from tilefish.arena.game_record import GameRecord
 from tilefish.arena.outcomes import WHITE_POINTS, pair_of
 from tilefish.arena.play.schedule import OpeningAt, ScheduledGame, pair_of_games, unplayed
+from tilefish.arena.records.folder import Folder
 from tilefish.arena.run import Run
 from tilefish.arena.settings import Settings
 from tilefish.arena.statistics.spsa import Spsa
 from tilefish.arena.tuning.options import OptionRange, as_setting, parameters_of
+from tilefish.arena.tuning.report import TuningReport
+from tilefish.engine.game import Warn
 
 PLAYER_NAMES = ("plus", "minus")
 
@@ -33,6 +36,20 @@ class TuningRun(Run):
 
     def _new_schedule(self) -> "TuningSchedule":
         return TuningSchedule(self.spsa)
+
+    def _new_folder(self, path: str) -> Folder:
+        return TuningFolder(path, self.settings, self._warn, self.spsa)
+
+
+class TuningFolder(Folder):
+    """Its report is of the options."""
+
+    def __init__(self, path: str, settings: Settings, warn: Warn, spsa: Spsa) -> None:
+        super().__init__(path, settings, warn)
+        self._spsa = spsa
+
+    def _new_report(self, path: str) -> TuningReport:
+        return TuningReport(path, self._settings, self._spsa)
 
 
 class TuningSchedule:

@@ -16,7 +16,7 @@ from tilefish.arena.engines.move_limits import MoveLimits, TimeControl
 from tilefish.arena.engines.players import named_apart, parse_player
 from tilefish.arena.play.clocks import Clock
 from tilefish.arena.play.executors import LocalExecutor
-from tilefish.arena.records.stored_standings import read_standings
+from tilefish.arena.records.stored_results import StoredResults
 from tilefish.arena.run import Run
 from tilefish.engine import GAMES, Board, InputError
 from tilefish.engine.errors import RunError
@@ -76,7 +76,7 @@ def command(*arguments):
 
 
 def rate(path):
-    json.dumps(read_standings(path, None, lambda message: None).as_json(), allow_nan=False)
+    json.dumps(StoredResults([path], (), lambda message: None).standings().as_json(), allow_nan=False)
 
 
 def open_book(game):

@@ -27,15 +27,18 @@ def tilefish(*arguments):
 
 
 def planted(name):
-    """A game of best moves, but for the worst move of the first open position in which that loses much."""
+    """A game of best moves, but for one in an open position, which a deep search finds to lose much."""
     board, ply = Board(name), None
+    scale = board.game.tuning.win_scale
+
+    def loses(move):
+        score = search(board, nodes=30_000, searchmoves=[move]).score
+        return score.mate < 0 if score.cp is None else score.cp < -2 * scale
+
     while board.result() == "*" and board.ply < (ply or 200) + 3:
         lines = search(board, depth=4, multipv=1 if ply or board.ply < 6 else 512).lines
-        best, worst = (
-            line.score.cp if line.score.mate is None else 9999 * line.score.mate for line in (lines[0], lines[-1])
-        )
-        scale = board.game.tuning.win_scale
-        is_due = not ply and best > -scale / 2 and worst < min(best - 3 * scale, -1.5 * scale)
+        is_open = lines[0].score.cp is not None and lines[0].score.cp > -scale / 4
+        is_due = not ply and len(lines) > 1 and is_open and loses(lines[-1].pv[0])
         board.push(lines[-is_due].pv[0])
         ply = board.ply if is_due else ply
     return board, ply

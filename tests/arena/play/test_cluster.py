@@ -12,7 +12,9 @@ from pathlib import Path
 import psutil
 import pytest
 from arena_support import games_played, heard, is_running, journal, match, started, unruly, wait_for
+from arena_support import tilefish as run_command
 from disturbances import engines_of, freeze, send
+from events import FIELDS, event
 
 import tilefish.arena
 import tilefish.engine
@@ -169,3 +171,18 @@ def test_no_scheduler_at_the_address(monkeypatch):
         result = match("--scheduler", f"tcp://{LOOPBACK}:{unused.getsockname()[1]}")
     assert result.status == 2
     assert "no Dask scheduler answers" in result.err
+
+
+@pytest.mark.parametrize("form", FIELDS)
+def test_an_event_has_the_same_games_on_a_cluster(scheduler, tmp_path, form):
+    here = run_command(event(form), "--out", tmp_path / "here").json
+    assert run_command(event(form), "--out", tmp_path / "there", "--scheduler", scheduler.address).json == here
+    assert games_played(tmp_path / "there") == games_played(tmp_path / "here")
+
+
+def test_a_tuning_ends_with_the_same_values_on_a_cluster(scheduler):
+    command = ["tune", "iro", "options", "--option=Skill Level=0..20", "--engine=option.'Skill Level'=3"]
+    command += ["--nodes=100", "--games=20", "--json"]
+    assert (
+        run_command(command, "--scheduler", scheduler.address).json["options"] == run_command(command).json["options"]
+    )

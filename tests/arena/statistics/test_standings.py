@@ -8,14 +8,12 @@ import numpy as np
 import pytest
 from arena_support import journal, match, tilefish, unruly
 
-from tilefish.arena.engines.players import Player
 from tilefish.arena.game_record import GameRecord
 from tilefish.arena.outcomes import TERMINATIONS
 from tilefish.arena.pgn.writer import RunTags, write_game
 from tilefish.arena.records.report import write_report
 from tilefish.arena.records.standings_csv import render_standings
-from tilefish.arena.records.stored_standings import read_standings
-from tilefish.arena.settings import Settings
+from tilefish.arena.records.stored_results import StoredResults
 from tilefish.arena.statistics import elo, laplacian, ratings
 from tilefish.arena.statistics.ratings import fit_ratings
 from tilefish.engine import Board
@@ -104,7 +102,7 @@ def test_players_whom_no_games_connect_are_ranked_apart(stats):
 
 def test_groups_in_the_csv_and_the_report(tmp_path):
     (tmp_path / "games.pgn").write_text(TWO_GROUPS)
-    standings = read_standings(str(tmp_path / "games.pgn"), None, pytest.fail)
+    standings = StoredResults([str(tmp_path / "games.pgn")], (), pytest.fail).standings()
     rows = csv.DictReader(io.StringIO(render_standings(standings)))
     assert [row["group"] + row["rank"] + row["name"] for row in rows] == ["11e", "12b", "13a", "21c", "22d"]
     write_report(tmp_path / "report.html", standings, [], {})

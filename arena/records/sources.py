@@ -1,4 +1,4 @@
-"""Standings from what was kept: a run's folder, a journal, or anyone's PGN."""
+"""The results in what was kept: a run's folder, a journal, or anyone's PGN."""
 
 import os
 import unicodedata
@@ -13,7 +13,6 @@ from tilefish.arena.records.journal import read_journal
 from tilefish.arena.records.stored_run import JOURNAL, RUN, read_run
 from tilefish.arena.settings import MAX_PLAYERS
 from tilefish.arena.statistics.sprt import Sprt
-from tilefish.arena.statistics.standings import Standings
 from tilefish.engine.errors import InputError
 from tilefish.engine.files.lines import in_file, numbered_lines
 from tilefish.engine.files.printable import printable
@@ -24,38 +23,37 @@ NAMELESS = {"", "?"}
 CONFLICTS_SHOWN = 5
 
 
-def read_standings(
-    path: str, sprt: Sprt | None, warn: Warn, progress: Callable[[int], None] = lambda games: None
-) -> Standings:
-    """A run's own SPRT applies unless another is given."""
-    if os.path.basename(path) in (RUN, JOURNAL):
-        beside = os.path.dirname(path) or "."
-        path = beside if os.path.exists(path) and os.path.exists(os.path.join(beside, RUN)) else path
-    games: Iterable[Outcome]
-    event = None
-    if os.path.isdir(path):
-        run = read_run(path)
-        names, event, sprt = run.names, run.new_event(), sprt or _stored_sprt(run.settings)
-        games = (game.outcome() for game in run.games(path))
-    else:
-        is_journal = path.lower().endswith(".jsonl") and os.path.isfile(path)
-        games = sorted(_outcomes(path)) if is_journal else _read_pgn(path, warn, progress)
-        names = list(dict.fromkeys(name for game in games for name in (game.white, game.black)))
-        if not names:
+class Source:
+    """A file is read at once, and a run each time that its games are asked for."""
+
+    def __init__(self, path: str, warn: Warn, progress: Callable[[int], None]) -> None:
+        if os.path.basename(path) in (RUN, JOURNAL):
+            beside = os.path.dirname(path) or "."
+            path = beside if os.path.exists(path) and os.path.exists(os.path.join(beside, RUN)) else path
+        self.path, self.run = path, read_run(path) if os.path.isdir(path) else None
+        self.is_bare_journal = path.lower().endswith(".jsonl") and os.path.isfile(path)
+        self.pgn_outcomes = [] if self.run or self.is_bare_journal else _read_pgn(path, warn, progress)
+        self._outcomes = [outcome for _, outcome in self.pgn_outcomes]
+        if self.is_bare_journal:
+            self._outcomes = sorted(game.outcome() for game in read_journal(path))
+        players = (name for game in self._outcomes for name in (game.white, game.black))
+        self.names = dict.fromkeys(self.run.names if self.run else players).keys()
+        if not self.names:
             raise InputError(f"{path} holds no finished game between two named players")
-        _check_players(path, len(names))
-    if sprt and len(names) != 2:
-        raise InputError(f"--sprt compares two players, but {path} has {len(names)}")
-    standings = Standings(names, sprt, event)
-    for game in games:
-        standings.add(game)
-    is_level = len(standings.groups()) == len({standings.total(place).games for place in range(len(names))}) == 1
-    standings.by_points = os.path.isdir(path) or is_level
-    return standings
+        check_players(path, len(self.names))
+
+    @property
+    def sprt(self) -> Sprt | None:
+        """The one that a run was played with."""
+        return _stored_sprt(self.run.settings) if self.run else None
+
+    def outcomes(self) -> Iterable[Outcome]:
+        """Those of a run's withdrawn engines too."""
+        return (game.outcome() for game in self.run.games(self.path)) if self.run else self._outcomes
 
 
-def _outcomes(path: str, names: list[str] | None = None) -> Iterator[Outcome]:
-    return (game.outcome() for game in read_journal(path, names))
+def are_mostly_paired(games: int, single_games: int) -> bool:
+    return single_games <= max((1 - LEAST_PAIRED_SHARE) * games, 1)
 
 
 def _stored_sprt(settings: object) -> Sprt | None:
@@ -65,7 +63,7 @@ def _stored_sprt(settings: object) -> Sprt | None:
     return None
 
 
-def _check_players(path: str, players: int) -> None:
+def check_players(path: str, players: int) -> None:
     if players > MAX_PLAYERS:
         raise InputError(f"{path} has more than the limit of {MAX_PLAYERS:,} players")
 
@@ -80,48 +78,49 @@ class _Names(dict[str, str]):
     def __missing__(self, written: str) -> str:
         name = self[written] = unicodedata.normalize("NFC", printable(written[:MAX_NAME_LENGTH]))
         self._players |= {name} - NAMELESS
-        _check_players(self._path, len(self._players))
+        check_players(self._path, len(self._players))
         return name
 
 
-def _read_pgn(path: str, warn: Warn, progress: Callable[[int], None]) -> list[Outcome]:
-    entries: list[tuple[int, str, Outcome]] = []
+def _read_pgn(path: str, warn: Warn, progress: Callable[[int], None]) -> list[tuple[int, Outcome]]:
+    """The games that count, each after its place in the file."""
+    entries: list[tuple[int, str, int, Outcome]] = []
     names, left_out, conflicts = _Names(path), 0, 0
-    for game, termination in _pgn_games(path):
-        progress(len(entries) + left_out)
+    for place, (game, text) in enumerate(pgn_games(path)):
+        progress(place)
         white, black = (names[game.tags.get(side, "")] for side in ("white", "black"))
         if game.result == "*" or white == black or {white, black} & NAMELESS:
             left_out += 1
             continue
         if game.closing_result not in ("*", game.result) and (conflicts := conflicts + 1) <= CONFLICTS_SHOWN:
             warn(
-                f"{path}, line {game.line}: game {len(entries) + left_out + 1:,}, {white} against {black}, has the "
+                f"{path}, line {game.line}: game {place + 1:,}, {white} against {black}, has the "
                 f"Result tag {game.result} but its moves end in {game.closing_result}; the tag is counted"
             )
         fen, stated = game.tags.get("fen", ""), game.tags.get("gamenumber", "")
         moves = [move for _, move in game.moves]
+        termination = termination_of(game.tags, text)
         record = GameRecord(0, white, black, fen if moves else str(game.line), moves, game.result, termination)
         if stated.isascii() and stated.isdigit() and len(stated) < 20:
-            entries.append((int(stated), f"pair {pair_of(int(stated))}", record.outcome()))
+            entries.append((int(stated), f"pair {pair_of(int(stated))}", place, record.outcome()))
         else:
             # fastchess gives both games of a pair one Round; other managers only give them one opening.
-            entries.append(
-                (0, fen or f"round {game.tags.get('round', '?').strip('?-') or game.line}", record.outcome())
-            )
+            bond = fen or f"round {game.tags.get('round', '?').strip('?-') or game.line}"
+            entries.append((0, bond, place, record.outcome()))
     if conflicts > CONFLICTS_SHOWN:
         warn(f"{path}: {conflicts:,} games in all have two different results")
     if left_out and entries:
         warn(f"{path}: left out {left_out:,} of its games, for want of a result or of two named players")
     entries.sort(key=lambda entry: entry[0])
-    return _numbered([(bond, record) for _, bond, record in entries])
+    numbered = _numbered([(bond, outcome) for _, bond, _, outcome in entries])
+    return [(entry[2], outcome) for entry, outcome in zip(entries, numbered, strict=True)]
 
 
-def _pgn_games(path: str) -> Iterator[tuple[PgnGame, str]]:
-    """Each game and its termination."""
+def pgn_games(path: str) -> Iterator[tuple[PgnGame, str]]:
+    """Each game and its text."""
     try:
         for line, text in split_games(numbered_lines(path, MAX_PGN_BYTES, MAX_PGN_LINES)):
-            game = parse_game(line, text)
-            yield game, termination_of(game.tags, text)
+            yield parse_game(line, text), text
     except InputError as error:
         raise in_file(path, error) from None
 
@@ -136,7 +135,6 @@ def _numbered(entries: list[tuple[str, Outcome]]) -> list[Outcome]:
         else:
             numbers.append(2 * index + 1)
             waiting.setdefault((bond, game.white, game.black), []).append(numbers[-1])
-    unpaired = sum(map(len, waiting.values()))
-    if unpaired > max((1 - LEAST_PAIRED_SHARE) * len(entries), 1):
+    if not are_mostly_paired(len(entries), sum(map(len, waiting.values()))):
         numbers = [2 * index + 1 for index in range(len(entries))]
     return [game._replace(number=number) for number, (_, game) in zip(numbers, entries, strict=True)]
