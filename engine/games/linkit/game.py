@@ -33,7 +33,51 @@ class LinkIt(Game):
         "E@50,50 S@51,50 S@51,49 W@51,48 N@52,48 E@52,49 E@53,49 S@54,49 E@54,48 "
         "N@55,48 N@50,48 S@50,49 N@55,49 W@53,50 W@51,51 N@52,51 N~54,49 N@52,50"
     )
-    tuning = Tuning(win_scale=400, aspiration=55, futility=81, late_moves=12, quiescence_plies=7)
+    tuning = Tuning(
+        win_scale=400,
+        aspiration=51,
+        futility=134,
+        late_moves=13,
+        reduction=48,
+        rating_weight=15,
+        quiescence_plies=6,
+        reverse_futility_margin=119,
+        improving_margin=23,
+        razoring_margin=308,
+        null_move_margin=280,
+        probcut_margin=169,
+        futility_margin=198,
+        futility_ply_margin=106,
+        noisy_exchange_margin=96,
+        quiet_exchange_margin=24,
+        delta_margin=203,
+        singular_margin=33,
+        double_extension_margin=17,
+        deeper_margin=73,
+        late_move_growth=125,
+        null_move_reduction=384,
+        base_reduction=52,
+        cut_node_reduction=117,
+        worsening_reduction=112,
+        minor_reduction=156,
+        noisy_tt_move_reduction=49,
+        cutoffs_reduction=105,
+        pv_relief=-21,
+        former_pv_relief=72,
+        forced_relief=46,
+        threat_relief=66,
+        noisy_relief=126,
+        killer_relief=8,
+        history_relief=143,
+        history_bonus=183,
+        history_penalty=204,
+        history_pruning=2837,
+        refutation_bonus=99,
+        evaluation_bonus=322,
+        capture_history=178,
+        correction=70,
+        clock_damping=45,
+    )
     weights = Weights()
 
     read_move = staticmethod(notation.parse_move)
