@@ -1,5 +1,7 @@
 """The sizes that every screen must fit, and what finds its faults."""
 
+from tilefish.engine.view import view_of
+
 SIZES = [{"width": 390, "height": 720}, {"width": 844, "height": 390}, {"width": 1366, "height": 640}]
 PHONE = {"viewport": SIZES[0], "has_touch": True, "is_mobile": True}
 MISFITS = """(selectors) => {
@@ -27,3 +29,19 @@ def assert_fits(page, selectors):
     for size in SIZES:
         page.set_viewport_size(size)
         assert page.evaluate(MISFITS, selectors) == [], size
+
+
+def shown_pieces(within):
+    """On the cells of the one board there, by their names, as a screen reader is told them."""
+    labels = within.locator(".cell:has(.piece)").evaluate_all("all => all.map((cell) => cell.ariaLabel.split(', '))")
+    return {label[0]: next(filter(lambda part: part.startswith(("White ", "Black ")), label[1:])) for label in labels}
+
+
+def true_pieces(board):
+    view = view_of(board)
+    cells = {cell.name for cell in view.cells}
+    return {
+        each.place: f"{('White', 'Black')[each.side]} {each.name.split(', ')[0]}"
+        for each in view.pieces
+        if each.place in cells
+    }

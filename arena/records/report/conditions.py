@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
+from tilefish.arena.books.generator import USUAL_PLIES
+
 _FOLDERS = re.compile(r"(^|[\s=:,;'\"(]|^-\w)(?:~\w*|/(?!/))(?:[^/=:,;'\"]*/)+")
 _FOLDERS_IN_PROSE = re.compile(r"(^|[\s=:,;'\"(])(?:~\w*|/(?!/))(?:[^\s/=:,;'\"]*/)+")
 
@@ -34,6 +36,8 @@ def without_folders(text: str) -> str:
 
 def conditions_of(settings: Mapping[str, Any]) -> dict[str, str]:
     """From the settings as run.json has them. Whatever is set is told, so that a new setting cannot be forgotten."""
+    if settings.get("random-plies", 0) is None and settings.get("setup-mode") != "engines":
+        settings = {**settings, "random-plies": USUAL_PLIES}
     conditions = {}
     for key, value in settings.items():
         is_unused = key in _OF_GENERATED_OPENINGS and settings.get("book")

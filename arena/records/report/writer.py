@@ -3,13 +3,14 @@
 import hashlib
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from itertools import chain, takewhile
 from typing import TYPE_CHECKING, Any
 
 from tilefish.arena.game_record import GameRecord
 from tilefish.arena.records import identity
+from tilefish.arena.records.report.attendance import Attendance
 from tilefish.arena.records.report.conditions import conditions_of, without_folders
 from tilefish.arena.records.report.game_list import GameList, Row, packed
 from tilefish.arena.records.report.page import Heading, heading_of, render_report
@@ -41,7 +42,15 @@ def write_report(
         listed = GameList(os.path.dirname(path) or ".")
     with closing(listed):
         for number, played in enumerate(takewhile(lambda _: not listed.is_full, games), 1):
-            row = Row(number, played.white, played.black, played.result, played.termination, len(played.moves), None)
+            row = Row(
+                number,
+                played.white,
+                played.black,
+                played.result,
+                played.termination,
+                len(played.moves),
+                _round_of(played),
+            )
             try:
                 game, replay = played.game, replay_of(played.board(0), played.moves, _remarks(played))
             except InputError as error:
@@ -60,16 +69,18 @@ class RunReport:
         self._names = [player.name for player in settings.players]
         files = {"book": settings.book, "roster": settings.game.rules_file}
         named = {key: os.path.basename(file) for key, file in files.items() if file is not None}
-        self._conditions = conditions_of(identity.describe(settings) | named | {"game": settings.game.title})
+        others = {"game": settings.game.title, "keep-going": settings.keep_going}
+        self._conditions = conditions_of(identity.describe(settings) | named | others)
+        self._attendance = Attendance(self._names)
         with _blaming(path):
             self._listed = GameList(os.path.dirname(path) or ".")
         with _stored_lines(path) as stored:
-            for record in takewhile(lambda _: not self._listed.is_full, earlier):
+            for record in earlier:
                 self.add(record, stored(_key(record)))
 
     def add(self, record: GameRecord, line: bytes | None = None) -> None:
         """The game of an engine that has been withdrawn is left out, as it is from the standings."""
-        if self._listed.is_full or record.white not in self._names or record.black not in self._names:
+        if not self._attendance.admits(record) or self._listed.is_full:
             return
         game = self._settings.game
         line = line or _key(record) + b" " + packed(replay_of_record(game, record))
@@ -80,7 +91,7 @@ class RunReport:
         """Replaces the file."""
         settings = self._settings
         heading = heading_of(self._names, settings.game.title, settings.format, settings.total_games)
-        _write(self._path, heading, standings, self._listed, self._conditions)
+        _write(self._path, heading, standings, self._listed, self._conditions, self._attendance.notes())
 
     def close(self) -> None:
         """It does not write."""
@@ -88,7 +99,7 @@ class RunReport:
 
 
 def row_of(record: GameRecord) -> Row:
-    return Row(*record[:3], record.result, record.termination, len(record.moves), getattr(record, "round", None))
+    return Row(*record[:3], record.result, record.termination, len(record.moves), record.round)
 
 
 def replay_of_record(game: Game, record: GameRecord) -> dict[str, Any]:
@@ -97,6 +108,12 @@ def replay_of_record(game: Game, record: GameRecord) -> dict[str, Any]:
     except InputError as error:
         return {"fault": str(error)}
     return replay if record.termination == "rules" else replay | {"ending": without_folders(record.reason)}
+
+
+def _round_of(played: "PlayedGame") -> int | None:
+    """Of a tag such as "3" or "3.14"."""
+    found = re.match(r"[0-9]{1,9}\b", played.tags.get("Round", ""))
+    return int(found[0]) if found else None
 
 
 def _remarks(played: "PlayedGame") -> list[Remark]:
@@ -111,11 +128,16 @@ def _remarks(played: "PlayedGame") -> list[Remark]:
 
 
 def _write(
-    path: StrPath, heading: Heading, standings: Standings, listed: GameList, conditions: Mapping[str, str]
+    path: StrPath,
+    heading: Heading,
+    standings: Standings,
+    listed: GameList,
+    conditions: Mapping[str, str],
+    notes: Sequence[str] = (),
 ) -> None:
     """The replays come last, so that the rest can be read while they load."""
     replace_file(
-        path, chain([render_report(heading, standings, listed, conditions), OPENING], listed.lines(), [CLOSING])
+        path, chain([render_report(heading, standings, listed, conditions, notes), OPENING], listed.lines(), [CLOSING])
     )
 
 

@@ -72,7 +72,7 @@ def scenes(plies: Plies) -> Iterator[Scene]:
         if not before or window is not earlier:
             columns, rows = (list(map(str, axis)) for axis in window)
         pieces = dict(map(_laid, tiles.items()))
-        found = _effects(before, move, layout) if before else []
+        found: list[Effect] = _effects(before, move, layout) if before else []
         yield Scene(columns, rows, cells, pieces, found + _pending(layout), _facts(tiles))
         before = layout
 

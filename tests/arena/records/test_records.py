@@ -66,4 +66,4 @@ def test_the_report_in_a_browser(run, system_program):
         assert page.locator("#ratings circle").count() == 2
         assert page.locator("#sprt polyline").bounding_box()["width"] > 500
         assert "By an illegal move" in page.locator("#endings").inner_text()
-    assert len(requests) == 1
+    assert [url for url in requests if not url.startswith("data:")] == [page.url]

@@ -5,6 +5,8 @@ import { effectMarks } from "../shared/display.js";
 import { PLAYERS } from "../shared/dom.js";
 import { scoreText, shareOf } from "../shared/graph.js";
 
+export const numbered = ({ number, side }) => `${number}${side ? "…" : "."}`;
+
 function afterChanges(changes, ply) {
   const state = new Map();
   for (const change of changes.slice(0, ply + 1))

@@ -4,6 +4,8 @@ import { button, counted, enable, html, put, redraw } from "../shared/dom.js";
 import { Viewer } from "./viewer.js";
 
 const PAGE = 20;
+const ALPHABET = new Intl.Collator("en", { numeric: true });
+const FILTERS = ["player", "result", "ending", "round"];
 const RESULTS = { "1-0": "White won", "0-1": "Black won", "1/2-1/2": "Drawn" };
 const OWN_RESULTS = { won: "Won", lost: "Lost", "1/2-1/2": "Drawn" };
 
@@ -14,19 +16,18 @@ export class Results {
   constructor(element, endings, fetchReplay, loadArt) {
     Object.assign(this, { endings, games: [], found: [], start: 0 });
     this.viewer = new Viewer(fetchReplay, loadArt, (game, step) => this.found[this.found.indexOf(game) + step]);
-    [this.player, this.result, this.ending] = [0, 1, 2].map(() => html("select", { onchange: () => this.draw(0) }));
+    for (const name of FILTERS) this[name] = html("select", { name, onchange: () => this.draw(0) });
     this.table = html("table", { class: "results" });
     this.count = html("span", { class: "faint", role: "status" });
     this.turns = [-1, 1].map((step) =>
       button(step < 0 ? "Earlier" : "Later", () => this.draw(this.start + step * PAGE)),
     );
-    const filters = { Player: this.player, Result: this.result, Ending: this.ending };
     put(
       element,
       html(
         "div",
         { class: "filters" },
-        Object.entries(filters).map(([label, select]) => html("label", {}, label, select)),
+        FILTERS.map((name) => html("label", {}, capital(name), this[name])),
       ),
       this.table,
       html("div", { class: "pager" }, this.count, this.turns),
@@ -40,10 +41,15 @@ export class Results {
       this.games.push({ index: this.games.length, number, white, black, result, ending, plies, round });
     }
     this.games.sort((a, b) => a.number - b.number);
-    const labelled = (values) => [...new Set(values)].sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
+    const labelled = (values) => [...new Set(values)].sort(ALPHABET.compare);
     const choices = (values) => labelled(values).map((value) => [`=${value}`, value]);
-    offer(this.player, choices(this.games.flatMap(({ white, black }) => [white, black])));
+    const players = choices(this.games.flatMap(({ white, black }) => [white, black]));
+    offer(this.player, players);
     offer(this.ending, choices(this.games.map(({ ending }) => ending)));
+    offer(this.round, choices(this.games.flatMap(({ round }) => (round ? String(round) : []))));
+    // A match's rounds are only its pairs of games.
+    this.hasRounds = players.length > 2 && this.games.some(({ round }) => round > 1);
+    this.round.parentElement.hidden = !this.hasRounds;
     this.draw(this.start);
     this.follow();
   }
@@ -55,7 +61,7 @@ export class Results {
   /** With a player chosen, results are that player's. */
   filter() {
     offer(this.result, Object.entries(this.player.value ? OWN_RESULTS : RESULTS));
-    const [player, result, ending] = [this.player.value, this.result.value, this.ending.value];
+    const [player, result, ending, round] = FILTERS.map((name) => this[name].value);
     const resultFor = (game) => {
       const winner = { "1-0": game.white, "0-1": game.black }[game.result];
       return !player || winner === undefined ? game.result : player === `=${winner}` ? "won" : "lost";
@@ -64,7 +70,8 @@ export class Results {
       (game) =>
         (!player || player === `=${game.white}` || player === `=${game.black}`) &&
         (!result || result === resultFor(game)) &&
-        (!ending || ending === `=${game.ending}`),
+        (!ending || ending === `=${game.ending}`) &&
+        (!round || round === `=${game.round}`),
     );
   }
 
@@ -72,7 +79,7 @@ export class Results {
     const found = (this.found = this.filter());
     const start = (this.start = Math.max(0, Math.min(wanted, PAGE * Math.floor((found.length - 1) / PAGE))));
     const page = found.slice(start, start + PAGE);
-    const hasRounds = this.games.some(({ round }) => round);
+    const { hasRounds } = this;
     const heads = { "#": "", White: "name", Result: "result", Black: "name", Ending: "name", Plies: "minor" };
     const head = Object.entries(hasRounds ? { ...heads, Round: "minor" } : heads);
     redraw(

@@ -4,11 +4,9 @@ import { Display } from "../shared/display.js";
 import { button, enable, html, put, sentence } from "../shared/dom.js";
 import { Graph, scoreText } from "../shared/graph.js";
 import { iconButton } from "../shared/icons.js";
-import { Replay } from "./replay.js";
+import { Replay, numbered } from "./replay.js";
 
 const KEYS = { Home: -Infinity, ArrowLeft: -1, ArrowRight: 1, End: Infinity };
-
-const numbered = ({ number, side }) => `${number}${side ? "…" : "."}`;
 
 export class Viewer {
   /** `beside(game, step)` is the game before or after it in the list, if there is one. */
