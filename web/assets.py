@@ -11,6 +11,7 @@ from tilefish.engine.game import Game
 from tilefish.engine.view.assets import SHARED, own_artwork
 
 STATIC = Path(__file__).parent / "static"
+BORROWED = (("tilefish.engine.view", SHARED.name), ("tilefish.arena.records.report", "static"))  # packages' folders
 
 
 def artwork_folder(game: Game) -> Path | None:
@@ -26,13 +27,17 @@ def artwork_files(game: Game) -> list[str]:
 
 
 def asset_routes(games: Iterable[Game]) -> list[BaseRoute]:
-    """The page at `/`, its files under `/static`, and each game's under `/static/games/NAME`."""
+    """The board's page at `/`, and its files."""
+    return [Route("/", lambda request: FileResponse(STATIC / "index.html")), *file_routes(games)]
+
+
+def file_routes(games: Iterable[Game]) -> list[BaseRoute]:
+    """The pages' files and the report's under `/static`, and each game's under `/static/games/NAME`."""
     artwork = {game.name: folder for game in games if (folder := artwork_folder(game))}
     return [
-        Route("/", lambda request: FileResponse(STATIC / "index.html")),
         *(Mount(f"/static/games/{name}", StaticFiles(directory=folder)) for name, folder in artwork.items()),
         *map(_short_address, scripts()),
-        Mount("/static", StaticFiles(directory=STATIC, packages=[("tilefish.engine.view", SHARED.name)])),
+        Mount("/static", StaticFiles(directory=STATIC, packages=[*BORROWED])),
     ]
 
 

@@ -26,6 +26,8 @@ from tilefish.web.fields import MAX_REQUEST_BYTES, Answer, Fields
 from tilefish.web.guard import SameOriginGuard
 from tilefish.web.library import routes as library
 from tilefish.web.library.takeover import take_over
+from tilefish.web.live.routes import live_routes
+from tilefish.web.live.state import LiveRun
 from tilefish.web.server_settings import ServerSettings
 from tilefish.web.storage import Unavailable
 
@@ -69,6 +71,7 @@ def serve(settings: ServerSettings, listener: socket.socket) -> None:
     """Answers on a socket that is already listening, until a signal ends it."""
     routes = [
         *asset_routes(settings.games.values()),
+        *live_routes([LiveRun(folder, settings.game) for folder in settings.runs]),
         *(_route(name, partial(_ask, settings, answer)) for name, answer in ENDPOINTS.items()),
         _route("pgn/read", partial(_read_pgn, settings)),
         WebSocketRoute("/api/engines", partial(_run_engines, settings)),

@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 
 from tilefish.arena.game_record import GameInPlay
+from tilefish.engine.files.writing import LOCK
 
 LIVE, WATCHED = ".live.json", ".watched"
 SECONDS_BETWEEN_WRITES = 0.5
@@ -22,6 +23,19 @@ def games_in_play(folder: str) -> list[GameInPlay]:
         if _is_fresh(path := Path(folder, LIVE)):
             return msgspec.json.decode(path.read_bytes(), type=list[GameInPlay])
     return []
+
+
+def is_in_use(folder: str) -> bool:
+    """Whether a run has the folder, or had it when it was killed. To try the lock might turn a run away."""
+    return os.path.exists(os.path.join(folder, LOCK))
+
+
+def last_answer(folder: str) -> float | None:
+    """When the run told its games to `games_in_play`, by `time.time`; None unless it has done so lately."""
+    with suppress(OSError):
+        if _is_fresh(path := Path(folder, LIVE)):
+            return path.stat().st_mtime
+    return None
 
 
 class Broadcast:

@@ -17,6 +17,7 @@ from tilefish.arena.pairing.swiss import MAX_ROUNDS
 from tilefish.arena.pgn.writer import RunTags
 from tilefish.arena.records.journal import read_journal
 from tilefish.arena.settings import MAX_PLAYERS
+from tilefish.arena.statistics.sprt import Sprt
 from tilefish.engine.errors import InputError
 from tilefish.engine.files.printable import printable
 from tilefish.engine.files.stored import conforming, read_versioned
@@ -51,8 +52,25 @@ class StoredRun:
     @property
     def pairings(self) -> int:
         """In a round of the first field."""
-        players = len(self.names)
-        return self.first_pairings or (players - 1 if self.settings["format"] == "gauntlet" else math.comb(players, 2))
+        return self.first_pairings or self._present_pairings
+
+    @property
+    def total_games(self) -> int | None:
+        """Of a round robin's or gauntlet's present field; None if only the SPRT ends the run."""
+        return 2 * pair_of(self.settings["games"] or 0) * self._present_pairings or None
+
+    @property
+    def sprt(self) -> Sprt | None:
+        """The run's own, if it has one."""
+        match self.settings:
+            case {"sprt": [float(elo0), float(elo1)], "sprt-model": str(model), "alpha": float(a), "beta": float(b)}:
+                return Sprt(elo0, elo1, model, a, b)
+        return None
+
+    @property
+    def _present_pairings(self) -> int:
+        players = len(self.settings["engines"])
+        return players - 1 if self.settings["format"] == "gauntlet" else math.comb(players, 2)
 
     @property
     def tags(self) -> RunTags:
@@ -67,9 +85,11 @@ class StoredRun:
 
     def games(self, folder: str) -> Iterator[GameRecord]:
         """The journal's, in the order in which they ended. Raises InputError for a damaged line."""
-        pairings = self.pairings
-        for game in read_journal(os.path.join(folder, JOURNAL), self.tags.clocks):
-            yield game if game.round else game._replace(round=(pair_of(game.number) - 1) // pairings + 1)
+        yield from map(self.with_round, read_journal(os.path.join(folder, JOURNAL), self.tags.clocks))
+
+    def with_round(self, game: GameRecord) -> GameRecord:
+        """The lines of release 0.1.0 have none."""
+        return game if game.round else game._replace(round=(pair_of(game.number) - 1) // self.pairings + 1)
 
     def write(self, folder: str) -> None:
         """Replaces run.json."""

@@ -17,6 +17,8 @@ async function drawCard(game) {
   );
 }
 
+const drawRun = (folder, index) => html("a", { href: `runs/${index + 1}/` }, folder);
+
 export async function homeScreen(catalogue) {
   const list = new GameList(catalogue);
   const [cards] = await Promise.all([Promise.all(catalogue.games.map(drawCard)), list.fetch()]);
@@ -29,6 +31,7 @@ export async function homeScreen(catalogue) {
       html("h1", {}, "Pick a game"),
       html("p", { class: "dim" }, "New to them? Click any piece to see how it moves, and undo as often as you like."),
       html("div", { class: "game-cards" }, cards),
+      catalogue.runs.length > 0 && html("p", { class: "runs dim" }, "Follow a run:", catalogue.runs.map(drawRun)),
     ),
     list.element,
   );
