@@ -1,6 +1,7 @@
 // Follows a run, by asking its server what is new.
 
 import { Results } from "../report/results.js";
+import { artOf } from "../shared/artwork.js";
 import { counted, html, put, sentence } from "../shared/dom.js";
 import { loadArt } from "../shared/game-files.js";
 import { Boards } from "./boards.js";
@@ -30,8 +31,7 @@ function tell(kind, text) {
 }
 
 async function begin({ game, endings, conditions }) {
-  const art = await loadArt(game).catch(() => null);
-  if (!art) return;
+  const art = await loadArt(game).catch(() => artOf(game.name, null));
   const fetchReplay = async (index) => (await get("replay", { index })) ?? { fault: GONE };
   boards = new Boards(part("boards"), art);
   results = new Results(part("games"), endings, fetchReplay, () => art);
