@@ -18,7 +18,7 @@ from tilefish.engine import InputError
 @pytest.mark.parametrize(("module", "keywords"), [(match_command, MatchFlags), (tournament_command, TournamentFlags)])
 def test_the_keywords_are_the_flags(module, keywords):
     flags = {parameter.opts[0].lstrip("-").replace("-", "_") for parameter in module.command.params}
-    assert flags - {"game", "engine", "json"} == set(keywords.__annotations__)
+    assert flags - {"game", "engine", "json", "watch"} == set(keywords.__annotations__)
 
 
 def test_the_command_carries_on_a_program_s_run_and_gives_the_same_figures(tmp_path):
