@@ -90,7 +90,7 @@ def record_tags(record: GameRecord) -> dict[str, str]:
     tags = {
         "Site": "?",
         "Date": time.strftime("%Y.%m.%d", time.gmtime(record.started)),
-        "Round": str(pair_of(record.number)),
+        "Round": str(record.round or pair_of(record.number)),
         "White": record.white,
         "Black": record.black,
         "Result": record.result,
@@ -103,8 +103,8 @@ def record_tags(record: GameRecord) -> dict[str, str]:
 
 def _tags(run: RunTags, record: GameRecord) -> dict[str, str]:
     tags = record_tags(record) | {"Event": f"Tilefish {'match' if len(run.clocks) == 2 else run.format}"}
-    if run.format in EVENT_FORMATS:
-        tags["Round"] = str(record.round)
+    if run.format not in EVENT_FORMATS:
+        tags["Round"] = str(pair_of(record.number))
     white, black = (run.clocks[name] or "-" for name in (record.white, record.black))
     tags |= {"TimeControl": white} if white == black else {"WhiteTimeControl": white, "BlackTimeControl": black}
     return tags

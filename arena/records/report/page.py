@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from jinja2 import Environment, Template
 
 WIDEST_CROSSTABLE = 64
-WIDEST_IN_FULL = 10  # a wider crosstable has only points
+WIDEST_IN_FULL = 10  # a wider crosstable has one figure in a cell
 MOST_MEETINGS = 5000  # of a Swiss's rounds
 MOST_RATING_TICKS = 5
 

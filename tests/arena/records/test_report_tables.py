@@ -11,7 +11,8 @@ from tilefish.arena.engines.players import Player
 from tilefish.arena.game_record import GameRecord
 from tilefish.arena.outcomes import Outcome
 from tilefish.arena.pairing import new_event
-from tilefish.arena.records.report import RunReport, conditions, page
+from tilefish.arena.records.played_games import from_record
+from tilefish.arena.records.report import RunReport, conditions, page, write_report
 from tilefish.arena.records.report.page import heading_of, render_standings
 from tilefish.arena.settings import Settings
 from tilefish.arena.statistics.standings import Standings
@@ -101,3 +102,9 @@ def test_the_conditions_have_the_settings_and_none_of_the_machine_s_folders(tmp_
         assert setting in words(report)
     assert str(Path(__file__).parents[2]) not in report
     assert conditions.without_folders("cannot open /home/me/nets/a.nnue") == "cannot open …/a.nnue"
+
+
+def test_a_run_s_games_keep_their_rounds_in_the_report_of_stats(tmp_path):
+    record = GameRecord(7, "a", "b", Board("iro").fen(), [], "1-0", "rules", round=2)
+    write_report(tmp_path / "report.html", Standings("ab"), [from_record(Board("iro").game, record)], {})
+    assert '"rows": [[1,0,1,"1-0","rules",0,2]]' in (tmp_path / "report.html").read_text()
