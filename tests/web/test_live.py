@@ -40,8 +40,8 @@ def folder(league, tmp_path):
 
 
 def server_of(process):
-    (server,) = (child for child in psutil.Process(process.pid).children() if "watcher" in " ".join(child.cmdline()))
-    return server
+    children = (each for each in psutil.process_iter(["ppid", "cmdline"]) if each.info["ppid"] == process.pid)
+    return next(child for child in children if "tilefish.web.live.watcher" in (child.info["cmdline"] or ()))
 
 
 def test_serve_follows_a_run_from_before_it_begins_until_it_is_stopped(visit, axe, tmp_path):
