@@ -84,7 +84,7 @@ def test_watch_opens_the_page_shows_the_end_and_leaves_nothing(visit, tmp_path):
     scratch.mkdir()
     variables = os.environ | {"TMPDIR": str(scratch), "BROWSER": f"sh -c 'echo %s | tee {opened}'"}
     players = unruly("a", "hangs-once", f"log={log}") + unruly("b", "illegal=0000") + unruly("c", "illegal=0000")
-    flags = ["--format", "knockout", "--games", 2, "--watch", "--json"]
+    flags = ["--format", "knockout", "--games", 2, "--tc", "3600+0", "--watch", "--json"]
     with started("tournament", "linkit", players, flags, env=variables) as process:
         wait_for(lambda: opened.exists() and opened.read_text().endswith("\n"))
         url, server = opened.read_text().strip(), server_of(process)
