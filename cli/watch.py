@@ -1,4 +1,4 @@
-"""`--watch`: a run's live page, served by a process that takes only the time which the players leave."""
+"""`--watch`: a run's live page, served by a process of its own at the lowest priority."""
 
 import os
 import subprocess
