@@ -61,7 +61,8 @@ check-cython: build
 	cd build/oldest/source && PYTHONPATH=../cython $(CURDIR)/$(BIN)/python setup.py --version > /dev/null
 
 bench: build build/wheel/installed
-	$(WHEEL_BIN)/pip install --quiet hypothesis open-spiel psutil pytest pytest-benchmark pytest-timeout
+	$(WHEEL_BIN)/pip install --quiet hypothesis open-spiel psutil pytest pytest-benchmark pytest-timeout \
+	    $$($(call REQUIREMENTS,["project"]["optional-dependencies"]["web"]))
 	$(WHEEL_BIN)/pytest bench --timeout 0 --benchmark-quiet --continue-on-collection-errors $(BENCH_FLAGS)
 
 # The fuzzing and endurance tests at twenty times their length, on code built with AddressSanitizer and UBSan.

@@ -32,7 +32,7 @@ def whole_run():
     """With the standing peers alone."""
     columns = pages.PERFT | pages.MANAGER
     keys = [(game, column) for column, games in columns.items() for game in games]
-    return numbered(keys + [(work, "result") for work in pages.COSTS])
+    return numbered(keys + [(work, "result") for work in pages.COSTS + pages.WATCHERS])
 
 
 def optional_figures():

@@ -47,6 +47,7 @@ HEADLINE = ["bulk perft, start", "bulk perft, middle games", "tuned perft, start
 OUTSIDE_PERFT = ["its perft", "our plain perft", "our bulk perft", "our tuned perft"]
 OUTSIDE_SEARCH = ["its search", "our alpha-beta"]
 MANAGERS = ["one game at once", "two games at once"]
+WATCHERS = ["the page's requests, with a game on every core", "Chromium on the same machine, with one core free"]
 COSTS = [
     "start to `readyok`, slowest game",
     "`movetime 5`, alphabeta",
@@ -115,6 +116,7 @@ def performance_blocks(cells, machine, versions, given, gap=ABSENT):
         "outside": _paragraphs(outside_perft, outside_search) or _without("`--perft-program` or `--engine`"),
         "manager": table_of_games(cells, MANAGER, gap),
         "fastchess": table_of_results(cells, MANAGERS, gap) if given.fastchess else _without("`--fastchess`"),
+        "watching": table_of_results(cells, WATCHERS, gap),
         "costs": table_of_results(cells, COSTS, gap),
         "release": table_of_games(cells, RELEASE, gap) if given.release else _without("`--release`"),
         "deep": table_of_games(cells, DEEP, gap) if given.release else _without("`--release`"),
