@@ -12,7 +12,6 @@ from tilefish.arena.pgn.terminations import termination_of
 from tilefish.arena.records.journal import read_journal
 from tilefish.arena.records.stored_run import JOURNAL, RUN, read_run
 from tilefish.arena.settings import MAX_PLAYERS
-from tilefish.arena.statistics.sprt import Sprt
 from tilefish.engine.errors import InputError
 from tilefish.engine.files.lines import in_file, numbered_lines
 from tilefish.engine.files.printable import printable
@@ -42,11 +41,6 @@ class Source:
             raise InputError(f"{path} holds no finished game between two named players")
         check_players(path, len(self.names))
 
-    @property
-    def sprt(self) -> Sprt | None:
-        """The one that a run was played with."""
-        return _stored_sprt(self.run.settings) if self.run else None
-
     def outcomes(self) -> Iterable[Outcome]:
         """Those of a run's withdrawn engines too."""
         return (game.outcome() for game in self.run.games(self.path)) if self.run else self._outcomes
@@ -54,13 +48,6 @@ class Source:
 
 def are_mostly_paired(games: int, single_games: int) -> bool:
     return single_games <= max((1 - LEAST_PAIRED_SHARE) * games, 1)
-
-
-def _stored_sprt(settings: object) -> Sprt | None:
-    match settings:
-        case {"sprt": [float(elo0), float(elo1)], "sprt-model": str(model), "alpha": float(a), "beta": float(b)}:
-            return Sprt(elo0, elo1, model, a, b)
-    return None
 
 
 def check_players(path: str, players: int) -> None:

@@ -42,9 +42,8 @@ class StoredResults:
 
     def standings(self, sprt: Sprt | None = None, anchor: tuple[str, float] | None = None) -> Standings:
         """A run alone keeps its ranking, and its SPRT unless another is given."""
-        first = self.sources[0]
-        run = first.run if len(self.sources) == 1 and not self.excluded else None
-        sprt = sprt or (first.sprt if run else None)
+        run = self.sources[0].run if len(self.sources) == 1 and not self.excluded else None
+        sprt = sprt or (run.sprt if run else None)
         if sprt and len(self.names) != 2:
             raise InputError(f"--sprt compares two players, but {self._whole} has {len(self.names)}")
         standings = self._counted(Standings(self.names, sprt, run.new_event() if run else None), self._outcomes())
