@@ -6,6 +6,8 @@ GAMES = $(shell $(BIN)/python -c 'from tilefish.engine import GAMES; print(*GAME
 WHEEL_BIN := $(CURDIR)/build/wheel/venv/bin
 SANITIZERS := -fsanitize=address,undefined
 SOAK_TESTS ?= tests/engine $(wildcard tests/*/test_fuzz.py) tests/protocol/test_endurance.py
+# One more than the cores, since many tests wait for a clock or a browser.
+TEST_PROCESSES ?= $(shell $(BIN)/python -c 'import os; print(min(os.cpu_count() + 1, 4))')
 SOURCES := $(shell find $(LAYERS) -type f -not -name '*.so' -not -name '*.pyc')
 COMPILED := $(shell find engine -name '*.pyx' -o -name '*.pxd' -o -name '*.h') setup.py pyproject.toml
 
@@ -23,7 +25,7 @@ play: build .venv/extra-web
 	$(BIN)/tilefish serve
 
 test: build .venv/extra-web .venv/extra-cluster .venv/extra-test
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(BIN)/pytest --numprocesses $(TEST_PROCESSES) --dist loadfile
 
 build: .venv/installed .venv/compiled
 	@$(BIN)/python -m compileall -q $(LAYERS)

@@ -1,6 +1,7 @@
 """The flags of a run, which the command line and the Python API share: how each is read, and the settings they make."""
 
 import math
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -90,6 +91,7 @@ def _choice(choices: Sequence[str], goes_with: str | None = None) -> Flag:
 
 
 _USUAL = Adjudication()
+_PATH = Flag(os.path.expanduser)
 FLAGS = {
     "format": _choice(FORMATS),
     "rounds": Flag(whole_number(1, MAX_ROUNDS)),
@@ -102,16 +104,16 @@ FLAGS = {
     "timeout": Flag(read_seconds, float(Settings.timeout)),
     "seed": Flag(whole_number(-(2**63), 2**64), 0),
     "concurrency": Flag(whole_number(1, MAX_CONCURRENCY)),
-    "out": Flag(str),
+    "out": _PATH,
     "scheduler": Flag(str),
-    "log": Flag(str),
+    "log": _PATH,
     "keep_going": Flag(_switch, False),
     "amend": Flag(_switch, False, "out"),
     "affinity": Flag(_switch, False),
     "fen": Flag(str),
     "setups": Flag(_two_setups),
     "moves": Flag(str, ""),
-    "book": Flag(str),
+    "book": _PATH,
     "book_plies": Flag(whole_number(0, MAX_PLIES), Settings.book_plies, "book"),
     "setup_mode": _choice(SETUP_MODES),
     "random_plies": Flag(whole_number(0, MAX_RANDOM_PLIES)),

@@ -1,7 +1,5 @@
 """Network files. docs/training.md describes the formats."""
 
-from __future__ import annotations
-
 import os
 import struct
 import zlib
@@ -47,7 +45,7 @@ def encode_network(shape: Shape, arrays: bytes) -> bytes:
     return _PREAMBLE.pack(MAGIC, FORMAT_VERSION, zlib.crc32(body)) + body
 
 
-def read_network(path: StrPath) -> Network | CorrectingNetwork:
+def read_network(path: StrPath) -> "Network | CorrectingNetwork":
     data = read_bytes(path, MAX_FILE_BYTES)
     try:
         return decode_network(data)
@@ -55,7 +53,7 @@ def read_network(path: StrPath) -> Network | CorrectingNetwork:
         raise InputError(f"{os.fspath(path)} {error}") from None
 
 
-def decode_network(data: bytes) -> Network | CorrectingNetwork:
+def decode_network(data: bytes) -> "Network | CorrectingNetwork":
     if not data.startswith(MAGIC):
         raise InputError("is not a Tilefish network")
     try:

@@ -63,7 +63,7 @@ def test_every_pairing_gets_the_same_openings(tmp_path, format, pairings):
     assert "elo" not in result.json
     with open(tmp_path / "standings.csv", newline="") as file:
         assert [row["name"] for row in csv.DictReader(file)][-1] == "c"
-    assert re.search(r"3  c +-\d+\.\d ± \d", tilefish("stats", tmp_path).out)
+    assert re.search(r"3  c +0 +0 +-\d+\.\d ± \d", tilefish("stats", tmp_path).out)
 
 
 def test_setups_are_chosen_behind_a_screen(tmp_path):

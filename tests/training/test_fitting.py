@@ -50,7 +50,7 @@ def test_the_quantised_network_follows_pytorch(name, torch):
     expected = predictions(model, samples).detach().numpy() * game.tuning.win_scale
     scores = scores_of(decode_network(model.export()), name, played, samples)
     assert expected.std() > 50
-    assert np.abs(scores - expected).max() < 0.03 * game.tuning.win_scale
+    assert np.abs(scores - expected).max() < 0.03 * expected.std()
 
 
 @pytest.mark.parametrize(("name", "further_units"), [("iro", 0), ("linkit", 32), ("gryphon", 64)])

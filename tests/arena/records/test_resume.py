@@ -93,7 +93,10 @@ def test_half_written_lines_are_played_again(whole_run, copy, cut):
     assert match(PLAYERS, "--out", copy, games=8).json["games"] == 8
     assert games_played(copy) == games_played(whole_run)
     assert pgn_numbers(copy) == list(range(1, 9))
-    assert (copy / "openings.epd").read_text() == (whole_run / "openings.epd").read_text()
+    match(PLAYERS, "--out", copy, games=10)
+    assert (copy / "openings.epd").read_text().splitlines()[:-1] == (
+        whole_run / "openings.epd"
+    ).read_text().splitlines()
 
 
 def test_more_games_extend_a_run_and_gaps_are_filled(whole_run, tmp_path):

@@ -8,7 +8,7 @@ from tilefish.engine.core.position import Position
 from tilefish.engine.core.probe import CODE_BITS, Probe
 from tilefish.engine.games.linkit.constructs import STEPS, takeits, turnits
 from tilefish.engine.games.linkit.notation import PLACE, TAKE, TURN, Layout, format_fen, parse_cell, parse_fen
-from tilefish.engine.network.sampling import features_of
+from tilefish.engine.network.sampling import planes_of
 from tilefish.engine.perft.counting import Perft
 
 
@@ -68,7 +68,7 @@ def test_the_tallies_of_tiles_that_lie_close_equal_those_of_the_same_tiles_in_a_
             # A tail of alternating tiles, all pointing outwards, that adds nothing to any count after its fourth.
             tail = {(x + i, y): "Ee"[(i + layout.tiles[x, y].islower()) % 2] for i in range(1, length + 1)}
             position = Board("linkit", format_fen(layout._replace(tiles=layout.tiles | tail))).position
-            counts.append(features_of(position)[16:])
+            counts.append(planes_of(position)[16:])
         assert counts[0] == counts[1]
 
 

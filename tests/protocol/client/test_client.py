@@ -34,13 +34,16 @@ def test_info_lines(line, info):
 @pytest.mark.parametrize(
     ("line", "option"),
     [
-        ("option name Clear  Hash type button", ("Clear Hash", "button", None, None, [])),
-        ("option\tname A type spin max 9 min -1 default 0", ("A", "spin", -1, 9, [])),
+        ("option name Clear  Hash type button", ("Clear Hash", "button", None, None, [], "")),
+        ("option\tname A type spin max 9 min -1 default 0", ("A", "spin", -1, 9, [], "0")),
         (
             "option name A type combo var Very safe var Wild default Wild",
-            ("A", "combo", None, None, ["Very safe", "Wild"]),
+            ("A", "combo", None, None, ["Very safe", "Wild"], "Wild"),
         ),
-        ("option name A type combo default default var default var b", ("A", "combo", None, None, ["default", "b"])),
+        (
+            "option name A type combo default default var default var b",
+            ("A", "combo", None, None, ["default", "b"], "default"),
+        ),
         ("option name type", None),
     ],
 )
