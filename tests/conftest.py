@@ -14,6 +14,9 @@ settings.load_profile("seeded")
 
 # A shell's background job ignores Ctrl-C, and would hand that down to the programs whose Ctrl-C is being tested.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+# So would nohup with SIGHUP. A handler is not handed down.
+if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+    signal.signal(signal.SIGHUP, lambda *_: None)
 
 
 def missing(name):
