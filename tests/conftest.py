@@ -1,22 +1,18 @@
 import os
 import shutil
-import signal
 from importlib import import_module
 from importlib.util import find_spec
 
 import pytest
 from hypothesis import HealthCheck, settings
+from signals import heed_signals
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
 
-# A shell's background job ignores Ctrl-C, and would hand that down to the programs whose Ctrl-C is being tested.
-signal.signal(signal.SIGINT, signal.default_int_handler)
-# So would nohup with SIGHUP. A handler is not handed down.
-if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
-    signal.signal(signal.SIGHUP, lambda *_: None)
+heed_signals()
 
 
 def missing(name):

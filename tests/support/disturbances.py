@@ -8,16 +8,11 @@ from random import Random
 
 import psutil
 from arena_support import journal, started, tilefish, wait_for
+from signals import heed_signals
 
 FREEZES = ("all", "manager", "engines", "engines first", "manager first")
 ENDS = ("engines", "one engine", "engines first", "manager first")
 STOP_SIGNALS = (signal.SIGTERM, signal.SIGHUP, signal.SIGINT, signal.SIGKILL)
-
-
-def heed_signals():
-    """A background job, or one under nohup, would hand down that some are ignored."""
-    for number in (signal.SIGINT, signal.SIGHUP):
-        signal.signal(number, signal.SIG_DFL)
 
 
 def engines_of(manager):

@@ -65,11 +65,8 @@ def test_no_engine_or_child_outlives_the_manager(tmp_path, stop, status):
     def searches(process):
         return sum(entry == (process, "go nodes 1") for entry in heard(log))
 
-    def heeding_ctrl_c():
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-
     arguments = ["match", "linkit", *players, "--nodes=1", "--json", "--out", folder]
-    with started(*arguments, process_group=0, preexec_fn=heeding_ctrl_c) as manager:
+    with started(*arguments, process_group=0) as manager:
         wait_for(lambda: any(searches(process) > 70 for process in {process for process, _ in heard(log)}))
         os.killpg(manager.pid, stop)
         out, err = manager.communicate(timeout=60)
