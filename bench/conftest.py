@@ -143,7 +143,7 @@ def match(size, figure):
         result = f"{score:.0%} ({100 * low:.0f}\N{EN DASH}{100 * high:.0f}) in {games} games"
         result += f", {forfeits} forfeited" if forfeits else ""
         met, cell = score >= target and not forfeits, column and (game, column, result)
-        figure(f"{work}, {game}", result, target=f"{target:.0%}", met=met, cell=cell)
+        figure(f"{work}, {game}", result, target=f"{target:.0%}" if target else "", met=met, cell=cell)
 
     return run
 
@@ -178,7 +178,7 @@ def write_pages(config, is_complete):
     given = pages.Given(*map(config.getoption, ("release", "fastchess", "engine", "perft_program")))
     facts = CELLS, machine.hardware(), machine.software(PEERS.values()), given
     notes = []
-    for blocks in (pages.performance_blocks, pages.strength_blocks, pages.python_blocks):
+    for blocks in (pages.performance_blocks, pages.strength_blocks, pages.mcts_blocks, pages.python_blocks):
         files = blocks(*facts, pages.FAILED if is_complete else pages.ABSENT)
         if config.getoption("trial") or not pages.is_whole(files):
             reason = "this was a trial" if config.getoption("trial") else f"some figures were {pages.ABSENT}"

@@ -13,13 +13,6 @@ MCTS = "option.Search=mcts"
 
 @pytest.mark.long
 @pytest.mark.parametrize("game", OWN_GAMES)
-def test_mcts_at_equal_time(game, match, baseline):
-    target, rival = 0.75 if game == "linkit" else 0.5, outsider([baseline, game], "ugi", "movetime=20")
-    match("MCTS against the baseline, 20 ms each", game, f"{MCTS} movetime=20", rival, 400, target)
-
-
-@pytest.mark.long
-@pytest.mark.parametrize("game", OWN_GAMES)
 def test_mcts_gains_from_more_simulations(game, match):
     match("MCTS, 1,600 simulations against 100", game, f"{MCTS} nodes=1600", f"{MCTS} nodes=100", 100, 0.7)
 

@@ -1,10 +1,11 @@
-"""Alpha-beta against the release and against outside engines, on one thread and at equal time."""
+"""Both searches against the release and against outside engines, on one thread and at equal time."""
 
 from copy import copy
 from itertools import islice
 
 import pytest
 from matches import outsider
+from pages import OWN_GAMES
 
 from tilefish.arena.books.generator import OpeningGenerator
 from tilefish.engine import GAMES
@@ -20,12 +21,12 @@ def against(request, match, size):
     games = games or (400 if request.config.getoption("long") else 100)
     games = size(games if milliseconds == 20 else max(games // 8 * 2, 2), 2)
 
-    def play(game, name, command, protocol, target, words="", share=1, book=None):
+    def play(game, name, command, protocol, target, words="", share=1, book=None, search="alphabeta"):
         rival = outsider(command, protocol, f"movetime={milliseconds} {words}")
         settings = {"setup_mode": "default", "book": book(games // 2)} if book else {}
         work, ours = (
-            f"against {name}, {share * milliseconds:g} ms to {milliseconds}",
-            f"movetime={share * milliseconds:g}",
+            f"{search} against {name}, {share * milliseconds:g} ms to {milliseconds}",
+            f"option.Search={search} movetime={share * milliseconds:g}",
         )
         match(work, game, ours, rival, games, target, milliseconds == 20 and share == 1 and name, **settings)
 
@@ -43,6 +44,23 @@ def test_against_the_release(game, against, builds):
 @pytest.mark.parametrize("game", GAMES)
 def test_with_a_tenth_of_the_release_s_time(game, against, builds):
     against(game, "the release", [str(builds[1])], "ugi", 0.5, share=0.1)
+
+
+@pytest.mark.needs("release")
+@pytest.mark.parametrize("game", GAMES)
+def test_mcts_against_the_release_s_mcts(game, against, builds):
+    against(game, "the release's MCTS", [str(builds[1])], "ugi", 0.8, "option.Search=mcts", search="mcts")
+
+
+@pytest.mark.needs("release")
+@pytest.mark.parametrize("game", OWN_GAMES)
+def test_mcts_against_the_release_s_alphabeta(game, against, builds):
+    against(game, "the release's alpha-beta", [str(builds[1])], "ugi", 0.35, search="mcts")
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_mcts_against_alphabeta(game, against, builds):
+    against(game, "today's alpha-beta", [str(builds[0])], "ugi", 0, search="mcts")
 
 
 def test_against_ethereal(against, peer):

@@ -17,6 +17,7 @@ from tilefish.engine.files import StrPath
 from tilefish.engine.files.reading import read_package_text
 from tilefish.engine.notation import PLAYERS, first_board_field, square_name
 from tilefish.engine.search.tuning import Tuning
+from tilefish.engine.search.wdl import WdlModel
 
 if TYPE_CHECKING:
     from random import Random
@@ -48,8 +49,10 @@ class Game(ABC):
     usual_plies = 80  # for sharing out a clock
     bench_opening = ""  # the moves along which `tilefish bench` takes its positions; random ones follow
     tuning = Tuning()
+    wdl = WdlModel()
     algorithms_without_network: tuple[str, ...] = ()  # the searches that the shipped network would weaken
     weights: Any = ()  # the hand-written evaluation's whole numbers, in nested tuples and dicts, for `tilefish tune`
+    move_features: tuple[int, ...] = ()  # how many a policy may see, in version 1 and on; training uses the last
 
     @property
     def start_fen(self) -> str:

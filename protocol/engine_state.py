@@ -15,6 +15,9 @@ _SEARCHER_ATTRIBUTES = {
     "Move Overhead": "move_overhead",
     "Seed": "seed",
     "Skill Level": "skill",
+    "UCI_LimitStrength": "limits_strength",
+    "UCI_Elo": "elo",
+    "Show Move Stats": "move_stats",
 }
 _REBUILDING = ("Search", "Hash", "EvalFile", *RANGES)
 
@@ -82,6 +85,8 @@ class EngineState(GameChoice):
         super().set(name, value)
         if name == "Hash":
             self._queue.do(lambda: self.searcher.set_hash(int(value)))
+        elif name == "Clear Hash":
+            self.forget()
         elif name == "EvalFile":
             self._queue.do(lambda: self.searcher.load_network(str(value) or None))
         elif name in RANGES:

@@ -7,7 +7,7 @@ from tilefish.engine.core.threads import MAX_THREADS
 from tilefish.engine.errors import InputError, check_range, quoted, suggestion
 from tilefish.engine.games import GAMES, UCI_VARIANTS, canonical_name
 from tilefish.engine.search.manager import ALGORITHMS, DEFAULT_HASH_MB, MAX_HASH_MB, MAX_MULTIPV
-from tilefish.engine.search.skill import FULL_SKILL
+from tilefish.engine.search.skill import FULL_SKILL, LEVELS_BY_ELO
 from tilefish.engine.search.tuning import RANGES
 
 EMPTY = "<empty>"
@@ -25,7 +25,7 @@ class Option(NamedTuple):
     """An option that we offer. `least` and `most` bound a spin, and `choices` a combo."""
 
     name: str
-    kind: str  # check, spin, combo or string; or real, which the protocols know as a string
+    kind: str  # check, spin, combo, button or string; or real, which the protocols know as a string
     default: Value
     least: int = 0
     most: int = 0
@@ -35,6 +35,8 @@ class Option(NamedTuple):
         """The value in canonical form. Raises InputError, which says what the option takes."""
         if self.kind == "string":
             return "" if text == EMPTY else text
+        if self.kind == "button":
+            return True
         if not text:
             raise InputError(f"{self.name} needs a value")
         if self.kind == "spin":
@@ -58,13 +60,23 @@ OPTIONS = (
     Option("Search", "combo", ALGORITHMS[0], choices=ALGORITHMS),
     Option("Threads", "spin", 1, 1, MAX_THREADS),
     Option("Hash", "spin", DEFAULT_HASH_MB, 1, MAX_HASH_MB),
+    Option("Clear Hash", "button", ""),
     Option("MultiPV", "spin", 1, 1, MAX_MULTIPV),
     Option("Ponder", "check", False),
     Option("Move Overhead", "spin", 10, 0, MAX_OVERHEAD_MS),
     Option("Seed", "spin", 0, 0, MAX_SEED),
     Option("Skill Level", "spin", FULL_SKILL, 0, FULL_SKILL),
+    Option("UCI_LimitStrength", "check", False),
+    Option("UCI_Elo", "spin", min(LEVELS_BY_ELO), min(LEVELS_BY_ELO), max(LEVELS_BY_ELO)),
+    Option("UCI_ShowWDL", "check", False),
+    Option("Show Move Stats", "check", False),
     Option("Roster", "string", ""),
     Option("EvalFile", "string", ""),
+)
+# GUIs send these to engines that do not offer them. The first kind only tells; the second asks for what we lack.
+NOTICES = (Option("UCI_AnalyseMode", "check", False), Option("UCI_Opponent", "string", ""))
+ALWAYS_OFF = tuple(
+    Option(name, "check", False) for name in ("UCI_Chess960", "UCI_ShowCurrLine", "UCI_ShowRefutations", "OwnBook")
 )
 # Each game has its own defaults for these. They can always be set, but would crowd a GUI's list.
 TUNING_OPTIONS = tuple(Option(name, "spin", 0, limits.least, limits.most) for name, limits in RANGES.items())

@@ -40,7 +40,7 @@ class Batch(NamedTuple):
 
 
 def fit(model: Model, store: SampleStore, epochs: int, seed: int, progress: Callable[[int, int], None]) -> Losses:
-    """By AdamW. The learning rate warms up, and then falls in a straight line to zero."""
+    """By AdamW."""
     torch.set_flush_denormal(True)  # weights that no sample touches decay to where a CPU is slow
     rng, total, done = np.random.default_rng(seed), epochs * store.positions, 0
     size = min(max(total // LEAST_STEPS, LEAST_BATCH), MOST_BATCH)
@@ -48,14 +48,19 @@ def fit(model: Model, store: SampleStore, epochs: int, seed: int, progress: Call
     model.centre_on(next(_batches(model, next(store.windows(rng)), MOST_BATCH, rng)).bags)
     for window in (window for _ in range(epochs) for window in store.windows(rng)):
         for batch in _batches(model, window, size, rng):
-            for group in optimiser.param_groups:
-                group["lr"] = LEARNING_RATE * min((done + size) / total / WARM_UP, 1 - done / total)
+            set_learning_rate(optimiser, LEARNING_RATE, done / total, size / total)
             optimiser.zero_grad()
             _loss(model, batch).backward()
             optimiser.step()
             done += len(batch.table)
             progress(done, total)
     return judge(model, store.held_out())
+
+
+def set_learning_rate(optimiser: torch.optim.Optimizer, peak: float, done: float, step: float) -> None:
+    """It warms up, and then falls in a straight line to zero. `done` and `step` are shares of the whole fit."""
+    for group in optimiser.param_groups:
+        group["lr"] = peak * min((done + step) / WARM_UP, 1 - done)
 
 
 def judge(model: Model, samples: Samples) -> Losses:

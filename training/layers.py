@@ -74,3 +74,7 @@ class CompiledLayers(TorchLayers):
 
     sums = _Sums.apply
     outputs = _Outputs.apply
+
+
+def layers_for(device: torch.device) -> type[TorchLayers]:
+    return CompiledLayers if device.type == "cpu" else TorchLayers

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from tilefish.arena.engines.move_limits import MoveLimits
 from tilefish.arena.engines.players import Player
@@ -17,15 +18,17 @@ from tilefish.engine.files.writing import replace_file
 from tilefish.engine.game import Game, Warn
 from tilefish.engine.network.eval_file import HAND_WRITTEN, EvalFile
 from tilefish.engine.network.inference import HIDDEN_STEP, MOST_HIDDEN, Network
-from tilefish.engine.network.tfnet import MAX_FILE_BYTES
+from tilefish.engine.network.policy import Policy
+from tilefish.engine.network.tfnet import MAX_FILE_BYTES, decode_network, encode_network
 from tilefish.training.batches import Order, play_batches, play_on_cluster
 from tilefish.training.processes import process_pool
-from tilefish.training.samples import SampleStore
+from tilefish.training.samples import Samples, SampleStore
 from tilefish.training.selfplay import batch_sizes
 from tilefish.training.training_folder import Generation, TrainingFolder, read_batch
 
 FEWEST_SAMPLES = 100
 BATCHES_READ_PER_CORE = 16
+MOST_POLICY_POSITIONS = 2_000_000  # the newest; each takes 16 bytes a move
 
 OnProgress = Callable[[str, int, int], None]  # the stage, and the parts of it done and in all
 
@@ -45,23 +48,31 @@ class TrainingPlan(NamedTuple):
     seed: int
     start: str | None  # the evaluation to begin with, as the EvalFile option names it
     scheduler: str | None  # the address of a Dask cluster for the self-play
+    policy_only: bool = False  # the evaluation stays that of the network that the run begins with
 
 
 def train(plan: TrainingPlan, folder: TrainingFolder, report: OnProgress, warn: Warn) -> Iterator[Generation]:
     """Every generation of the plan, those that the folder has finished included."""
     if not plan.game.feature_sets():
         raise InputError(f"{plan.game.name} gives a network no features")
+    if plan.policy_only and not (plan.game.move_features and _parent(plan)):
+        raise InputError("--policy-only needs a game with a policy, and a network of format 2 to start from")
     best = plan.start
     for number in range(1, plan.generations + 1):
         if number > len(folder.generations):
-            with TemporaryFile(dir=folder.path) as scratch:
-                store = SampleStore(scratch)
-                with process_pool(plan.cores) as pool:
-                    _self_play(plan, folder, pool, number, best, report, warn)
-                    _read_batches(plan, folder, pool, store, report)
-                fitted = _fit(plan, store, folder.network(number), report)
+            with process_pool(plan.cores) as pool:
+                _self_play(plan, folder, pool, number, best, report, warn)
+                with _samples(plan, folder, pool, False, report) as store:
+                    network, positions, by_hand, by_network = _fit_evaluation(plan, store, report)
+                policy, perplexity = None, None
+                if plan.game.move_features:
+                    with _samples(plan, folder, pool, True, report) as store:
+                        policy, perplexity = _fit_policy(plan, store, report)
+            replace_file(folder.network(number), [encode_network(network.shape, network.arrays(), policy)])
             score, error = _gating_match(plan, str(folder.network(number)), best, number, report)
-            folder.finish_generation(Generation(number, *fitted, score, error, score > 0.5))
+            folder.finish_generation(
+                Generation(number, positions, by_hand, by_network, score, error, score > 0.5, perplexity)
+            )
         generation = folder.generations[number - 1]
         if generation.kept:
             best = str(folder.network(number))
@@ -95,35 +106,57 @@ def _self_play(
         report("self-play", done, plan.games)
 
 
-def _read_batches(
-    plan: TrainingPlan, folder: TrainingFolder, pool: Executor, store: SampleStore, report: OnProgress
-) -> None:
+@contextmanager
+def _samples(
+    plan: TrainingPlan, folder: TrainingFolder, pool: Executor, for_policy: bool, report: OnProgress
+) -> Iterator[SampleStore]:
     """The newest first, since those are what the fit is judged by; and a few at a time, to bound the memory."""
     paths, step = folder.batches()[::-1], BATCHES_READ_PER_CORE * plan.cores
-    for first in range(0, len(paths), step):
-        for samples in pool.map(partial(read_batch, plan.game), paths[first : first + step]):
+    read = partial(read_batch, plan.game, for_policy=for_policy)
+    with TemporaryFile(dir=folder.path) as scratch:
+        store = SampleStore(scratch)
+        for done, samples in enumerate(_in_turns(pool, read, paths, step), 1):
             store.add(samples)
-        report("replaying", min(first + step, len(paths)), len(paths))
+            report("replaying", done, len(paths))
+            if for_policy and store.positions >= MOST_POLICY_POSITIONS:
+                break
+        positions = store.positions + store.held_out_positions
+        if positions < FEWEST_SAMPLES:
+            raise InputError(f"self-play gave only {positions} positions to learn from; ask for more --games")
+        yield store
 
 
-def _fit(plan: TrainingPlan, store: SampleStore, path: Path, report: OnProgress) -> tuple[int, float, float]:
+def _in_turns(pool: Executor, read: Callable[[Path], Samples], paths: list[Path], step: int) -> Iterator[Samples]:
+    for first in range(0, len(paths), step):
+        yield from pool.map(read, paths[first : first + step])
+
+
+def _fit_evaluation(plan: TrainingPlan, store: SampleStore, report: OnProgress) -> tuple[Network, int, float, float]:
+    """With the number of positions, and the errors."""
     import torch
 
-    from tilefish.training.fitting import fit
+    from tilefish.training.fitting import fit, judge
     from tilefish.training.layers import best_device
     from tilefish.training.torch_model import Model
 
-    positions = store.positions + store.held_out_positions
-    if positions < FEWEST_SAMPLES:
-        raise InputError(f"self-play gave only {positions} positions to learn from; ask for more --games")
     torch.set_num_threads(1)  # the compiled layers have one thread, and the rest is too small to share
-    parent = _parent(plan)
+    positions, parent = store.positions + store.held_out_positions, _parent(plan)
     model = Model(plan.game, plan.hidden or (parent.shape.hidden if parent else HIDDEN_STEP), plan.seed, best_device())
     if parent:
         model.inherit(parent)
-    errors = fit(model, store, plan.epochs, plan.seed, lambda done, total: report("fitting", done, total))
-    replace_file(path, [model.export()])
-    return positions, *errors
+    if parent and plan.policy_only:
+        return parent, positions, *judge(model, store.held_out())
+    errors = fit(model, store, plan.epochs, plan.seed, partial(report, "fitting"))
+    return cast(Network, decode_network(model.export())), positions, *errors
+
+
+def _fit_policy(plan: TrainingPlan, store: SampleStore, report: OnProgress) -> tuple[Policy, float]:
+    from tilefish.training.layers import best_device
+    from tilefish.training.policy import PolicyModel, fit_policy
+
+    model = PolicyModel(plan.game, plan.seed, best_device())
+    perplexity = fit_policy(model, store, plan.epochs, plan.seed, partial(report, "fitting the policy"))
+    return model.export(), perplexity
 
 
 def _parent(plan: TrainingPlan) -> Network | None:
@@ -138,9 +171,10 @@ def _gating_match(
     plan: TrainingPlan, network: str, rival: str | None, generation: int, report: OnProgress
 ) -> tuple[float, float | None]:
     paths = {"new": network, "old": rival}
+    search = (("Search", "mcts"),) if plan.policy_only else ()
     settings = Settings(
         plan.game,
-        tuple(Player(name, options=(("EvalFile", path),) if path else ()) for name, path in paths.items()),
+        tuple(Player(name, options=search + ((("EvalFile", path),) if path else ())) for name, path in paths.items()),
         games=plan.match_games,
         limits=MoveLimits(nodes=plan.match_nodes),
         setup_mode="random",

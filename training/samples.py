@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilefish.engine.game import Game
-from tilefish.engine.network.sampling import Sampler
+from tilefish.engine.network.sampling import MoveSampler, Sampler
 from tilefish.training.selfplay import WHITE_POINTS, SelfPlayGame
 
 # Scores and targets are the mover's, and so is the first view. A target is a share of the point.
@@ -47,10 +47,12 @@ class Samples(NamedTuple):
         return Samples(self.table[:count], self.features[:used]), Samples(self.table[count:], self.features[used:])
 
 
-def samples_of(game: Game, games: Iterable[SelfPlayGame]) -> Samples:
+def samples_of(game: Game, games: Iterable[SelfPlayGame], for_policy: bool = False) -> Samples:
     """Raises ValueError for a game that cannot have been played."""
     feature_sets, read_move = game.feature_sets(), cache(lambda text: game.read_move(text.lower()) or 0)
     sampler = Sampler(feature_sets[-1].version if feature_sets else 0, game.tuning.win_scale)
+    if for_policy:
+        sampler = MoveSampler(len(game.move_features), game.tuning.win_scale)
     for played in games:
         position, codes = game.read_fen(played.fen, print), list(map(read_move, played.moves))
         sampler.add_game(position, codes, played.scores, set(played.explored), WHITE_POINTS.get(played.result))

@@ -1,4 +1,4 @@
-"""Tunes a game's search by SPSA, in compiled games."""
+"""Tunes either of a game's searches by SPSA, in compiled games."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,38 +11,45 @@ from tilefish.engine.board import Board
 from tilefish.engine.game import Game
 from tilefish.engine.network.eval_file import EvalFile
 from tilefish.engine.search.alphabeta.quick import QuickSearch, play_game, share_of_point
-from tilefish.engine.search.tuning import RANGES, Tuning
+from tilefish.engine.search.mcts.quick import QuickMcts
+from tilefish.engine.search.tuning import RANGES, MctsRange, Tuning
 from tilefish.training.selfplay import MOST_PLIES, WHITE_POINTS, varied_opening
 
-TUNED = {name: limits for name, limits in RANGES.items() if limits.step}
+SEARCHES = {"alphabeta": QuickSearch, "mcts": QuickMcts}
 JUDGE_NODES = 500
 LOPSIDED = 0.3  # an opening in which a player expects less than this share of the point is drawn again
 OPENING_ATTEMPTS = 20
 DECISIVE = 4  # times `win_scale`: such a score ends a game
 
 
-def tune_search(game: Game, pool: Executor, games: int, nodes: int, seed: int) -> Iterator[tuple[int, Tuning]]:
+def tune_search(
+    game: Game, pool: Executor, games: int, nodes: int, seed: int, algorithm: str = "alphabeta"
+) -> Iterator[tuple[int, Tuning]]:
     """The games played, and the tuning so far, after each pair."""
-    parameters = [Parameter(name, getattr(game.tuning, name), *limits) for name, limits in TUNED.items()]
+    parameters = [
+        Parameter(name, getattr(game.tuning, name), *limits)
+        for name, limits in RANGES.items()
+        if limits.step and isinstance(limits, MctsRange) == (algorithm == "mcts")
+    ]
     spsa, rng = Spsa(parameters, pair_of(games), seed), Random(seed)
     under_way: deque[Future[float]] = deque()
     for pair in range(spsa.pairs):
         while pair + len(under_way) < spsa.pairs and (trial := spsa.trial(pair + len(under_way))):
-            players = [_tuning(game, values) for values in trial]
-            under_way.append(pool.submit(play_pair, game, players, nodes, rng.random()))
+            players = [_tuning(game, parameters, values) for values in trial]
+            under_way.append(pool.submit(play_pair, game, players, nodes, rng.random(), algorithm))
         spsa.add(pair, under_way.popleft().result())
-        yield min(2 * spsa.counted, games), _tuning(game, spsa.values.values())
+        yield min(2 * spsa.counted, games), _tuning(game, parameters, spsa.values.values())
 
 
-def play_pair(game: Game, tunings: Sequence[Tuning], nodes: int, seed: float) -> float:
+def play_pair(game: Game, tunings: Sequence[Tuning], nodes: int, seed: float, algorithm: str = "alphabeta") -> float:
     """The first player's points less one, over both colours of one opening."""
-    players = [QuickSearch(tuning, EvalFile(None).evaluator(game), hash_mb=4) for tuning in tunings]
+    players = [SEARCHES[algorithm](tuning, EvalFile(None).evaluator(game, algorithm), hash_mb=4) for tuning in tunings]
     board = _open_game(game, players[0], Random(seed))
     return _white_points(board, players, nodes) - _white_points(board, players[::-1], nodes)
 
 
-def _tuning(game: Game, values: Iterable[float]) -> Tuning:
-    return game.tuning._replace(**dict(zip(TUNED, map(round, values), strict=True)))
+def _tuning(game: Game, parameters: Sequence[Parameter], values: Iterable[float]) -> Tuning:
+    return game.tuning._replace(**{each.name: round(value) for each, value in zip(parameters, values, strict=True)})
 
 
 def _open_game(game: Game, judge: QuickSearch, rng: Random) -> Board:

@@ -11,7 +11,7 @@ from torch import Tensor
 from tilefish.engine.game import Game
 from tilefish.engine.network.inference import HIDDEN_UNIT_ONE, OUTPUT_BIAS_ONE, OUTPUT_WEIGHT_ONE, Network
 from tilefish.engine.network.tfnet import Shape, encode_network
-from tilefish.training.layers import CompiledLayers, TorchLayers
+from tilefish.training.layers import layers_for
 from tilefish.training.rows import Bags, RowLayout
 
 
@@ -26,7 +26,7 @@ class Model:
         self.game = game
         self.device = device
         self.layout = RowLayout(game.feature_sets()[-1])
-        self.layers = CompiledLayers if device.type == "cpu" else TorchLayers
+        self.layers = layers_for(device)
         generator = torch.Generator().manual_seed(seed)
 
         def parameter(mean: float, deviation: float, *shape: int) -> Tensor:
@@ -83,10 +83,10 @@ class Model:
             weights[0] = 0
         feature_set = self.layout.feature_set
         arrays = (
-            _quantised(weights, HIDDEN_UNIT_ONE, "<i2"),
-            _quantised(biases, HIDDEN_UNIT_ONE, "<i2"),
-            _quantised(by_bucket, OUTPUT_WEIGHT_ONE, "<i2"),
-            _quantised(self.output_biases, OUTPUT_BIAS_ONE, "<i4"),
+            quantised(weights, HIDDEN_UNIT_ONE, "<i2"),
+            quantised(biases, HIDDEN_UNIT_ONE, "<i2"),
+            quantised(by_bucket, OUTPUT_WEIGHT_ONE, "<i2"),
+            quantised(self.output_biases, OUTPUT_BIAS_ONE, "<i4"),
             self.layout.row_numbers[: feature_set.views].astype("<u2").tobytes(),
         )
         sizes = feature_set.features, feature_set.views, feature_set.buckets, len(weights), len(biases)
@@ -100,6 +100,6 @@ class Model:
         return weights, self.biases - self._mean_counts @ weights, by_bucket
 
 
-def _quantised(numbers: Tensor, one: int, dtype: str) -> bytes:
+def quantised(numbers: Tensor, one: int, dtype: str) -> bytes:
     """What does not fit wraps round, as the engine's sums do; so a unit is right whenever its whole sum fits."""
     return np.asarray((numbers.detach().cpu().double() * one).round().long()).astype(dtype).tobytes()

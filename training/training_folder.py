@@ -33,6 +33,7 @@ class Generation:
     score: float  # against the best evaluation before it
     score_error: float | None
     kept: bool
+    policy_perplexity: float | None = None
 
 
 @dataclass
@@ -105,9 +106,10 @@ def encode_batch(games: list[SelfPlayGame]) -> bytes:
     return gzip.compress(msgspec.json.encode(games), mtime=0)
 
 
-def read_batch(game: Game, path: Path) -> Samples:
+def read_batch(game: Game, path: Path, for_policy: bool = False) -> Samples:
     try:
         with gzip.open(path) as file:
-            return samples_of(game, msgspec.json.decode(file.read(MAX_BATCH_BYTES), type=list[SelfPlayGame]))
+            games = msgspec.json.decode(file.read(MAX_BATCH_BYTES), type=list[SelfPlayGame])
+        return samples_of(game, games, for_policy)
     except (OSError, EOFError, zlib.error, msgspec.DecodeError, ValueError, OverflowError):
         raise InputError(f"{path} is damaged; delete it, and train again") from None

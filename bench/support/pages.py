@@ -34,6 +34,7 @@ SEARCH = {
     "MCTS, two threads": GAMES,
 }
 MATCHES = {"the release": GAMES, "Ethereal": ("chess",), "Stockfish": ("chess",), "Fairy-Stockfish": ("gryphon",)}
+MCTS_MATCHES = {"the release's MCTS": GAMES, "the release's alpha-beta": OWN_GAMES, "today's alpha-beta": GAMES}
 MANAGER = {"manager": GAMES}
 RELEASE = dict.fromkeys(["plain, start", "plain, middle games", "tuned", "start-up", "a call"], GAMES)
 DEEP = dict.fromkeys(["count", "CPU time", "speed over the release's", "memory beyond the table"], GAMES)
@@ -138,6 +139,12 @@ def strength_blocks(cells, machine, versions, given, gap=ABSENT):
         "docs/strength.md": page,
         "README.md": {"strength": table_of_games(cells, matches, gap, with_targets=False)},
     }
+
+
+def mcts_blocks(cells, machine, versions, given, gap=ABSENT):
+    """Likewise."""
+    columns = {column: games for column, games in MCTS_MATCHES.items() if given.release or "release" not in column}
+    return {"docs/mcts.md": {"machine": machine, "matches": table_of_games(cells, columns, gap)}}
 
 
 def python_blocks(cells, machine, versions, given, gap=ABSENT):

@@ -32,6 +32,7 @@ from tilefish.training.training_folder import Generation, open_training_folder
 @whole("--match-nodes", 1, 10**9, "For each move of the match.", 1000)
 @whole("--cores", 1, 1024, "How many to use. [default: all]")
 @click.option("--start", metavar="FILE", help="The network to begin with, or 'none'. [default: the shipped evaluation]")
+@click.option("--policy-only", is_flag=True, help="Keep the evaluation, and judge the new policy by MCTS.")
 @click.option("--scheduler", metavar="ADDRESS", help="Play the self-play on a Dask cluster.")
 @seed_option
 @options.rules_file_option
@@ -43,10 +44,11 @@ def command(
     cores: int | None,
     start: str | None,
     scheduler: str | None,
+    policy_only: bool,
     as_json: bool,
     **sizes: int,
 ) -> None:
-    """Train an evaluation by self-play.
+    """Train an evaluation and a policy by self-play.
 
     \b
     Example:
@@ -54,6 +56,8 @@ def command(
     """
     if hidden and hidden % HIDDEN_STEP:
         raise InputError(f"--hidden must be a multiple of {HIDDEN_STEP}, not {hidden}")
+    if hidden and policy_only:
+        raise InputError("--hidden changes the evaluation, which --policy-only keeps")
     if find_spec("torch") is None:
         raise InputError("training needs PyTorch: install Tilefish with its `train` extra")
     if scheduler:
@@ -61,7 +65,9 @@ def command(
     EvalFile(start).check(game)
 
     cores = cores or usable_cores()
-    plan = TrainingPlan(game=game, hidden=hidden, cores=cores, start=start, scheduler=scheduler, **sizes)
+    plan = TrainingPlan(
+        game=game, hidden=hidden, cores=cores, start=start, scheduler=scheduler, policy_only=policy_only, **sizes
+    )
     generations = []
     with open_training_folder(out or f"{game.name}-training", game.fingerprint) as folder, _Stages() as stages:
         for generation in train(plan, folder, stages.report, warn):
@@ -91,8 +97,9 @@ class _Stages(ExitStack):
 
 def _describe(generation: Generation) -> str:
     error = "" if generation.score_error is None else f" ± {generation.score_error:.1%}"
+    policy = "" if generation.policy_perplexity is None else f", policy's perplexity {generation.policy_perplexity:.1f}"
     return (
         f"Generation {generation.number}: {generation.positions:,} positions, error {generation.network_error:.5f}"
-        f" (hand-written {generation.hand_written_error:.5f}), scores {generation.score:.1%}{error}"
+        f" (hand-written {generation.hand_written_error:.5f}){policy}, scores {generation.score:.1%}{error}"
         f" against the best so far: {'kept' if generation.kept else 'not kept'}"
     )

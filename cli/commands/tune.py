@@ -1,8 +1,11 @@
+from collections.abc import Callable
+from concurrent.futures import Executor
 from functools import partial
 from pprint import pformat
 from typing import Any
 
 import click
+import numpy as np
 
 from tilefish.arena.flags import MAX_GAMES
 from tilefish.arena.tuning.options import read_range
@@ -19,8 +22,9 @@ from tilefish.training.processes import process_pool
 from tilefish.training.selfplay import batch_sizes
 from tilefish.training.spsa import tune_search
 from tilefish.training.texel import fit_weights, play_for_gradients
+from tilefish.training.wdl import fit_wdl, play_for_outcomes
 
-USUAL_NODES = {"evaluation": 250, "search": 2000}
+USUAL_NODES = {"evaluation": 250, "search": 2000, "mcts": 4000, "wdl": 1000}
 OF_EVERY_PART = ("games", "nodes", "seed")
 
 
@@ -30,14 +34,15 @@ OF_EVERY_PART = ("games", "nodes", "seed")
 @click.option("--engine", default="", metavar="SPEC", help="Whose options are tuned; Tilefish's unless told.")
 @click.option("--option", multiple=True, type=Parsed(read_range), metavar="NAME=MIN..MAX", help="One to tune.")
 @whole("--games", 1, MAX_GAMES, "Games of self-play.", 3000)
-@whole("--cores", 1, 1024, "How many to use for the evaluation or the search. [default: all]")
+@whole("--cores", 1, 1024, "How many to use, but for an engine's options. [default: all]")
 @play_options
 @opening_options
 @adjudication_options
 def command(game: Game, part: str, cores: int | None, **flags: Any) -> None:
-    """Tune any engine's options by SPSA; or fit Tilefish's evaluation or search, and print the numbers for its source.
+    """Tune any engine's options by SPSA; or fit a part of Tilefish, and print the numbers for its source.
 
-    The evaluation and the search take only --games, --nodes (250 and 2,000 unless told), --cores and --seed.
+    The evaluation, the search, mcts and wdl take only --games, --nodes (250, 2,000, 4,000 and 1,000 unless told),
+    --cores and --seed.
 
     \b
     Example:
@@ -45,7 +50,7 @@ def command(game: Game, part: str, cores: int | None, **flags: Any) -> None:
       tilefish tune sitrang evaluation
     """
     if part == "options":
-        options.refuse_given("is for the evaluation and the search; give --concurrency", "cores")
+        options.refuse_given("is for Tilefish's own parts; give --concurrency", "cores")
         refuse_idle(flags)
         tune_options(game, flags)
         return
@@ -56,17 +61,25 @@ def command(game: Game, part: str, cores: int | None, **flags: Any) -> None:
     check_range("--games", games, 1, 10**6)
     check_range("--nodes", nodes, 1, 10**9)
     with process_pool(cores or usable_cores()) as pool, Progress("self-play", games) as progress:
-        if part == "search":
-            tuning = game.tuning
-            for played, tuning in tune_search(game, pool, games, nodes, seed):
-                progress.update(played, note=str(tuning))
-            result = str(tuning)
-        else:
-            sizes, parts = batch_sizes(games), []
-            seeds = (f"{seed} {number}" for number in range(len(sizes)))
-            for gradients in pool.map(partial(play_for_gradients, game, nodes), sizes, seeds):
-                parts.append(gradients)
-                progress.update(sum(sizes[: len(parts)]))
+        if part == "evaluation":
+            parts = _play(pool, progress, partial(play_for_gradients, game, nodes), games, seed)
             weights, before, after = fit_weights(game, parts)
             result = f"{pformat(weights._asdict(), width=120, sort_dicts=False)}\n# error {before:.5f} to {after:.5f}"
+        elif part == "wdl":
+            parts = _play(pool, progress, partial(play_for_outcomes, game, nodes), games, seed)
+            result = str(fit_wdl(np.concatenate(parts)))
+        else:
+            tuning, algorithm = game.tuning, "alphabeta" if part == "search" else part
+            for played, tuning in tune_search(game, pool, games, nodes, seed, algorithm):
+                progress.update(played, note=str(tuning))
+            result = str(tuning)
     click.echo(result)
+
+
+def _play(pool: Executor, progress: Progress, play: Callable[[int, str], Any], games: int, seed: int) -> list[Any]:
+    """What `play` gives for each batch's size and seed."""
+    sizes, parts = batch_sizes(games), []
+    for part in pool.map(play, sizes, (f"{seed} {number}" for number in range(len(sizes)))):
+        parts.append(part)
+        progress.update(sum(sizes[: len(parts)]))
+    return parts

@@ -16,6 +16,7 @@ cdef enum:
     SLOT_GROUP = 64
     MAX_SLOTS = 1024
     PLANE_FEATURES = 0  # the version of the features that are made of `write_features`' planes
+    MOVE_SLOTS = 8
 
 cdef struct Inputs:
     uint16_t slots[MAX_SLOTS]
@@ -23,6 +24,9 @@ cdef struct Inputs:
     int bucket     # which of the network's outputs serves
     int views[2]   # by which of its tables each player sees the features; usually 0 and 1
     int16_t padding[24]  # to whole cache lines
+
+# What a policy sees of one move, from the mover's side: a feature's number in every slot.
+ctypedef uint16_t[MOVE_SLOTS] MoveInputs
 
 
 cdef inline void begin_inputs(Inputs* inputs, int count, int bucket) noexcept nogil:

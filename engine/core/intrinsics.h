@@ -172,6 +172,23 @@ typedef uint16_t tf_units __attribute__((vector_size(32), aligned(2), may_alias)
 #define tf_unit_bits ((tf_units){1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768})
 #define tf_units_of_bits(bits) ((tf_units)((tf_unit_bits & (uint16_t)(bits)) == tf_unit_bits))
 
+/* The dot product of signed units, of which the negative ones count as zero, and their weights. */
+static inline int32_t tf_rectified_product(tf_units units, tf_units weights) {
+#if defined(__SSE2__)
+    union { tf_units whole; __m128i halves[2]; } a = {units}, b = {weights};
+    __m128i zero = _mm_setzero_si128(), sums = _mm_add_epi32(
+        _mm_madd_epi16(_mm_max_epi16(a.halves[0], zero), b.halves[0]),
+        _mm_madd_epi16(_mm_max_epi16(a.halves[1], zero), b.halves[1]));
+    sums = _mm_add_epi32(sums, _mm_shuffle_epi32(sums, 0x4E));
+    return _mm_cvtsi128_si32(_mm_add_epi32(sums, _mm_shuffle_epi32(sums, 0xB1)));
+#else
+    int32_t sum = 0;
+    for (int i = 0; i < 16; i++)
+        sum += (int16_t)units[i] > 0 ? (int16_t)units[i] * (int16_t)weights[i] : 0;
+    return sum;
+#endif
+}
+
 /* A bit for each of 64 slots. */
 static inline uint64_t tf_differing_slots(const uint16_t *first, const uint16_t *second) {
     uint64_t same = 0;

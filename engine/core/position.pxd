@@ -3,7 +3,7 @@
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from tilefish.engine.core.bits cimport scramble
-from tilefish.engine.core.inputs cimport Inputs
+from tilefish.engine.core.inputs cimport Inputs, MoveInputs
 
 # Bits 0-17 are the move's code: its text alone decides them, and they are never all zero.
 # Bits 0-11 double as its index in the history tables. Bits 18 and 19 are flags, and the rest stay clear.
@@ -134,6 +134,8 @@ cdef class Position:
     # What a network sees, by one of the versions in `Game.feature_sets`. The default goes by `write_features`.
     cdef void write_inputs(self, int version, Inputs* inputs) noexcept nogil
     cdef int ending_score(self) noexcept nogil  # serves in the network's place, unless it is UNKNOWN_ENDING
+    # What a policy sees of two or more legal moves, by one of the versions in `Game.move_features`.
+    cdef void write_move_inputs(self, int version, const Move* moves, int count, MoveInputs* inputs) noexcept nogil
 
     # The simple way to a network, and all that one of format 1 sees: words of 64 bits in pairs, White's word first.
     # The first `board_planes` words are boards of 8x8, whose ranks are flipped for Black's view and whose files

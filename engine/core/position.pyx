@@ -220,6 +220,9 @@ cdef class Position:
     cdef int ending_score(self) noexcept nogil:
         return UNKNOWN_ENDING
 
+    cdef void write_move_inputs(self, int version, const Move* moves, int count, MoveInputs* inputs) noexcept nogil:
+        pass
+
     cdef void write_features(self, uint64_t* planes) noexcept nogil:
         pass
 
@@ -233,6 +236,11 @@ cdef class Position:
     def side(self):
         """The player to move: 0 for White, 1 for Black."""
         return self.top.side
+
+    @property
+    def clock(self):
+        """The plies since the draw clock was last reset."""
+        return self.top.clock
 
     @property
     def key(self):

@@ -53,6 +53,10 @@ def mismatch(network: Network | CorrectingNetwork, game: Game) -> str | None:
         if known is None:
             return f"the network has version {shape.feature_version} of {game.name}'s features, which is unknown here"
         fits = (shape.features, shape.views, shape.buckets) == (known.features, known.views, known.buckets)
+        if policy := network.policy:
+            if not 1 <= policy.version <= len(game.move_features):
+                return f"the network's policy has version {policy.version} of {game.name}'s features, unknown here"
+            fits &= policy.features == game.move_features[policy.version - 1]
     else:
         position = game.read_fen(game.start_fen, print)
         fits = (network.board_planes, network.fact_planes) == (position.board_planes, position.fact_planes)

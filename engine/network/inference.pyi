@@ -1,4 +1,5 @@
 from tilefish.engine.network.evaluator import Evaluator
+from tilefish.engine.network.policy import Policy
 from tilefish.engine.network.tfnet import Shape
 
 HIDDEN_UNIT_ONE: int
@@ -10,6 +11,7 @@ MOST_HIDDEN: int
 class Network:
     shape: Shape
     fingerprint: str
-    def __init__(self, shape: Shape, arrays: memoryview) -> None: ...
+    policy: Policy | None
+    def __init__(self, shape: Shape, arrays: memoryview, policy: Policy | None) -> None: ...
     def arrays(self) -> bytes: ...
     def evaluator(self) -> Evaluator: ...

@@ -11,6 +11,7 @@ from tilefish.engine.core.inputs cimport (
 )
 from tilefish.engine.core.position cimport UNKNOWN_ENDING, Header, Position
 from tilefish.engine.network.evaluator cimport Evaluator
+from tilefish.engine.network.policy cimport Policy
 
 cdef enum:
     UNIT_ONE = 2048    # a hidden unit's greatest value, which stands for 1
@@ -47,6 +48,7 @@ cdef class Network:
 
     cdef readonly object shape
     cdef readonly str fingerprint
+    cdef readonly Policy policy  # or None
     cdef char* memory
     cdef int version, hidden, features, output_scale
     cdef const int16_t* rows
@@ -55,11 +57,12 @@ cdef class Network:
     cdef const int32_t* output_biases
     cdef const uint16_t* row_numbers    # by view and feature
 
-    def __cinit__(self, shape, const unsigned char[::1] arrays):
+    def __cinit__(self, shape, const unsigned char[::1] arrays, Policy policy):
         """Raises ValueError if a feature's row is not there."""
         cdef int rows = shape.rows, last_row = 0, i
         self.shape, self.fingerprint, self.version = shape, shape.fingerprint, shape.feature_version
         self.hidden, self.features, self.output_scale = shape.hidden, shape.features, shape.output_scale
+        self.policy = policy
         self.memory = <char*>malloc(len(arrays) + CACHE_LINE)
         if self.memory == NULL:
             raise MemoryError()
@@ -98,7 +101,7 @@ cdef class NetworkEvaluator(Evaluator):
 
     def __cinit__(self, Network network not None):
         cdef int ply, side
-        self.network = network
+        self.network, self.policy = network, network.policy
         self.memory = <char*>calloc((PLIES + 2) * sizeof(Accumulator) + CACHE_LINE, 1)
         if self.memory == NULL:
             raise MemoryError()

@@ -1,6 +1,6 @@
 """Training's inner loops, for a CPU, where PyTorch's own are several times slower.
 
-A bag is some rows of a matrix: those that `rows[ends[n]:ends[n + 1]]` number. A row's length is a multiple of 32.
+A bag is some rows of a matrix: those that `rows[ends[n]:ends[n + 1]]` number. A row's length is a multiple of 16.
 """
 
 from libc.stdint cimport int32_t, int64_t, uint16_t
@@ -112,7 +112,9 @@ cdef inline void add_bag(
     for column in range(0, width - 63, 64):
         add_columns(rows, count, weights + column, width, <Floats*>(sums + column), 8)
     if width & 32:
-        add_columns(rows, count, weights + width - 32, width, <Floats*>(sums + width - 32), 4)
+        add_columns(rows, count, weights + (width & -64), width, <Floats*>(sums + (width & -64)), 4)
+    if width & 16:
+        add_columns(rows, count, weights + width - 16, width, <Floats*>(sums + width - 16), 2)
 
 
 cdef inline void add_columns(
@@ -133,13 +135,20 @@ cdef inline void add_columns(
 cdef inline void spread_bag(
     const int32_t* rows, Py_ssize_t count, float* weights, Py_ssize_t width, const float* share
 ) noexcept nogil:
+    cdef Py_ssize_t column
+    for column in range(0, width - 31, 32):
+        spread_columns(rows, count, weights + column, width, <const Floats*>(share + column), 4)
+    if width & 16:
+        spread_columns(rows, count, weights + width - 16, width, <const Floats*>(share + width - 16), 2)
+
+
+cdef inline void spread_columns(
+    const int32_t* rows, Py_ssize_t count, float* weights, Py_ssize_t width, const Floats* share, int vectors
+) noexcept nogil:
     cdef Floats held[4]
-    cdef Floats* row
-    cdef Py_ssize_t column, i, j
-    for column in range(0, width, 32):
-        for j in range(4):
-            held[j] = (<const Floats*>(share + column))[j]
-        for i in range(count):
-            row = <Floats*>(weights + rows[i] * width + column)
-            for j in range(4):
-                row[j] += held[j]
+    cdef Py_ssize_t i, j
+    for j in range(vectors):
+        held[j] = share[j]
+    for i in range(count):
+        for j in range(vectors):
+            (<Floats*>(weights + rows[i] * width))[j] += held[j]

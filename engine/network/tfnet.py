@@ -10,6 +10,7 @@ from tilefish.engine.errors import InputError
 from tilefish.engine.files import StrPath
 from tilefish.engine.files.reading import read_bytes
 from tilefish.engine.network.inference import HIDDEN_STEP, MOST_HIDDEN, Network
+from tilefish.engine.network.policy import Policy
 
 if TYPE_CHECKING:
     from tilefish.engine.network.format1.inference import CorrectingNetwork
@@ -20,6 +21,7 @@ MAX_FILE_BYTES = 32 << 20
 MAX_OUTPUT_SCALE = 10_000
 _PREAMBLE = struct.Struct("<8sII")  # the magic, the version, and the CRC-32 of all that follows
 _SHAPE = struct.Struct("<96s7H")
+_POLICY_VERSION = struct.Struct("<H")
 
 
 class Shape(NamedTuple):
@@ -40,8 +42,10 @@ class Shape(NamedTuple):
         return 2 * (self.rows + 1 + 2 * self.buckets) * self.hidden + 4 * self.buckets + 2 * self.views * self.features
 
 
-def encode_network(shape: Shape, arrays: bytes) -> bytes:
+def encode_network(shape: Shape, arrays: bytes, policy: Policy | None = None) -> bytes:
     body = _SHAPE.pack(shape.fingerprint.encode(), *shape[1:]) + arrays
+    if policy:
+        body += _POLICY_VERSION.pack(policy.version) + policy.arrays
     return _PREAMBLE.pack(MAGIC, FORMAT_VERSION, zlib.crc32(body)) + body
 
 
@@ -75,9 +79,14 @@ def decode_network(data: bytes) -> "Network | CorrectingNetwork":
 def _decode_body(body: memoryview) -> Network:
     fingerprint, *numbers = _SHAPE.unpack_from(body)
     shape = Shape(fingerprint.rstrip(b"\0").decode(errors="replace"), *numbers)
-    arrays = body[_SHAPE.size :]
+    end = _SHAPE.size + shape.array_bytes
+    arrays, rest = body[_SHAPE.size : end], body[end:]
     fits = 0 < shape.hidden <= MOST_HIDDEN and shape.hidden % HIDDEN_STEP == 0
     if fits and shape.output_scale <= MAX_OUTPUT_SCALE and len(arrays) == shape.array_bytes:
-        with suppress(ValueError):
-            return Network(shape, arrays)
+        with suppress(ValueError, struct.error):
+            return Network(shape, arrays, _decode_policy(rest) if rest else None)
     raise InputError("is damaged: its sizes do not agree")
+
+
+def _decode_policy(data: memoryview) -> Policy:
+    return Policy(_POLICY_VERSION.unpack_from(data)[0], bytes(data[_POLICY_VERSION.size :]))

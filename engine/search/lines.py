@@ -36,7 +36,7 @@ def _mate_distances(lines: list[RawLine]) -> list[int]:
 def _describe(game: Game, position: Position, line: RawLine, plies: int) -> Line:
     pv = list(map(game.write_move, line.pv))
     if not plies:
-        return (LowerBound if line.failed_high else Line)(Score(cp=line.score), pv)
+        return (LowerBound if line.failed_high else UpperBound if line.failed_low else Line)(Score(cp=line.score), pv)
     moves = plies if game.mate_counts_both_players else (plies + 1) // 2
     score = Score(mate=moves if line.score > 0 else -moves)
     if plies == len(pv) and ends_in_mate(position, line):

@@ -19,7 +19,7 @@ from tilefish.engine.search.limits import SearchRequest
 from tilefish.engine.search.lines import describe_lines
 from tilefish.engine.search.mcts.driver import Mcts
 from tilefish.engine.search.plan import RawResult, SearchPlan
-from tilefish.engine.search.results import Line, MctsResult, Score, SearchResult
+from tilefish.engine.search.results import Line, MctsResult, MoveStats, Score, SearchResult
 from tilefish.engine.search.time_management import allow_time
 
 if TYPE_CHECKING:
@@ -43,6 +43,9 @@ class SearchManager:
         self.seed = 0
         self.skill = skills.FULL_SKILL
         self.move_overhead = 10
+        self.move_stats = False
+        self.limits_strength = False  # `elo` then counts in place of `skill`
+        self.elo = min(skills.LEVELS_BY_ELO)
         self._eval_file = EvalFile(None)
         self._tuned: dict[str, int] = {}
         self._model: tuple[Model, int] | None = None
@@ -95,10 +98,13 @@ class SearchManager:
         request: SearchRequest,
         report: Callable[[SearchResult], None] | None = None,
         brief: bool = False,
+        report_move: Callable[[int, str, int], None] | None = None,
     ) -> SearchResult:
         """Blocks until the search ends. `report` hears of each step but the last, which is returned.
 
         With `brief` it hears only of the step before the last, and only if the last one's score is a bound.
+        `report_move` hears the depth, and each move that a long iteration turns to with its place; `report` then also
+        hears of the bounds that are found meanwhile.
         """
         if not board.position.move_codes():
             score = Score(cp=0) if board.result() == "1/2-1/2" else Score(mate=0)
@@ -108,7 +114,11 @@ class SearchManager:
             lines = describe_lines(board.game, board.position, found.lines)
             control = request.control
             result = SearchResult(lines, found.depth, found.seldepth, control.nodes, control.elapsed, found.hashfull)
-            return MctsResult.of(result, board.game.by_move_text(found.visits)) if found.visits else result
+            if not found.visits:
+                return result
+            write_move, beliefs = board.game.write_move, found.beliefs or {}
+            stats = [MoveStats(write_move(code), found.visits[code], *belief) for code, belief in beliefs.items()]
+            return MctsResult.of(result, board.game.by_move_text(found.visits), stats)
 
         held: list[RawResult] = []
 
@@ -123,7 +133,13 @@ class SearchManager:
         if not self._continues_last_game(board) and engine.path_dependent:
             engine.clear()
         self._last_game = board.root_fen, board.played.copy()
-        result = describe(engine.run(self._plan(board, request)._replace(report=hear if report else None)))
+        plan = self._plan(board, request)._replace(report=hear if report else None)
+        if report_move and not brief:
+            plan = plan._replace(
+                report_bound=plan.report,
+                report_move=lambda depth, code, place: report_move(depth, board.game.write_move(code), place),
+            )
+        result = describe(engine.run(plan))
         if report and held and result.lines[0].bound:
             report(describe(held[-1]))
         return result
@@ -151,12 +167,13 @@ class SearchManager:
         limits, game = request.limits, board.game
         allowance = allow_time(limits, self.move_overhead, game.usual_plies)
         request.control.time_limit = allowance.hard
-        node_limits = (limits.nodes, skills.node_limit(self.skill), MOST_NODES)
+        level = skills.level_of(self.elo) if self.limits_strength else self.skill
+        node_limits = (limits.nodes, skills.node_limit(level), MOST_NODES)
         request.control.node_limit = max(min(limit for limit in node_limits if limit is not None), 1)
 
         legal = board.position.move_codes()
         codes = [code for code in legal if game.write_move(code) in limits.root_moves] if limits.root_moves else legal
-        codes = skills.noticed_moves(codes or legal, self.skill, self.seed ^ board.position.key)
+        codes = skills.noticed_moves(codes or legal, level, self.seed ^ board.position.key)
         mate = limits.mate
         return SearchPlan(
             board.position,
@@ -168,6 +185,7 @@ class SearchManager:
             multipv=self.multipv,
             threads=self.threads,
             seed=self.seed % MOST_NODES,
+            move_stats=self.move_stats,
             past=self._last_game if len(codes) == len(legal) and self.multipv == 1 else None,
         )
 

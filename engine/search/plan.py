@@ -13,6 +13,7 @@ class RawLine(NamedTuple):
     score: int  # as in scores.pxd
     pv: list[int]  # the moves' codes
     failed_high: bool = False  # the search ended before it knew how much higher the score is
+    failed_low: bool = False
 
 
 class RawResult(NamedTuple):
@@ -23,6 +24,7 @@ class RawResult(NamedTuple):
     seldepth: int
     hashfull: int
     visits: dict[int, int] | None = None  # of MCTS, by the code of each move of the root
+    beliefs: dict[int, tuple[float, float | None]] | None = None  # their priors and values, if the plan asks
 
 
 class SearchPlan(NamedTuple):
@@ -38,4 +40,8 @@ class SearchPlan(NamedTuple):
     threads: int = 1
     seed: int = 0
     past: tuple[str, list[int]] | None = None  # the game's first FEN and its moves, if earlier work may be reused
+    move_stats: bool = False
     report: Callable[[RawResult], None] | None = None
+    # Within the iterations of a long alpha-beta search:
+    report_bound: Callable[[RawResult], None] | None = None
+    report_move: Callable[[int, int, int], None] | None = None  # the depth, and the code and place of the next move

@@ -87,15 +87,26 @@ class SearchResult(NamedTuple):
         return getattr(self, "_visits", {})
 
 
+class MoveStats(NamedTuple):
+    """What MCTS knows of a move of the root. Its value is the mover's, from -1 to 1, once it has one."""
+
+    move: str
+    visits: int
+    prior: float
+    value: float | None
+
+
 # A type rather than a field, so that every result unpacks alike.
 class MctsResult(SearchResult):
     """A result that has `visits`."""
 
     _visits: dict[str, int]
+    move_stats: list[MoveStats]  # the most visited first; empty unless they were asked for
 
     @classmethod
-    def of(cls, result: SearchResult, visits: dict[str, int]) -> "MctsResult":
+    def of(cls, result: SearchResult, visits: dict[str, int], move_stats: list[MoveStats]) -> "MctsResult":
         """The most visited move comes first."""
         counted = cls(*result)
         counted._visits = dict(sorted(visits.items(), key=lambda item: (-item[1], item[0])))
+        counted.move_stats = sorted(move_stats, key=lambda stats: (-stats.visits, -stats.prior))
         return counted

@@ -11,6 +11,10 @@ class Range(NamedTuple):
     step: int
 
 
+class MctsRange(Range):
+    """That of a parameter which only MCTS has."""
+
+
 class Tuning(NamedTuple):
     """Scores are in the evaluation's units, margins in hundredths of `futility`, and reductions in those of a ply."""
 
@@ -23,9 +27,9 @@ class Tuning(NamedTuple):
     quiescence_plies: Annotated[int, Range(0, 32, 3)] = 16  # how far noisy moves are followed
     quiescence_moves: Annotated[int, Range(1, 32, 1)] = 2  # and how many of them at each ply
 
-    exploration: Annotated[int, Range(1, 10_000, 0)] = 100  # MCTS: hundredths
-    prior_scale: Annotated[int, Range(1, 10_000, 0)] = 100  # MCTS: a move rated this much higher is e times as likely
-    leaf_window: Annotated[int, Range(1, 10_000, 0)] = 200  # MCTS: how near its parent's score a leaf's is exact
+    exploration: Annotated[int, MctsRange(1, 10_000, 12)] = 72  # PUCT's constant, in hundredths
+    prior_scale: Annotated[int, MctsRange(1, 10_000, 0)] = 100  # with no policy, so much rating is e times as likely
+    leaf_window: Annotated[int, MctsRange(1, 10_000, 50)] = 200  # how near its parent's score a leaf's is exact
 
     reverse_futility_margin: Annotated[int, Range(0, 1000, 35)] = 90  # for each ply
     improving_margin: Annotated[int, Range(0, 1000, 50)] = 90  # so much less if the evaluation has risen
@@ -65,6 +69,23 @@ class Tuning(NamedTuple):
     capture_history: Annotated[int, Range(0, 2000, 100)] = 200  # rating points for a full table
     correction: Annotated[int, Range(0, 500, 35)] = 80  # hundredths
     clock_damping: Annotated[int, Range(0, 100, 20)] = 40  # hundredths of the evaluation, gone when the clock is
+
+    # MCTS's values run from -1 to 1, and most of these are in hundredths.
+    root_exploration: Annotated[int, MctsRange(1, 1000, 30)] = 150  # times `exploration`
+    exploration_growth: Annotated[int, MctsRange(-10, 200, 6)] = 7  # for each doubling of a node's visits
+    unrest_exploration: Annotated[int, MctsRange(0, 2000, 100)] = 50  # times the gap between its mean and its minimax
+    decided_exploration: Annotated[int, MctsRange(0, 95, 20)] = 42  # so much less where the value is 1 or -1
+    fpu_reduction: Annotated[int, MctsRange(-100, 200, 4)] = -2  # an untried move is so much worse than its parent,
+    fpu_growth: Annotated[int, MctsRange(-100, 200, 8)] = 9  # and so much more, times the priors of those before it
+    untried_loss: Annotated[int, MctsRange(0, 10_000, 25)] = 38  # the same for the value that minimax gives it
+    minimax_weight: Annotated[int, MctsRange(0, 100, 12)] = 54  # a mean alone hides a single refutation
+    value_scale: Annotated[int, MctsRange(20, 1000, 25)] = 92  # times `win_scale`
+    policy_temperature: Annotated[int, MctsRange(10, 1000, 18)] = 130
+    uniform_share: Annotated[int, MctsRange(1, 90, 4)] = 6  # of the priors, so that no move is starved
+    tt_move_bonus: Annotated[int, MctsRange(0, 1000, 50)] = 60  # rating for the move that a leaf's search found best
+    leaf_depth: Annotated[int, MctsRange(0, 8, 0)] = 0  # of the alpha-beta search at a leaf, before quiescence
+    doubt: Annotated[int, MctsRange(0, 1000, 20)] = 50  # a move of one simulation is played as if so much worse
+    shares_values: Annotated[int, MctsRange(0, 1, 0)] = 1  # whether a leaf takes a transposition's value
 
     def compiled(self) -> dict[str, int]:
         """The fields of the struct in alphabeta/tuning.pxd, whose margins are scores."""

@@ -31,7 +31,8 @@ class OwnSession(UgiSession[EngineState]):
         return getattr(self.engine.game.tuning, option.name) if option in TUNING_OPTIONS else super()._default(option)
 
     def _search_task(self, board: Board, command: GoCommand) -> Task:
-        return SearchTask(self.engine.searcher, board, command, bool(self.engine.values["Ponder"]))
+        values = self.engine.values
+        return SearchTask(self.engine.searcher, board, command, bool(values["Ponder"]), bool(values["UCI_ShowWDL"]))
 
     def _setup_task(self, side: int, limits: Limits) -> Task:
         return SetupTask(self.engine.searcher, self.engine.game, side, limits)

@@ -10,7 +10,7 @@ from tilefish.engine.games import DEFAULT_GAMES, UCI_VARIANTS
 from tilefish.engine.search.limits import Limits
 from tilefish.protocol import pipes
 from tilefish.protocol.engine_state import GameChoice
-from tilefish.protocol.options import EMPTY, GAME_OPTIONS, Option, Value, find_option
+from tilefish.protocol.options import ALWAYS_OFF, EMPTY, GAME_OPTIONS, NOTICES, Option, Value, find_option
 from tilefish.protocol.pipes import one_line
 from tilefish.protocol.task_queue import Task, TaskQueue, cause_of
 from tilefish.protocol.ugi import go
@@ -135,6 +135,8 @@ class UgiSession(ABC, Generic[State]):
         return option.default
 
     def _declare(self, option: Option) -> str:
+        if option.kind == "button":
+            return f"option name {option.name} type button"
         value, kind = self._default(option), "string" if option.kind == "real" else option.kind
         default = str(value).lower() if kind == "check" else one_line(str(value)) or EMPTY
         bounds = f" min {option.least} max {option.most}" if option.kind == "spin" else ""
@@ -154,13 +156,17 @@ class UgiSession(ABC, Generic[State]):
         if len(words) < 2 or words[0] != "name":
             raise InputError("setoption takes 'name NAME value VALUE'")
         end = words.index("value") if "value" in words else len(words)
-        option = find_option(" ".join(arguments.split(maxsplit=8)[1:end]), self._options, self.unlisted_options)
+        name = " ".join(arguments.split(maxsplit=8)[1:end])
+        option = find_option(name, self._options, (*NOTICES, *ALWAYS_OFF, *self.unlisted_options))
         # A file's name keeps its own blanks.
         value = option.parse("".join(arguments.split(maxsplit=end + 1)[end + 1 :]).strip())
         if option in GAME_OPTIONS:
             self.engine.set_game(str(value))
             self.game_chosen = True
             self._known_positions = None
+        elif option not in self._options + self.unlisted_options:
+            if value and option in ALWAYS_OFF:
+                raise InputError(f"{option.name} is not supported, so it can only be false")
         else:
             self.engine.set(option.name, value)
             if self._known_positions and self._known_positions.game is not self.engine.game:

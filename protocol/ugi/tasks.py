@@ -7,10 +7,10 @@ from tilefish.engine.game import Game
 from tilefish.engine.perft.counting import Perft, Stopped
 from tilefish.engine.search.limits import Limits, SearchRequest
 from tilefish.engine.search.manager import SearchManager
-from tilefish.engine.search.results import SearchResult
 from tilefish.protocol.pipes import write
 from tilefish.protocol.task_queue import Task
 from tilefish.protocol.ugi.go import GoCommand
+from tilefish.protocol.ugi.info import Info, current_move_line
 
 NO_MOVE = "bestmove 0000"
 
@@ -64,14 +64,23 @@ class MoveTask(Task):
 class SearchTask(MoveTask):
     """By Tilefish's own search."""
 
-    def __init__(self, searcher: SearchManager, board: Board, command: GoCommand, name_ponder_move: bool) -> None:
+    def __init__(
+        self, searcher: SearchManager, board: Board, command: GoCommand, name_ponder_move: bool, show_wdl: bool
+    ) -> None:
         super().__init__(command)
         self._searcher, self._board, self._name_ponder_move = searcher, board, name_ponder_move
+        self._info = Info(board, show_wdl)
 
     def _think(self) -> tuple[str, str]:
         brief = _is_brief(self._command.limits) and not self._released
-        result = self._searcher.run(self._board, self._request, _report, brief)
-        return info_lines(result), self._bestmove(result.pv)
+        result = self._searcher.run(
+            self._board,
+            self._request,
+            lambda found: write(self._info.lines(found)),
+            brief,
+            lambda *progress: write(current_move_line(*progress)),
+        )
+        return self._info.lines(result), self._bestmove(result.pv)
 
     def _bestmove(self, pv: list[str]) -> str:
         if not pv:
@@ -92,21 +101,6 @@ def _is_brief(limits: Limits) -> bool:
     if limits.movetime is not None:
         return limits.movetime <= BRIEF_MOVETIME_MS
     return limits.clock is not None and limits.clock <= BRIEF_CLOCK_MS
-
-
-def _report(result: SearchResult) -> None:
-    write(info_lines(result))
-
-
-def info_lines(result: SearchResult) -> str:
-    speed = int(result.nodes / max(result.seconds, 1e-6))
-    effort = f"nodes {result.nodes} nps {speed} hashfull {result.hashfull} time {int(result.seconds * 1000)}"
-    return "\n".join(
-        f"info depth {result.depth} seldepth {result.seldepth} multipv {rank} score {line.score}"
-        + (f" {line.bound}bound {effort}" if line.bound else f" {effort}")
-        + (f" pv {' '.join(line.pv)}" if line.pv else "")
-        for rank, line in enumerate(result.lines, 1)
-    )
 
 
 class SetupTask(Task):

@@ -13,7 +13,7 @@ def test_finished_work_lets_go_of_its_board_without_the_garbage_collector(capfd)
     still_there = weakref.ref(board)
     gc.disable()
     try:
-        queue.add(SearchTask(SearchManager(1), board, parse_search(["nodes", "10"], board, print), False))
+        queue.add(SearchTask(SearchManager(1), board, parse_search(["nodes", "10"], board, print), False, False))
         queue.add(PerftTask(board, 1, 1))
         del board
         queue.close()

@@ -118,6 +118,8 @@ def test_train_makes_a_network_for_a_user_s_roster_and_carries_on_where_it_stopp
     assert both[1]["positions"] > first[0]["positions"]
     assert (out / "generation-1.tfnet").stat().st_mtime_ns == written
     assert read_network(out / "generation-2.tfnet").fingerprint == find_game("gryphon", roster).fingerprint
+    assert read_network(out / "generation-2.tfnet").policy
+    assert both[1]["policy_perplexity"] > 1
     assert (out / "best.tfnet").exists() == any(generation["kept"] for generation in both)
 
 
@@ -152,6 +154,15 @@ def test_a_folder_that_cannot_be_written_ends_training_with_its_cause(tmp_path, 
     finished = train("iro", "--out", tmp_path)
     assert finished.returncode == 1
     assert finished.stderr.startswith(f"error: cannot write {tmp_path}")
+
+
+def test_a_policy_can_be_trained_alone(tmp_path, torch):
+    assert train("iro", "--out", tmp_path, "--generations", 1, "--policy-only").returncode == 0
+    new, old = read_network(tmp_path / "generation-1.tfnet"), EvalFile(None).network(find_game("iro"))
+    assert new.arrays() == old.arrays()
+    assert new.policy.arrays != old.policy.arrays
+    refused = train("iro", "--out", tmp_path, "--policy-only", "--start", "none")
+    assert (refused.returncode, "--policy-only needs" in refused.stderr) == (2, True)
 
 
 def test_training_refuses_another_game_s_network(tmp_path, torch):

@@ -37,7 +37,7 @@ def test_fitting_finds_a_weight_that_was_spoilt():
 
 
 def test_spsa_follows_the_winner(monkeypatch):
-    def nearer_wins(game, tunings, nodes, seed):
+    def nearer_wins(game, tunings, nodes, seed, algorithm):
         first, second = (abs(np.log(tuning.futility / 200)) for tuning in tunings)
         return float(np.sign(second - first))
 
@@ -54,6 +54,23 @@ def test_a_sound_search_beats_one_that_prunes_everything():
     assert sum(spsa.play_pair(game, [game.tuning, reckless], 500, seed) for seed in range(6)) >= 3
 
 
+def test_tuning_one_search_leaves_the_other_s_parameters_alone(monkeypatch):
+    monkeypatch.setattr(spsa, "play_pair", lambda *_: 1.0)
+    game = find_game("chess")
+    with ThreadPoolExecutor(1) as pool:
+        alphabeta, mcts = (list(spsa.tune_search(game, pool, 20, 1, 0, name))[-1][1] for name in spsa.SEARCHES)
+    assert alphabeta.exploration == game.tuning.exploration != mcts.exploration
+    assert mcts.futility == game.tuning.futility != alphabeta.futility
+
+
+def test_a_sound_mcts_beats_one_that_only_explores():
+    game = find_game("gryphon")
+    aimless = game.tuning._replace(exploration=10_000, policy_temperature=1000, minimax_weight=0)
+    assert sum(spsa.play_pair(game, [game.tuning, aimless], 500, seed, "mcts") for seed in range(10)) >= 4
+
+
 def test_tune_prints_numbers_for_the_source():
     assert tune("iro", "search", "--games", "2", "--nodes", "1").startswith("Tuning(win_scale=")
     assert "'closeness': (" in tune("iro", "Evaluation", "--games", "5", "--nodes", "30")
+    assert tune("iro", "mcts", "--games", "2", "--nodes", "1").startswith("Tuning(win_scale=")
+    assert tune("iro", "wdl", "--games", "5", "--nodes", "30").startswith("WdlModel(weight=")

@@ -8,7 +8,7 @@ from tilefish.engine.errors import FenError
 from tilefish.engine.game import Game, Warn
 from tilefish.engine.games.gryphon import notation
 from tilefish.engine.games.gryphon.movegen.rulebook import rulebook_for
-from tilefish.engine.games.gryphon.position import GryphonPosition
+from tilefish.engine.games.gryphon.position import MOVE_FEATURES, GryphonPosition
 from tilefish.engine.games.gryphon.roster import Roster
 from tilefish.engine.notation import PLAYERS, by_square_name
 
@@ -32,6 +32,7 @@ class ChessFamily(Game):
 
     roster: Roster
     extra_wins: bool
+    move_features = MOVE_FEATURES
 
     def build_position(self, layout: notation.Layout, warn: Warn) -> GryphonPosition:
         """Checks a parsed FEN against the roster, and compiles it. Raises FenError."""

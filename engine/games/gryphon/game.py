@@ -16,6 +16,7 @@ from tilefish.engine.games.gryphon.family import ChessFamily, position_of
 from tilefish.engine.games.gryphon.position import GryphonPosition
 from tilefish.engine.games.gryphon.roster import NO_FACTIONS, Roster
 from tilefish.engine.search.tuning import Tuning
+from tilefish.engine.search.wdl import WdlModel
 
 if TYPE_CHECKING:
     from random import Random
@@ -37,6 +38,7 @@ class Chess(ChessFamily):
     usual_plies = 120
     bench_opening = "e2e3 e7e6 b1c3 d7d5 f1e2 b8c6 d2d4 f8e7 c1d2 g8f6 g1f3 c8d7 e1g1 e8g8 a2a3 f6e4 f3e5 e4c3"
     tuning = Tuning(win_scale=170, aspiration=18, futility=75)
+    wdl = WdlModel(0.48, -0.62, 0.89, -0.41, -1.87, 0.21, 0.55)
     weights = CHESS
     roster = NO_FACTIONS
     extra_wins = False
@@ -126,7 +128,13 @@ class Gryphon(ChessFamily):
         capture_history=159,
         correction=108,
         clock_damping=50,
+        exploration=81,
+        leaf_window=148,
+        exploration_growth=5,
+        unrest_exploration=25,
+        fpu_reduction=-4,
     )
+    wdl = WdlModel(0.46, 0.25, 0.94, -3.6, -1.92, 5.58, 2.41)
     weights = GRYPHON
     extra_wins = True
 

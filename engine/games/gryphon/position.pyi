@@ -2,6 +2,8 @@ from tilefish.engine.core.position import Position
 from tilefish.engine.games.gryphon.movegen.tables import Rulebook
 from tilefish.engine.games.gryphon.notation import Layout
 
+MOVE_FEATURES: tuple[int, ...]
+
 class GryphonPosition(Position):
     def __init__(self, rulebook: Rulebook, layout: Layout) -> None: ...
     def layout(self) -> Layout: ...

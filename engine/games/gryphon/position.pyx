@@ -3,7 +3,7 @@
 from libc.stdint cimport uint16_t, uint64_t
 
 from tilefish.engine.core.bits cimport Bitboard, bit, digest, pop_lowest, scramble
-from tilefish.engine.core.inputs cimport Inputs
+from tilefish.engine.core.inputs cimport Inputs, MoveInputs
 from tilefish.engine.core.position cimport (
     BLACK_FACT, CALM, DRAWN, FORCED, MAX_MOVES, NOISY, UNDECIDED, UNKNOWN_ENDING, WINS_NEXT, Move, Position, Threat,
     fact_key,
@@ -26,11 +26,14 @@ from tilefish.engine.games.gryphon.movegen.state cimport (
 from tilefish.engine.games.gryphon.movegen.tables cimport KING, PAWN, Rulebook, Rules
 from tilefish.engine.games.gryphon.network.features cimport write_version_1
 from tilefish.engine.games.gryphon.network.format1 cimport BOARD_PLANES, FACT_PLANES, write_planes
+from tilefish.engine.games.gryphon.network.move_features cimport ALL_MOVE_FEATURES, describe_moves
 from tilefish.engine.games.gryphon.observation cimport action_of, write_board
 from tilefish.engine.games.gryphon.perft.counting cimport count_last_two_plies
 from tilefish.engine.learning.planes cimport write_past
 
 from tilefish.engine.games.gryphon.notation import CORNERS, SIEGE_CHECKS, Layout
+
+MOVE_FEATURES = (ALL_MOVE_FEATURES,)
 
 cdef enum:
     UNBOUNDED = 1 << 24
@@ -271,6 +274,11 @@ cdef class GryphonPosition(Position):
         if self.rules.extra_wins or not hunts_bare_king(self.state()):
             return UNKNOWN_ENDING
         return above_networks(self.evaluate())
+
+    cdef void write_move_inputs(self, int version, const Move* moves, int count, MoveInputs* inputs) noexcept nogil:
+        cdef Armies armies
+        survey(self.rules, self.state(), &armies, True)
+        describe_moves(self.rules, self.state(), &armies, moves, count, inputs)
 
     cdef void write_features(self, uint64_t* planes) noexcept nogil:
         if self.evaluated_key != self.top.key:

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 from tilefish.engine.game import Game, Warn
 from tilefish.engine.games.iro import notation, setups
-from tilefish.engine.games.iro.position import IroPosition
+from tilefish.engine.games.iro.position import MOVE_FEATURES, IroPosition
 from tilefish.engine.games.iro.weights import Weights
 from tilefish.engine.notation import by_square_name
 from tilefish.engine.search.tuning import Tuning
+from tilefish.engine.search.wdl import WdlModel
 
 if TYPE_CHECKING:
     from random import Random
@@ -76,7 +77,9 @@ class Iro(Game):
         correction=88,
         clock_damping=38,
     )
+    wdl = WdlModel(0.91, 1.02, 0.91, -11.68, 1.18, -0.69, -0.2)
     weights = Weights()
+    move_features = MOVE_FEATURES
 
     read_move = staticmethod(notation.parse_move)
     write_move = staticmethod(notation.format_move)

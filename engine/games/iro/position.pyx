@@ -4,7 +4,7 @@ from libc.stdint cimport uint16_t, uint64_t
 from libc.string cimport memset
 
 from tilefish.engine.core.bits cimport OFF_BOARD, Bitboard, Lanes, bit, digest, has, lane, pop_lowest, popcount
-from tilefish.engine.core.inputs cimport Inputs
+from tilefish.engine.core.inputs cimport Inputs, MoveInputs
 from tilefish.engine.core.position cimport BLACK_FACT, CALM, FORCED, WINS_NEXT, Move, Position, Threat, fact_key
 from tilefish.engine.games.iro.counting cimport number_of_moves, number_of_replies
 from tilefish.engine.games.iro.evaluation cimport exchange_gain, piece_worth, rate, score_position
@@ -13,6 +13,7 @@ from tilefish.engine.games.iro.moves cimport (
 )
 from tilefish.engine.games.iro.network.features cimport write_version_1
 from tilefish.engine.games.iro.network.format1 cimport BOARD_PLANES, FACT_PLANES, write_side
+from tilefish.engine.games.iro.network.move_features cimport ALL_MOVE_FEATURES, describe_moves
 from tilefish.engine.games.iro.observation cimport CELLS, PAST_PLANES, action_of, write_board
 from tilefish.engine.games.iro.reach cimport Squad, clear_squad, enlist, reach_of_four, survey_side
 from tilefish.engine.games.iro.state cimport (
@@ -21,6 +22,8 @@ from tilefish.engine.games.iro.state cimport (
 from tilefish.engine.learning.planes cimport write_past
 
 from tilefish.engine.games.iro.notation import COLOURS, LETTERS, PIECE_COLOURS, Layout
+
+MOVE_FEATURES = (ALL_MOVE_FEATURES,)
 
 cdef Bitboard ALL_SQUARES = 0x3F3F3F3F3F3F3F3FULL
 
@@ -217,6 +220,9 @@ cdef class IroPosition(Position):
 
     cdef void write_inputs(self, int version, Inputs* inputs) noexcept nogil:
         write_version_1(self.surveyed(), self.course, inputs)
+
+    cdef void write_move_inputs(self, int version, const Move* moves, int count, MoveInputs* inputs) noexcept nogil:
+        describe_moves(self.surveyed(), self.course, moves, count, inputs)
 
     cdef void write_features(self, uint64_t* planes) noexcept nogil:
         cdef int side

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 
 from tilefish.engine.game import Game, Warn
 from tilefish.engine.games.linkit import notation
-from tilefish.engine.games.linkit.position import LinkItPosition
+from tilefish.engine.games.linkit.position import MOVE_FEATURES, LinkItPosition
 from tilefish.engine.games.linkit.weights import Weights
 from tilefish.engine.search.tuning import Tuning
+from tilefish.engine.search.wdl import WdlModel
 
 if TYPE_CHECKING:
     from tilefish.engine.board import Board
@@ -77,8 +78,15 @@ class LinkIt(Game):
         capture_history=178,
         correction=70,
         clock_damping=45,
+        exploration=67,
+        leaf_window=245,
+        exploration_growth=9,
+        unrest_exploration=70,
+        doubt=58,
     )
+    wdl = WdlModel(0.1, -0.12, 1.02, -10.61, 1.24, 0.0, -0.04)
     weights = Weights()
+    move_features = MOVE_FEATURES
 
     read_move = staticmethod(notation.parse_move)
     write_move = staticmethod(notation.format_move)

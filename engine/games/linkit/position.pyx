@@ -3,7 +3,7 @@
 from libc.stdint cimport uint16_t, uint64_t
 
 from tilefish.engine.core.bits cimport bit, has, popcount
-from tilefish.engine.core.inputs cimport Inputs
+from tilefish.engine.core.inputs cimport Inputs, MoveInputs
 from tilefish.engine.core.position cimport (
     BLACK_FACT, CALM, FORCED, HISTORY_SLOTS, MAX_MOVES, NOISY, UNDECIDED, Move, Position, Threat, fact_key,
 )
@@ -20,6 +20,7 @@ from tilefish.engine.games.linkit.moves cimport (
 from tilefish.engine.games.linkit.network.features cimport write_version_1
 from tilefish.engine.games.linkit.network.format1 cimport FACT_PLANES, write_side
 from tilefish.engine.games.linkit.network.lines cimport Lines
+from tilefish.engine.games.linkit.network.move_features cimport ALL_MOVE_FEATURES, describe_moves
 from tilefish.engine.games.linkit.observation cimport number_by_tiles, write_tiles
 from tilefish.engine.games.linkit.playing cimport (
     end_turn, is_uneventful, judge_end, make_move, make_room, make_uneventful_move, pending_key, place_tile,
@@ -30,6 +31,8 @@ from tilefish.engine.games.linkit.tally cimport Tally, take_tallies
 
 from tilefish.engine.games.linkit.constructs import DIRECTIONS
 from tilefish.engine.games.linkit.notation import SIGNS, Layout
+
+MOVE_FEATURES = (ALL_MOVE_FEATURES,)
 
 cdef enum:
     FEWEST_LEFT_TO_PASS = 8  # with fewer, who gets the last tile matters too much
@@ -248,6 +251,13 @@ cdef class LinkItPosition(Position):
 
     cdef void write_inputs(self, int version, Inputs* inputs) noexcept nogil:
         write_version_1(self.state(), &self.table, self.folded(), &self.lines, inputs)
+
+    cdef void write_move_inputs(self, int version, const Move* moves, int count, MoveInputs* inputs) noexcept nogil:
+        cdef Urgency urgency
+        cdef bint places = self.state().action == PLACE
+        if places:
+            find_urgency(&urgency, self.state(), &self.table, self.folded())
+        describe_moves(self.state(), &self.table, &urgency if places else NULL, moves, count, inputs)
 
     cdef void write_features(self, uint64_t* planes) noexcept nogil:
         if not self.serves_network:

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 
 from tilefish.engine.game import Game, Warn
 from tilefish.engine.games.sitrang import notation, setups
-from tilefish.engine.games.sitrang.position import SitrangPosition
+from tilefish.engine.games.sitrang.position import MOVE_FEATURES, SitrangPosition
 from tilefish.engine.games.sitrang.weights import Weights
 from tilefish.engine.notation import by_square_name
 from tilefish.engine.search.tuning import Tuning
+from tilefish.engine.search.wdl import WdlModel
 
 if TYPE_CHECKING:
     from random import Random
@@ -77,7 +78,9 @@ class Sitrang(Game):
         correction=104,
         clock_damping=36,
     )
+    wdl = WdlModel(-0.04, -0.91, 0.8, 0.69, -1.04, 0.5, 0.25)
     weights = Weights()
+    move_features = MOVE_FEATURES
 
     read_move = staticmethod(notation.parse_move)
     write_move = staticmethod(notation.format_move)

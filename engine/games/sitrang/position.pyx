@@ -3,7 +3,7 @@
 from libc.stdint cimport int64_t, uint16_t, uint64_t
 
 from tilefish.engine.core.bits cimport Bitboard, bit, digest, has, pop_lowest
-from tilefish.engine.core.inputs cimport Inputs
+from tilefish.engine.core.inputs cimport Inputs, MoveInputs
 from tilefish.engine.core.position cimport BLACK_FACT, CALM, FORCED, NOISY, WINS_NEXT, Move, Position, Threat, fact_key
 from tilefish.engine.games.sitrang.counting cimport count_without_pass, number_of_replies
 from tilefish.engine.games.sitrang.evaluation cimport exchange_gain, king_of, rate_move, score_position
@@ -12,6 +12,7 @@ from tilefish.engine.games.sitrang.moves cimport (
 )
 from tilefish.engine.games.sitrang.network.features cimport write_version_1
 from tilefish.engine.games.sitrang.network.format1 cimport FACT_PLANES, write_side
+from tilefish.engine.games.sitrang.network.move_features cimport ALL_MOVE_FEATURES, describe_moves
 from tilefish.engine.games.sitrang.observation cimport PAST_PLANES, action_of, write_board
 from tilefish.engine.games.sitrang.state cimport (
     FORTRESS_FACT, KING, PASS, STUCK_FACT, TERRAIN_FACT, Ground, State, Units, origin_of, target_of, unit_fact,
@@ -22,6 +23,8 @@ from tilefish.engine.learning.planes cimport write_past
 
 from tilefish.engine.games.sitrang.notation import Layout
 from tilefish.engine.games.sitrang.units import UNIT_LETTERS
+
+MOVE_FEATURES = (ALL_MOVE_FEATURES,)
 
 cdef Bitboard EVERYWHERE = ~(<Bitboard>0)
 
@@ -204,6 +207,9 @@ cdef class SitrangPosition(Position):
 
     cdef void write_inputs(self, int version, Inputs* inputs) noexcept nogil:
         write_version_1(self.surveyed(), self.ground, inputs)
+
+    cdef void write_move_inputs(self, int version, const Move* moves, int count, MoveInputs* inputs) noexcept nogil:
+        describe_moves(self.surveyed(), self.ground, moves, count, inputs)
 
     cdef void write_features(self, uint64_t* planes) noexcept nogil:
         cdef int side

@@ -12,6 +12,7 @@ from tilefish.engine.search.plan import RawLine, RawResult, SearchPlan
 
 MAX_DEPTH = 100
 FULL_WIDTH_PLIES = 5  # a search for a mate proves or refutes those of up to so many plies
+LONG_SECONDS = 2.0  # an iteration that begins after so long tells of its progress
 STABILITY_SCALES = (1.7, 1.3, 1.1, 1.0, 0.9)  # by the iterations since the best move last changed
 
 
@@ -63,7 +64,15 @@ class IterativeDeepening:
                 if plan.control.clock_used > plan.soft_limit * scale:
                     break
             last_score, last_move = score, move
+            if plan.control.elapsed >= LONG_SECONDS:
+                root.on_move = plan.report_move
+                root.on_bound = partial(self._report_bound, plan) if plan.multipv == 1 else None
         return found
+
+    def _report_bound(self, plan: SearchPlan, depth: int, score: int, pv: list[int], is_high: bool) -> None:
+        if plan.report_bound:
+            line = RawLine(score, pv, is_high, not is_high)
+            plan.report_bound(RawResult([line], depth, self._threads[0].seldepth, self._table.hashfull()))
 
     def _run_helper(self, plan: SearchPlan, number: int) -> RawResult:
         root, found = self._begin(plan, number)

@@ -81,5 +81,6 @@ cdef class AlphaBeta:
     cdef HistoryTables tables_at(self, int ply) noexcept nogil
     cdef void init_picker(self, MovePicker* picker, Move tt_move, bint forced, bint skip_quiet, int ply) noexcept nogil
     cdef void make_move(self, Move move, int ply) noexcept nogil
+    cdef void follow(self, Move move, int ply, bint nears_leaf) noexcept nogil
     cdef void prefetch(self) noexcept nogil
     cdef void poll(self) noexcept nogil

@@ -520,9 +520,17 @@ cdef class AlphaBeta:
         else:
             self.position.make_null()
         self.prefetch()
-        self.nodes += 1
+        self.nodes += not self.aborted  # a search may make one more move before it notices
         if self.nodes >= self.next_poll:
             self.poll()
+
+    cdef void follow(self, Move move, int ply, bint nears_leaf) noexcept nogil:
+        """Makes a move for MCTS, which searches only at its leaves."""
+        self.frames[ply].static_eval = NO_SCORE
+        if nears_leaf:
+            self.make_move(move, ply)
+        else:
+            self.position.make(move)
 
     cdef void prefetch(self) noexcept nogil:
         prefetch_evaluation(&self.eval_cache, self.position.top.key)

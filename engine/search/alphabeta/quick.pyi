@@ -1,10 +1,16 @@
 from collections.abc import Sequence
 
+from tilefish.engine.core.control import Control
 from tilefish.engine.core.position import Position
 from tilefish.engine.network.evaluator import Evaluator
+from tilefish.engine.search.alphabeta.pvs import AlphaBeta
+from tilefish.engine.search.alphabeta.transposition import TranspositionTable
 from tilefish.engine.search.tuning import Tuning
 
 class QuickSearch:
+    thread: AlphaBeta
+    table: TranspositionTable
+    control: Control
     def __init__(self, tuning: Tuning, evaluator: Evaluator, hash_mb: int = 1) -> None: ...
     def clear(self) -> None: ...
     def best(self, position: Position, nodes: int, exactly: bool = False) -> tuple[int, int]: ...

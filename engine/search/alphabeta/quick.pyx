@@ -21,8 +21,8 @@ cdef enum:
 cdef class QuickSearch:
     """One thread with a small table of its own."""
 
-    cdef AlphaBeta thread
-    cdef object table, control
+    cdef readonly AlphaBeta thread
+    cdef readonly object table, control
 
     def __cinit__(self, tuning, evaluator, int hash_mb=1):
         self.thread = AlphaBeta(tuning, evaluator)

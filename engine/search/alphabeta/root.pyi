@@ -1,3 +1,5 @@
+from collections.abc import Callable
+
 from tilefish.engine.search.alphabeta.pvs import AlphaBeta
 
 PROVEN: int
@@ -5,6 +7,8 @@ PROVEN: int
 def plies_to_end(score: int) -> int: ...
 
 class Root:
+    on_move: Callable[[int, int, int], None] | None
+    on_bound: Callable[[int, int, list[int], bool], None] | None
     failed_high: bool
     best_move_effort: float
     def __init__(self, search: AlphaBeta, codes: set[int] | None, seed: int) -> None: ...

@@ -31,6 +31,8 @@ cdef class Root:
     cdef int64_t best_nodes
     cdef readonly bint failed_high         # the last line's score is only a lower bound
     cdef readonly double best_move_effort  # the best move's share of the last line's nodes
+    cdef public object on_move             # hears the depth, and each move's code and place from 1
+    cdef public object on_bound            # hears the depth, a score outside the window, the line, and if it is higher
 
     def __cinit__(self, AlphaBeta search not None, set codes, uint64_t seed):
         """Only the moves with these codes are searched, or all for None. The seed orders those that look alike."""
@@ -64,7 +66,6 @@ cdef class Root:
 
     def find_line(self, int depth, int skipped, int guess):
         """The best score and line without the `skipped` best moves. None if stopped before any move proved itself."""
-        cdef int i
         self.best.pv_length = 0
         self.search.root_depth = depth
         with nogil:
@@ -72,7 +73,10 @@ cdef class Root:
             self.search.poll()
         if not self.best.pv_length:
             return None
-        return self.best_score, [self.best.pv[i] & CODE_MASK for i in range(self.best.pv_length)]
+        return self.best_score, self.best_line()
+
+    cdef list best_line(self):
+        return [self.best.pv[i] & CODE_MASK for i in range(self.best.pv_length)]
 
     cdef void aspiration_search(self, int depth, int skipped, int guess) noexcept nogil:
         """Searches in a window round the guess, and widens the side on which it fails."""
@@ -82,6 +86,9 @@ cdef class Root:
             score = self.search_moves(alpha, beta, depth, skipped)
             if self.search.aborted or alpha < score < beta:
                 return
+            if self.on_bound is not None and not is_proven(score):
+                with gil:
+                    self.on_bound(depth, score, self.best_line() or [self.first_move()], score >= beta)
             delta *= 2
             if score <= alpha:
                 alpha = -INFINITE if is_proven(score - delta) else score - delta
@@ -95,6 +102,9 @@ cdef class Root:
         cdef Move move
         for i in range(skipped, self.count):
             move = self.moves[i]
+            if self.on_move is not None:
+                with gil:
+                    self.on_move(depth, move & CODE_MASK, i + 1)
             reduction = self.search.reductions[min(depth, 63)][min(i - skipped + 1, 63)]
             reduction -= self.search.tuning.pv_relief + self.search.tuning.former_pv_relief
             if i == skipped or move & NOISY or is_proven(alpha) or self.search.full_width:

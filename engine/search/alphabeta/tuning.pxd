@@ -48,3 +48,18 @@ cdef struct Tuning:
     int capture_history
     int correction
     int clock_damping
+    int root_exploration
+    int exploration_growth
+    int unrest_exploration
+    int decided_exploration
+    int fpu_reduction
+    int fpu_growth
+    int untried_loss
+    int minimax_weight
+    int value_scale
+    int policy_temperature
+    int uniform_share
+    int tt_move_bonus
+    int leaf_depth
+    int doubt
+    int shares_values

@@ -10,6 +10,7 @@ from tilefish.engine.search.alphabeta.deepening import deepen
 from tilefish.engine.search.alphabeta.pvs import AlphaBeta
 from tilefish.engine.search.alphabeta.root import PROVEN, Root
 from tilefish.engine.search.alphabeta.transposition import TranspositionTable
+from tilefish.engine.search.mcts.pace import MOST_TIME_SCALE, Pace
 from tilefish.engine.search.mcts.simulation import Simulator
 from tilefish.engine.search.mcts.tree import Tree
 from tilefish.engine.search.plan import RawLine, RawResult, SearchPlan
@@ -46,7 +47,7 @@ class Mcts:
 
     def run(self, plan: SearchPlan) -> RawResult:
         """Searches until a limit, or until the root is proven."""
-        set_limits(plan)
+        set_limits(plan, MOST_TIME_SCALE)
         self._reuse_tree(plan)
         lead, *others = self._begin(plan)
         lead.expand_root(plan.root_moves)
@@ -57,19 +58,21 @@ class Mcts:
         return self._result(plan, lead, self._shorten_proof(plan, lines) if lead.solved else lines)
 
     def _simulate(self, plan: SearchPlan, lead: Simulator, others: list[Simulator]) -> None:
-        """All threads pause for a report, and when the pool is full."""
-        control = plan.control
+        """All threads pause for a report, for a look at the clock, and when the pool is full."""
+        control, pace = plan.control, None if plan.soft_limit is None else Pace(plan.control, plan.soft_limit)
         next_report = SIMULATIONS_AT_DEPTH_1 * plan.threads
         while not (lead.solved or control.stopped):
             if self._tree.full:
                 if control.clock_used + self._compacting_seconds > control.time_limit:
                     break
                 self._tree.collect_garbage()
-            until = min(next_report if plan.report else MANY, control.node_limit)
+            until = min(next_report if plan.report else MANY, pace.next_look if pace else MANY, control.node_limit)
             helpers = [Worker(partial(simulator.run, until)) for simulator in others]
             lead.run(until)
             for helper in helpers:
                 helper.result()
+            if pace and pace.is_time_up(*lead.leader()):
+                break
             if plan.report and control.nodes >= next_report and not control.stopped:
                 plan.report(self._result(plan, lead, self._lines(lead, plan.multipv)))
                 next_report += min(3 * next_report, 1_000_000)
@@ -109,8 +112,9 @@ class Mcts:
         return lines
 
     def _result(self, plan: SearchPlan, lead: Simulator, lines: list[RawLine]) -> RawResult:
-        visits = dict.fromkeys(plan.root_moves, 0) | lead.visits()
-        return RawResult(lines, depth_of(plan.control.nodes), self._threads[0].seldepth, self._tree.hashfull(), visits)
+        beliefs = lead.beliefs() if plan.move_stats else None
+        visits, depth = dict.fromkeys(plan.root_moves, 0) | lead.visits(), depth_of(plan.control.nodes)
+        return RawResult(lines, depth, self._threads[0].seldepth, self._tree.hashfull(), visits, beliefs)
 
 
 def depth_of(simulations: int) -> int:
@@ -123,12 +127,12 @@ def in_order(best: int, codes: list[int], others: Iterable[tuple[int | None, lis
     return [RawLine(best, codes), *sorted(lines, key=lambda line: -line.score)]
 
 
-def set_limits(plan: SearchPlan) -> None:
-    """A depth or a mate stands for a number of simulations. With no iterations to finish, the soft limit is hard."""
+def set_limits(plan: SearchPlan, time_scale: float = 1) -> None:
+    """A depth or a mate stands for a number of simulations, and so many times the soft limit is a hard one."""
     control = plan.control
     if plan.depth is not None:
         control.node_limit = min(control.node_limit, max(SIMULATIONS_AT_DEPTH_1 * plan.depth**2, 1))
     elif plan.mate_plies is not None:
         control.node_limit = min(control.node_limit, SIMULATIONS_AT_DEPTH_1 * (10 * plan.mate_plies) ** 2)
     if plan.soft_limit is not None:
-        control.time_limit = min(control.time_limit, plan.soft_limit if len(plan.root_moves) > 1 else 0)
+        control.time_limit = min(control.time_limit, time_scale * plan.soft_limit * (len(plan.root_moves) > 1))

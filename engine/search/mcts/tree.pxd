@@ -1,7 +1,8 @@
-from libc.stdint cimport int16_t, int64_t, uint16_t, uint32_t
+from libc.stdint cimport int16_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from tilefish.engine.core.memory cimport Block
 from tilefish.engine.core.position cimport NO_MOVE, Move
+from tilefish.engine.search.mcts.shared_values cimport SHARED_SLOTS
 
 cdef extern from "intrinsics.h" nogil:
     uint32_t load_family "tf_load"(const uint32_t* source)
@@ -21,8 +22,9 @@ cdef struct Node:
     float minimax     # of its children's, or its own first value
     uint16_t prior    # in 65535ths
     int16_t proof     # a proven score, counted from this node, or NO_SCORE
-    int16_t pending   # simulations that a thread is running below it now
-    uint16_t is_last  # of its family
+    int16_t first     # its own first value, in 32767ths
+    uint8_t pending   # simulations that a thread is running below it now
+    uint8_t is_last   # of its family
 
 # A family is this header, in a node's place, and then the children by falling prior. It lies after its parent.
 # After the FIRST_CHILDREN may come a stub with no move. It looks like the next child until it gets the others
@@ -57,6 +59,7 @@ cdef class Tree:
     cdef char padding_before[128]  # threads write `used` all the time, and only read the rest
     cdef int64_t used
     cdef char padding_after[128]
+    cdef uint64_t shared[SHARED_SLOTS]
 
     cdef uint32_t allocate(self, Node* parent, int size) noexcept nogil
     cdef void abandon_children(self, int64_t index) noexcept nogil

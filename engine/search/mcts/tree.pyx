@@ -23,7 +23,8 @@ cdef class Tree:
 
     def clear(self):
         """Leaves a root without children."""
-        self.nodes[<int>ROOT] = Node(0, 0, NO_FAMILY, 0, 0, 0, NO_SCORE, 0, True)
+        self.nodes[<int>ROOT] = Node(0, 0, NO_FAMILY, 0, 0, 0, NO_SCORE, 0, 0, True)
+        memset(self.shared, 0, sizeof(self.shared))
         self.used = FIRST_FAMILY
         self.full = False
 

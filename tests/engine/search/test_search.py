@@ -76,6 +76,11 @@ def test_the_node_limit_is_exact(algorithm, nodes):
     assert search(Board("sitrang"), nodes=nodes, algorithm=algorithm).nodes == nodes
 
 
+def test_the_node_limit_is_exact_wherever_in_the_search_it_falls():
+    limits = range(9000, 15_000, 150)
+    assert [search(Board("chess"), nodes=nodes).nodes for nodes in limits] == list(limits)
+
+
 @every_algorithm
 @pytest.mark.parametrize("limits", [Limits(depth=0), Limits(movetime=0), Limits(clock=-5), Limits(nodes=0)])
 def test_the_tightest_limits_still_give_a_move(algorithm, limits):

@@ -29,9 +29,11 @@ def test_the_greeting_lists_the_options_and_picks_the_game(greeting, game):
     options = options_of(lines)
     assert options["Game"] == f"combo default {game} " + " ".join(f"var {name}" for name in GAMES)
     assert "var gryphonchess" in options["UCI_Variant"]
+    assert options.pop("Clear Hash") == "button"
     assert {name: kind.split()[2] for name, kind in options.items()} == {
         **{"Game": game, "UCI_Variant": game, "Search": "alphabeta", "Threads": "1", "Hash": "16", "MultiPV": "1"},
         **{"Ponder": "false", "Move Overhead": "10", "Seed": "0", "Skill Level": "20"},
+        **{"UCI_LimitStrength": "false", "UCI_Elo": "1350", "UCI_ShowWDL": "false", "Show Move Stats": "false"},
         **{"Roster": "<empty>", "EvalFile": "<empty>"},
     }
 
@@ -60,7 +62,7 @@ def test_the_manuals_exchange_holds():
 def test_every_default_can_be_set_again():
     with EnginePipe() as engine:
         for name, kind in options_of(engine.sync("uci")).items():
-            assert engine.sync(f"setoption name {name} value {kind.split()[2]}") == []
+            assert engine.sync(f"setoption name {name} value {''.join(kind.split()[2:3])}") == []
 
 
 def test_the_searches_parameters_are_listed_for_tuning_with_the_game_s_values(monkeypatch):
