@@ -1,5 +1,4 @@
 from libc.stdint cimport int64_t
-from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
 
 cdef extern from "intrinsics.h" nogil:
     int load_flag "tf_load"(const int* source)
@@ -8,10 +7,7 @@ cdef extern from "intrinsics.h" nogil:
     int64_t add_count "tf_add"(int64_t* target, int64_t value)
 
 
-cdef inline double now() noexcept nogil:
-    cdef timespec time
-    clock_gettime(CLOCK_MONOTONIC, &time)
-    return time.tv_sec + 1e-9 * time.tv_nsec
+cdef double now() noexcept nogil
 
 
 cdef class Control:

@@ -3,6 +3,13 @@
 from libc.math cimport INFINITY
 from libc.stdint cimport INT64_MAX
 
+cdef extern from "system.h" nogil:
+    double tf_seconds()
+
+
+cdef double now() noexcept nogil:
+    return tf_seconds()
+
 
 cdef class Control:
     """Any thread may call its methods. While it is pondering, the time limit does not apply."""

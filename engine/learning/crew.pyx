@@ -11,8 +11,8 @@ from libc.stdlib cimport calloc, free
 
 from tilefish.engine.core.control cimport load_flag, now, store_flag, swap_flag
 
-cdef extern from "<sched.h>" nogil:
-    int sched_yield()
+cdef extern from "system.h" nogil:
+    void tf_yield()
 
 cdef enum:
     SHARES_A_THREAD = 8
@@ -54,7 +54,7 @@ cdef class Crew:
                 if self.take_shares(thread):
                     last_busy = now()
                 elif now() - last_busy < WATCHING_SECONDS:
-                    sched_yield()
+                    tf_yield()
                 else:
                     swap_flag(&helper.is_asleep, True)
                     if not load_flag(&self.is_dismissed):
@@ -76,7 +76,7 @@ cdef class Crew:
         self.take_shares(0)
         for share in range(self.share_count):
             while not load_flag(&self.shares[share].is_done):
-                sched_yield()
+                tf_yield()
 
     cdef void work(self, int job, int item) noexcept nogil:
         pass
