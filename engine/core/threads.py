@@ -3,12 +3,16 @@
 import os
 import threading
 from collections.abc import Callable
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+if TYPE_CHECKING:
+    from queue import SimpleQueue
 
 T = TypeVar("T")
 
 MAX_THREADS = 256
 STACK_BYTES = 16 << 20
+WAKING_SECONDS = 0.05
 _stack_size_lock = threading.Lock()
 
 
@@ -57,7 +61,7 @@ def interruptibly(work: Callable[[], T], stop: Callable[[], None]) -> T:
     try:
         worker = Worker(work_and_tell)
         # A signal may be delivered to another thread, which would not end an endless wait here.
-        while not finished.wait(0.05):
+        while not finished.wait(WAKING_SECONDS):
             pass
     except BaseException:
         stop()
@@ -65,6 +69,17 @@ def interruptibly(work: Callable[[], T], stop: Callable[[], None]) -> T:
             worker.join()
         raise
     return worker.result()
+
+
+def take_interruptibly(queue: "SimpleQueue[T]") -> T:
+    """The next item. On Windows Ctrl-C does not end a plain `get`."""
+    from queue import Empty
+
+    while True:
+        try:
+            return queue.get(timeout=WAKING_SECONDS)
+        except Empty:
+            continue
 
 
 def usable_cores() -> int:

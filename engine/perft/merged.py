@@ -3,17 +3,16 @@
 from collections import deque
 from collections.abc import Generator, Sequence
 from contextlib import closing
-from queue import Empty, SimpleQueue
+from queue import SimpleQueue
 
 from tilefish.engine.board import Board
 from tilefish.engine.core.position import Position
-from tilefish.engine.core.threads import Worker
+from tilefish.engine.core.threads import Worker, take_interruptibly
 from tilefish.engine.perft.branches import Branch, Frontier, after
 from tilefish.engine.perft.counting import Perft, Progress, Stopped
 
 Counts = Generator[tuple[Branch, int], None, None]
 
-POLL_SECONDS = 0.05  # a signal may be delivered to another thread, which would not end an endless wait
 LEAST_DEPTH = 5  # of a branch; a shallower one is counted sooner than it is merged and handed out
 LEAST_WORK = 10_000
 LEAST_GROWTH = 3  # a tree that merging keeps narrower than this is all transpositions, which the table finds sooner
@@ -88,11 +87,7 @@ def _take(waiting: deque[Branch]) -> Branch | None:
 
 
 def _next_count(finished: SimpleQueue[tuple[Branch, int] | Exception]) -> tuple[Branch, int]:
-    while True:
-        try:
-            outcome = finished.get(timeout=POLL_SECONDS)
-        except Empty:
-            continue
-        if isinstance(outcome, Exception):
-            raise outcome
-        return outcome
+    outcome = take_interruptibly(finished)
+    if isinstance(outcome, Exception):
+        raise outcome
+    return outcome

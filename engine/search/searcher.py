@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from tilefish.engine.arguments import check_moves, check_number, check_path, check_type, check_whole, wrong_type
 from tilefish.engine.board import Board
-from tilefish.engine.core.threads import MAX_THREADS, Worker, interruptibly
+from tilefish.engine.core.threads import MAX_THREADS, Worker, interruptibly, take_interruptibly
 from tilefish.engine.errors import InputError, check_range, quoted
 from tilefish.engine.files import StrPath
 from tilefish.engine.game import Game
@@ -152,7 +152,7 @@ class Searcher:
             self._analysis = request, worker
         try:
             last = None
-            for result in iter(found.get, None):
+            while (result := take_interruptibly(found)) is not None:
                 if last is None or (result.depth, result.lines) != (last.depth, last.lines):
                     yield result
                 last = result
