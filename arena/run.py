@@ -202,10 +202,10 @@ class Run:
         """While play goes on, a forfeit is held back a little: if a signal to us follows, it was the shutdown's."""
         for game in games:
             if game.termination in HELD_TERMINATIONS:
-                self._held.append((time.monotonic() + HOLD_SECONDS, game))
+                self._held.append((time.perf_counter() + HOLD_SECONDS, game))
             else:
                 yield game
-        while self._held and (is_last or self._held[0][0] < time.monotonic()):
+        while self._held and (is_last or self._held[0][0] < time.perf_counter()):
             yield self._held.popleft()[1]
 
     def _record(self, game: GameRecord) -> None:

@@ -7,12 +7,11 @@ import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from io import TextIOWrapper
 from typing import Any, NoReturn, TypeVar
 
 import click
 
-from tilefish.cli import commands
+from tilefish.cli import commands, system
 from tilefish.cli.other_managers import OURS
 from tilefish.cli.output import BAD_INPUT, BROKEN_PIPE, FAILED, INTERRUPTED, complain
 from tilefish.engine.errors import InputError, RunError, quoted, suggestion
@@ -77,7 +76,9 @@ class Commands(click.Group):
             sys.stdout.flush()
         except KeyboardInterrupt:
             ctx.exit(INTERRUPTED)
-        except BrokenPipeError:
+        except OSError as error:
+            if not system.is_closed_pipe(error):
+                raise
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             ctx.exit(BROKEN_PIPE)
         return result
@@ -126,6 +127,5 @@ def _complain(message: str, status: int) -> int:
 
 
 def main() -> NoReturn:
-    if isinstance(sys.stdout, TextIOWrapper):  # a name that the terminal cannot show must not cost a run its summary
-        sys.stdout.reconfigure(errors="backslashreplace")
+    system.prepare_terminal()
     sys.exit(run())

@@ -14,6 +14,7 @@ from tilefish.arena.tuning.options import as_setting
 from tilefish.arena.tuning.run import TuningRun, tuning_settings
 from tilefish.cli.columns import columns
 from tilefish.cli.output import Progress, print_json, warn
+from tilefish.cli.system import command_line
 from tilefish.engine.errors import InputError, RunError
 from tilefish.engine.game import Game
 
@@ -68,7 +69,7 @@ def _test_command(game: Game, flags: Flags, spsa: Spsa) -> str:
     for name, value in (ctx.params | {"roster": game.rules_file}).items():
         if name not in NOT_FOR_THE_TEST and ctx.get_parameter_source(name) is ParameterSource.COMMANDLINE:
             words += _as_typed(name, value)
-    return shlex.join([*words, f"--seed={(flags['seed'] + 1) % 2**64}", f"--sprt={TEST_BOUNDS}"])
+    return command_line([*words, f"--seed={(flags['seed'] + 1) % 2**64}", f"--sprt={TEST_BOUNDS}"])
 
 
 def _as_typed(name: str, value: object) -> list[str]:

@@ -1,11 +1,11 @@
 """Points those who come from fastchess or cutechess-cli to our flags."""
 
 import re
-import shlex
 from itertools import takewhile
 
 import click
 
+from tilefish.cli.system import command_line
 from tilefish.engine.errors import InputError, quoted
 
 WITH_WORDS = ("--engine", "--each")
@@ -66,7 +66,7 @@ def _loose_words(typed: list[str]) -> str | None:
     for place, flag in enumerate(typed):
         words = list(takewhile(_KEY_AND_VALUE.match, typed[place + 1 :]))
         if flag in WITH_WORDS and len(words) > 1:
-            return f"{flag} takes all its words in one pair of quotes: {flag} {shlex.quote(' '.join(words))}"
+            return f"{flag} takes all its words in one pair of quotes: {flag} {command_line([' '.join(words)])}"
         if flag == "--sprt" and words:
             return f"{quoted(words[0])} is how fastchess and cutechess-cli have it; use {OURS['sprt']}"
     return None

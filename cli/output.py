@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Self
 import click
 
 from tilefish.engine.files.printable import escaped_lines
+from tilefish.protocol.system import takes_colour
 
 if TYPE_CHECKING:
     from rich.progress import Progress as Bar
@@ -48,7 +49,8 @@ def wants_colour() -> bool:
     """Whether standard output should have ANSI colour."""
     if os.environ.get("NO_COLOR"):
         return False
-    return bool(os.environ.get("FORCE_COLOR")) or (sys.stdout.isatty() and os.environ.get("TERM") != "dumb")
+    is_terminal = sys.stdout.isatty() and takes_colour(sys.stdout.fileno())
+    return bool(os.environ.get("FORCE_COLOR")) or (is_terminal and os.environ.get("TERM") != "dumb")
 
 
 class Progress:
@@ -61,7 +63,7 @@ class Progress:
         self._label = label
         self._total = total
         self._bar: Bar | None = None
-        self._last_line = time.monotonic()
+        self._last_line = time.perf_counter()
 
     def __enter__(self) -> Self:
         if sys.stderr.isatty():
@@ -79,8 +81,8 @@ class Progress:
         self._total = total or self._total
         if self._bar:
             self._bar.update(self._task, completed=done, total=self._total, note=note)
-        elif time.monotonic() - self._last_line >= SECONDS_BETWEEN_LINES:
-            self._last_line = time.monotonic()
+        elif time.perf_counter() - self._last_line >= SECONDS_BETWEEN_LINES:
+            self._last_line = time.perf_counter()
             share = f"{done:,} of {self._total:,}" if self._total else f"{done:,}"
             print(f"{self._label}: {share}  {note}".rstrip(), file=sys.stderr, flush=True)
 

@@ -101,7 +101,7 @@ class RunProgress:
     def __init__(self, run: Run) -> None:
         self._run = run
         self._live: Live | None = None
-        self._start = self._last_shown = time.monotonic()
+        self._start = self._last_shown = time.perf_counter()
         self._forfeits: Counter[str] = Counter()
 
     def __enter__(self) -> Self:
@@ -125,7 +125,7 @@ class RunProgress:
         if game.is_forfeit and self._forfeits[game.termination] < FORFEITS_SHOWN:
             self._forfeits[game.termination] += 1
             warn(f"game {game.number}, {game.white} against {game.black}: {game.reason}")
-        if time.monotonic() - self._last_shown < (SECONDS_BETWEEN_TABLES if self._live else SECONDS_BETWEEN_LINES):
+        if time.perf_counter() - self._last_shown < (SECONDS_BETWEEN_TABLES if self._live else SECONDS_BETWEEN_LINES):
             return
         standings = self._run.standings
         if self._live:
@@ -139,7 +139,7 @@ class RunProgress:
             score = [figures.record(standings.total(0))] if len(standings.names) == 2 else []
             llr = [f"LLR {standings.llr:.2f}"] if standings.sprt else []
             print(", ".join([self._games_and_eta(), *score, *llr]), file=sys.stderr, flush=True)
-        self._last_shown = time.monotonic()
+        self._last_shown = time.perf_counter()
 
     def _games_and_eta(self) -> str:
         standings, total = self._run.standings, self._run.total_games
@@ -152,7 +152,7 @@ class RunProgress:
             text = f"round {len(standings.event.rounds)} of {standings.event.total_rounds}, {text}"
         if not guesses:
             return text
-        seconds_a_game = (time.monotonic() - self._start) / (standings.games - self._run.resumed_games)
+        seconds_a_game = (time.perf_counter() - self._start) / (standings.games - self._run.resumed_games)
         return f"{text}, about {timedelta(seconds=round(max(min(guesses), 0) * seconds_a_game))} left"
 
 

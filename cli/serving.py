@@ -1,6 +1,5 @@
 """What `serve` and `--watch` share: a port on this machine, and the user's browser."""
 
-import os
 import socket
 import subprocess
 import sys
@@ -9,6 +8,7 @@ from importlib.util import find_spec
 
 import click
 
+from tilefish.cli import system
 from tilefish.engine.errors import InputError
 
 LOOPBACK = "127.0.0.1"
@@ -28,17 +28,17 @@ def listen(port: int | None) -> socket.socket:
     except OSError as error:
         if port is None:
             return listen(0)
-        raise InputError(f"cannot listen on port {port}: {os.strerror(error.errno or 0)}") from None
+        raise InputError(f"cannot listen on port {port}: {str(error.strerror).partition(' (while')[0]}") from None
 
 
-def address_of(listener: socket.socket) -> str:
-    return f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
+def address_of(port: int) -> str:
+    return f"http://{LOOPBACK}:{port}/"
 
 
 def open_browser(address: str) -> None:
     """Only on a desktop: without one, Python would start a text browser, which cannot show a board."""
-    if sys.platform == "darwin" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))):
+    if system.has_desktop():
         # In a process of its own, so that nothing it prints gets into --json.
         command, nowhere = [sys.executable, "-P", "-m", "webbrowser", address], subprocess.DEVNULL
-        opener = subprocess.Popen(command, stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True)
+        opener = subprocess.Popen(command, stdin=nowhere, stdout=nowhere, stderr=nowhere, **system.DETACHED)
         threading.Thread(target=opener.wait, daemon=True).start()

@@ -12,7 +12,7 @@ import click
 
 from tilefish.arena.flags import Flags
 from tilefish.arena.records.stored_run import RUN
-from tilefish.cli import serving
+from tilefish.cli import serving, system
 from tilefish.engine.errors import RunError
 from tilefish.engine.game import Game
 
@@ -44,23 +44,20 @@ def watched(game: Game, flags: Flags) -> Iterator[Flags]:
 @contextmanager
 def _served(game: Game, folder: str, is_temporary: bool) -> Iterator[str]:
     """The server ends when its input does, so not even a kill of ours leaves it behind."""
-    with serving.listen(0) as listener:
-        address = serving.address_of(listener)
-        command = [sys.executable, "-P", "-m", "tilefish.web.live.watcher", str(listener.fileno()), folder]
-        command += ["remove" if is_temporary else "keep", game.name, *filter(None, [game.rules_file])]
-        # A group of its own hears no Ctrl-C. A session of its own would undo its priority on Linux.
-        server = subprocess.Popen(
-            command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            pass_fds=[listener.fileno()],
-            process_group=0,
-            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},  # numpy's threads would keep the usual priority
-        )
+    command = [sys.executable, "-P", "-m", "tilefish.web.live.watcher", serving.LOOPBACK, folder]
+    command += ["remove" if is_temporary else "keep", game.name, *filter(None, [game.rules_file])]
+    # Not detached: a session of its own would undo its priority on Linux.
+    server = subprocess.Popen(
+        command,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},  # numpy's threads would keep the usual priority
+        **system.APART,
+    )
     try:
-        if not (server.stdout and server.stdout.readline()):
+        if not (server.stdout and (port := server.stdout.readline())):
             raise RunError("the server of --watch could not start")
-        yield address
+        yield serving.address_of(int(port))
     finally:
         with server:
             try:

@@ -40,6 +40,10 @@ class WriteError(RunError):
         return f"{self.cause}. Once that is corrected, the same command carries on"
 
 
+class FileInUse(WriteError):
+    """Another program has the file open, and so Windows will not replace it."""
+
+
 def quoted(text: str) -> str:
     """A user's text as messages show it: on one line, and short."""
     return repr(text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + "...")

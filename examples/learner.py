@@ -81,8 +81,8 @@ def main(seconds: str = "60", games: str = "200") -> None:
     network = Network(batch.observations[0].size, batch.masks.shape[1])
     optimiser = torch.optim.Adam(network.parameters(), 0.002)
     print(f"Untrained, it wins {wins_against_random(network, int(games)):.0%} against random moves.")
-    deadline, plies = time.monotonic() + float(seconds), 0
-    while time.monotonic() < deadline:
+    deadline, plies = time.perf_counter() + float(seconds), 0
+    while time.perf_counter() < deadline:
         learn(network, optimiser, batch)
         plies += PLIES * BATCH
     print(f"After {plies:,} plies of self-play, it wins {wins_against_random(network, int(games)):.0%}.")

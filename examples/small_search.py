@@ -16,7 +16,7 @@ WHITE_SCORES = {"1-0": WIN, "0-1": -WIN, "1/2-1/2": 0}
 
 def choose(board: Board, seconds: float, depth: int = 2) -> tuple[str, int]:
     """Looks one ply further at a time. `depth` is an option of the engine, since it has a default."""
-    deadline, moves = time.monotonic() + 0.8 * seconds, board.legal_moves
+    deadline, moves = time.perf_counter() + 0.8 * seconds, board.legal_moves
     random.shuffle(moves)
     best = moves[0], 0
     try:
@@ -28,7 +28,7 @@ def choose(board: Board, seconds: float, depth: int = 2) -> tuple[str, int]:
 
 
 def best_of(board: Board, moves: list[str], plies: int, alpha: int, beta: int, deadline: float) -> tuple[str, int]:
-    if time.monotonic() > deadline:
+    if time.perf_counter() > deadline:
         raise TimeoutError
     mover, best = board.turn, moves[0]
     for move in moves:

@@ -29,6 +29,7 @@ def serve(game_name: str | None) -> NoReturn:
 
 def converse(ugi: UgiSession[Any]) -> NoReturn:
     """Answers commands until `quit` or the end of input, and then ends the process."""
+    pipes.prepare_to_read()
     pipes.exit_when_output_closes()
     session: Session = ugi
     # What start-up made lives for ever, so the collector need not walk it in the middle of a move.

@@ -1,14 +1,12 @@
 """The `tilefish-engine` program. Managers start it thousands of times, so it imports as little as it can."""
 
 import gc
-import os
-import signal
 import sys
-import threading
 from typing import NoReturn
 
+from tilefish.protocol.system import exit_on_ctrl_c
+
 BAD_INPUT = 2
-INTERRUPTED = 130
 USAGE = """\
 Usage: tilefish-engine [--game NAME]
 
@@ -17,22 +15,6 @@ Usage: tilefish-engine [--game NAME]
 
   Example:
     echo 'go depth 5' | tilefish-engine"""
-
-
-def exit_on_ctrl_c() -> None:
-    """Call it before any other thread starts, so that all inherit the mask.
-
-    A Python handler would not do: it misses a signal that comes just before the reader blocks.
-    """
-
-    def wait() -> None:
-        signal.sigwait([signal.SIGINT])
-        os._exit(INTERRUPTED)
-
-    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    # A shell starts a background job with the signal ignored, and some systems then never deliver it.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    threading.Thread(target=wait, daemon=True).start()
 
 
 def _game_from(arguments: list[str]) -> str | None:

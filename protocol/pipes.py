@@ -1,11 +1,12 @@
 """The engine's standard input and output, without Python's buffers: no line waits in one, and none is split."""
 
 import os
-import select
 import stat
 import sys
 import threading
 from collections.abc import Iterator
+
+from tilefish.protocol import system
 
 MAX_LINE_BYTES = 16 << 20
 LONGEST_MESSAGE = 1000
@@ -26,8 +27,14 @@ def keep_private() -> None:
         sys.stdout = sys.stderr
 
 
+def prepare_to_read() -> None:
+    """Call it before any thread waits for input while another works."""
+    if system.READING_BLOCKS_IMPORTS:
+        keep_private()
+
+
 def shows_colour() -> bool:
-    return os.isatty(_output) and not os.environ.get("NO_COLOR")
+    return not os.environ.get("NO_COLOR") and system.takes_colour(_output)
 
 
 def read_lines() -> Iterator[str | None]:
@@ -44,20 +51,14 @@ def read_lines() -> Iterator[str | None]:
 
 
 def _read() -> bytes:
-    while True:
-        try:
-            return os.read(_input, _CHUNK_BYTES)
-        except BlockingIOError:
-            select.select([_input], [], [])
-        except OSError:
-            return b""
+    try:
+        return system.read(_input, _CHUNK_BYTES)
+    except OSError:
+        return b""
 
 
 def _decode(line: bytearray) -> str | None:
-    if len(line) > MAX_LINE_BYTES:
-        return None
-    # With surrogateescape, a file's name that is not UTF-8 still opens its file.
-    return line.decode("utf-8", "surrogateescape").lstrip("\ufeff")
+    return None if len(line) > MAX_LINE_BYTES else system.decode(line).lstrip("\ufeff")
 
 
 def write(text: str) -> None:
@@ -66,9 +67,7 @@ def write(text: str) -> None:
     with _writing:
         while data:
             try:
-                data = data[os.write(_output, data) :]
-            except BlockingIOError:
-                select.select([], [_output], [])
+                data = data[system.write(_output, data) :]
             except OSError:
                 os._exit(0)
 
@@ -90,7 +89,5 @@ def exit_when_output_closes() -> None:
 
 
 def _watch_output() -> None:
-    poller = select.poll()
-    poller.register(_output, 0)
-    if any(events & (select.POLLERR | select.POLLHUP) for _, events in poller.poll()):
+    if system.wait_for_hang_up(_output):
         os._exit(0)

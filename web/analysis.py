@@ -1,7 +1,7 @@
 """Tilefish's `info` lines, as the page shows them."""
 
 from collections.abc import Callable
-from time import monotonic
+from time import perf_counter
 
 from tilefish.engine.board import Board
 from tilefish.protocol.client.session import Info
@@ -27,12 +27,12 @@ class AnalysisReport:
         if info.score and info.pv:
             self._infos[info.multipv] = info
             is_last_line = info.multipv == min(ANALYSIS_LINES, len(self._board.legal_moves))
-            if is_last_line and monotonic() - self._sent > SECONDS_BETWEEN_REPORTS:
+            if is_last_line and perf_counter() - self._sent > SECONDS_BETWEEN_REPORTS:
                 self.send()
 
     def send(self) -> None:
         """Sends the lines now, however lately they were sent."""
-        self._sent = monotonic()
+        self._sent = perf_counter()
         self._reply({"lines": [self._describe(info) for _, info in sorted(self._infos.items())]})
 
     def _describe(self, info: Info) -> Answer:

@@ -2,12 +2,13 @@
 
 import asyncio
 import json
+import os
 import socket
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import suppress
 from dataclasses import fields
 from functools import partial
-from tempfile import NamedTemporaryFile
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import uvicorn
@@ -30,6 +31,7 @@ from tilefish.web.live.routes import live_routes
 from tilefish.web.live.state import LiveRun
 from tilefish.web.server_settings import ServerSettings
 from tilefish.web.storage import Unavailable
+from tilefish.web.system import run_server
 
 SEATS = ("white", "black", "coach", "reviewer")  # a tab's engine sessions; the coach gives hints and best lines
 BAD_MESSAGE = 1008
@@ -83,7 +85,7 @@ def serve(settings: ServerSettings, listener: socket.socket) -> None:
         ws_max_size=MAX_REQUEST_BYTES,
         timeout_graceful_shutdown=2,
     )
-    uvicorn.Server(config).run([listener])
+    run_server(uvicorn.Server(config), listener)
 
 
 def _route(name: str, answer: Callable[[Request], Awaitable[Answer]]) -> Route:
@@ -130,10 +132,10 @@ async def _read_pgn(settings: ServerSettings, request: Request) -> Answer:
     """The body is the file as the user saved it, which may be packed."""
     game, start = settings.game(request.query_params.get("game", "")), request.query_params.get("start", "0")
     first = check_range("start", int(start) if start.isdecimal() and len(start) < 10 else -1, 0, pgn_files.MAX_GAMES)
-    with NamedTemporaryFile() as file:
-        async for chunk in _chunks(request, pgn_files.MAX_PGN_BYTES):
-            file.write(chunk)
-        file.flush()
+    with TemporaryDirectory(prefix="tilefish-", ignore_cleanup_errors=True) as folder:
+        with open(os.path.join(folder, "upload"), "wb") as file:
+            async for chunk in _chunks(request, pgn_files.MAX_PGN_BYTES):
+                file.write(chunk)
         try:
             take = request.query_params.get("take", "")
             return await run_in_threadpool(pgn_files.read_pgn, settings, file.name, game, first, take)

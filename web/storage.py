@@ -11,7 +11,8 @@ from msgspec import Meta
 
 from tilefish.engine.errors import InputError, WriteError
 from tilefish.engine.files.stored import read_versioned
-from tilefish.engine.files.writing import locked_folder, replace_file, sync_folder
+from tilefish.engine.files.system import sync_folder
+from tilefish.engine.files.writing import locked_folder, replace_file
 
 FORMAT_VERSION = 1
 MAX_BYTES = 4 << 20

@@ -9,6 +9,7 @@ from tilefish.arena.analysis.mistakes import Mistake, find_mistakes
 from tilefish.arena.engines.move_limits import MoveLimits
 from tilefish.arena.engines.players import Player, named_apart
 from tilefish.arena.engines.pool import Pool
+from tilefish.arena.engines.waiting import map_interruptibly
 from tilefish.arena.records.played_games import PlayedGame
 from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError, RunError, quoted
@@ -59,7 +60,7 @@ def review_games(
     # The pool closes first, which ends the threads' waits.
     with ThreadPoolExecutor(concurrency) as threads, Pool(rules, [engine], timeout, concurrency) as pool:
         pool.check(0)
-        for found in threads.map(review, games):
+        for found in map_interruptibly(threads, review, games):
             reviews.append(found)
             on_progress(len(reviews), len(games))
     return reviews

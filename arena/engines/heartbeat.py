@@ -15,12 +15,12 @@ KEPT_STALLS = 10_000
 class Heartbeat:
     """A thread that wakes often. A late beat is a stall; a long stall in which we did no work is a freeze.
 
-    Times are `time.monotonic`'s. Any thread may ask.
+    Times are `time.perf_counter`'s. Any thread may ask.
     """
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._last = time.monotonic(), time.time(), time.process_time()
+        self._last = time.perf_counter(), time.time(), time.process_time()
         self._stalls: deque[tuple[float, float]] = deque(maxlen=KEPT_STALLS)  # from when until when
         self._freeze = float("-inf"), 0.0  # the latest one's end and length
         self._is_closed = False
@@ -52,7 +52,7 @@ class Heartbeat:
         """Whoever asks beats too, since after a freeze any thread may be the first to wake."""
         with self._lock:
             before, wall_before, work_before = self._last
-            now, wall = time.monotonic(), time.time()
+            now, wall = time.perf_counter(), time.time()
             # On some systems the monotonic clock stands still while the machine sleeps.
             if (gap := max(now - before, wall - wall_before)) < BEAT_SECONDS:
                 return

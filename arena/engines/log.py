@@ -20,7 +20,7 @@ class TrafficLog:
             raise InputError(f"cannot write {path}: {error.strerror}") from None
         self._lock = threading.Lock()
         self._processes = count(1)
-        self._start = time.monotonic()
+        self._start = time.perf_counter()
         self._failure: OSError | None = None
 
     def for_process(self, name: str) -> Log:
@@ -30,7 +30,7 @@ class TrafficLog:
         def write(direction: str, line: str) -> None:
             with self._lock:
                 try:
-                    self._file.write(f"{time.monotonic() - self._start:.4f} {label} {direction} {line}\n")
+                    self._file.write(f"{time.perf_counter() - self._start:.4f} {label} {direction} {line}\n")
                 except OSError as error:  # the game in hand is not to blame
                     self._failure = error
 

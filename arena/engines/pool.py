@@ -1,20 +1,20 @@
 """Starts the players' engines, and keeps a bounded number of idle ones for their next games."""
 
-import resource
 import threading
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from time import monotonic
+from time import perf_counter
 from typing import Self
 
 from tilefish.arena.engines.heartbeat import Heartbeat
 from tilefish.arena.engines.players import Player
+from tilefish.arena.engines.system import allow_open_files
 from tilefish.arena.engines.variants import set_up
 from tilefish.engine.errors import InputError, RunError
 from tilefish.engine.files.printable import printable_lines
 from tilefish.engine.game import Game
-from tilefish.protocol.client.process import Log, is_from_outside
+from tilefish.protocol.client.process import Log
 from tilefish.protocol.client.session import Client, EngineError
+from tilefish.protocol.client.system import is_from_outside
 
 SHORTEST_START_TIMEOUT = 5.0  # a short timeout is meant for moves
 START_ATTEMPTS = 3
@@ -66,22 +66,6 @@ def start_engine(
     return engine
 
 
-def _allow_open_files(engines: int) -> None:
-    """The usual soft limit, of 256 or 1,024, is too low for a large machine's games."""
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    needed = FILES_PER_ENGINE * engines + OTHER_FILES
-    if hard != resource.RLIM_INFINITY and hard < needed:
-        raise InputError(
-            f"so many games at once need {needed:,} open files, but the system allows {hard:,}; "
-            "lower --concurrency, or raise 'ulimit -n'"
-        )
-    # An engine that is starting holds both ends of its pipes.
-    ample = 2 * needed if hard == resource.RLIM_INFINITY else min(2 * needed, hard)
-    if soft != resource.RLIM_INFINITY and soft < ample:
-        with suppress(ValueError, OSError):  # macOS has a lower ceiling than the one it states
-            resource.setrlimit(resource.RLIMIT_NOFILE, (ample, hard))
-
-
 class Pool:
     """Shared by the threads that play. At most two engines for each game run, and `SPARE_ENGINES` more."""
 
@@ -95,7 +79,7 @@ class Pool:
     ) -> None:
         self._game, self._players, self._timeout = game, players, timeout
         self._capacity = 2 * concurrency + SPARE_ENGINES
-        _allow_open_files(self._capacity)
+        allow_open_files(FILES_PER_ENGINE * self._capacity + OTHER_FILES)
         self._log_for = log_for
         self._lock = threading.Lock()
         self._idle: list[tuple[int, Client]] = []  # with each one's player; the longest idle first
@@ -181,7 +165,7 @@ class Pool:
         """A start that a signal or a freeze spoiled is not one of the attempts, unless that keeps happening."""
         excuses = INTERRUPTED_STARTS
         while True:
-            began = monotonic()
+            began = perf_counter()
             try:
                 return self._start(player)
             except InputError as error:

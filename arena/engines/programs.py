@@ -2,17 +2,17 @@
 
 import os
 import shlex
-import shutil
 import sys
 
+from tilefish.arena.engines import system
 from tilefish.engine.errors import InputError
-
-GAMES_FOLDER = "/usr/games"  # Debian's place for chess engines, which is often not on the PATH
 
 
 def shell_words(text: str) -> list[str]:
+    words = shlex.shlex(text, posix=True)
+    words.whitespace_split, words.commenters, words.escape = True, "", system.ESCAPE
     try:
-        return shlex.split(text)
+        return list(words)
     except ValueError as error:
         raise InputError(str(error).lower()) from None
 
@@ -33,7 +33,7 @@ def find_command(cmd: str, folder: str | None) -> list[str]:
             return [program, *map(with_home, words[length:])]
     for name in (cmd, *words[:1]):
         if os.path.isfile(os.path.join(folder or "", name)):
-            raise InputError(f"{name!r} is not executable; run chmod +x on it, or name its interpreter in cmd")
+            raise InputError(f"{name!r} is not executable; {system.HOW_TO_RUN}")
     raise InputError(f"the program {cmd[:500]!r} is not in {folder or 'the current folder'} or on the PATH")
 
 
@@ -46,7 +46,7 @@ def bot_command(path: str, function: str, folder: str | None) -> list[str]:
 
 def _find_program(name: str, folder: str | None) -> str | None:
     name = os.path.expanduser(name)
-    here = shutil.which(os.path.join(folder or os.getcwd(), name))
-    installed = None if os.sep in name else shutil.which(name) or shutil.which(name, path=GAMES_FOLDER)
+    here = system.program_at(os.path.join(folder or os.getcwd(), name))
+    installed = None if os.path.dirname(name) else system.installed_program(name)
     found = (here or installed) if folder else (installed or here)
     return os.path.abspath(found) if found else None

@@ -15,10 +15,11 @@ from tilefish.arena.play import cluster
 from tilefish.arena.play.connection import ANSWER_SECONDS, WORKER_POLL_SECONDS, Connection, cluster_failed
 from tilefish.arena.play.worker import OtherBuild
 from tilefish.engine.board import Board
+from tilefish.engine.core.threads import WAKING_SECONDS
 from tilefish.engine.errors import InputError, RunError
 from tilefish.engine.game import Warn
 from tilefish.engine.perft.branches import Branch
-from tilefish.engine.perft.merged import POLL_SECONDS, Counts
+from tilefish.engine.perft.merged import Counts
 
 TASKS_PER_THREAD = 3  # the ones that wait hide the network
 TASK_SECONDS = 1  # shorter ones would keep the scheduler busier than the workers
@@ -59,11 +60,11 @@ class _Tasks:
     def counts(self) -> Counts:
         self._connection.poll_workers()
         while self._waiting or self._under_way:
-            if time.monotonic() - self._connection.last_poll > WORKER_POLL_SECONDS:
+            if time.perf_counter() - self._connection.last_poll > WORKER_POLL_SECONDS:
                 self._connection.poll_workers()
             self._top_up()
             try:
-                task = self._finished.get(timeout=POLL_SECONDS)
+                task = self._finished.get(timeout=WAKING_SECONDS)
             except Empty:
                 continue
             if counted := self._receive(task):

@@ -14,7 +14,8 @@ from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError, quoted
 from tilefish.engine.files.printable import printable
 from tilefish.engine.files.stored import conforming, json_object, read_versioned
-from tilefish.engine.files.writing import locked_folder, replace_file, sync_folder
+from tilefish.engine.files.system import sync_folder
+from tilefish.engine.files.writing import locked_folder, replace_file
 from tilefish.engine.game import Warn
 from tilefish.engine.perft.transpositions import without_counters
 from tilefish.engine.version import VERSION
@@ -61,7 +62,7 @@ class Folder:
         self._job_file, self._journal_file = os.path.join(path, JOB), os.path.join(path, JOURNAL)
         self._job_check = zlib.crc32(f"{job.rules} {without_counters(job.fen)} {job.depth}".encode())
         self._journal: Appender | None = None
-        self._last_sync = time.monotonic()
+        self._last_sync = time.perf_counter()
         self._stack = ExitStack()
 
     @contextmanager
@@ -81,9 +82,9 @@ class Folder:
         journal = self._journal = self._journal or self._begin()
         record = Record(moves, nodes, round(seconds, 3), self._check(moves, nodes))
         journal.append(json.dumps(vars(record)) + "\n")
-        if time.monotonic() - self._last_sync > SYNC_SECONDS:
+        if time.perf_counter() - self._last_sync > SYNC_SECONDS:
             journal.sync()
-            self._last_sync = time.monotonic()
+            self._last_sync = time.perf_counter()
 
     def _begin(self) -> Appender:
         if not os.path.exists(self._job_file):

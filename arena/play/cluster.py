@@ -102,6 +102,6 @@ class DaskExecutor:
 
     def _tell_of_silence(self) -> None:
         heard = self._dispatcher.connection.last_poll
-        if heard != self._silence_told and time.monotonic() - heard > SILENCE_SECONDS and not self._is_closed:
+        if heard != self._silence_told and time.perf_counter() - heard > SILENCE_SECONDS and not self._is_closed:
             self._silence_told = heard
             self._warn(f"the Dask scheduler has not answered for {SILENCE_SECONDS} s; waiting for it")

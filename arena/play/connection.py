@@ -24,7 +24,7 @@ class Connection:
     def __init__(self, address: str, warn: Warn, loss: str) -> None:
         self.client: Any = None
         self.threads = -1  # of all workers, at the last poll
-        self.last_poll = time.monotonic()
+        self.last_poll = time.perf_counter()
         self._address, self._warn, self._loss = address, warn, loss
         self._vetted: set[str] = set()
 
@@ -54,7 +54,7 @@ class Connection:
             self._vet(sorted(workers.keys() - self._vetted))
         if self.threads and not workers:
             self._warn("the cluster has no workers; waiting for one")
-        self.threads, self.last_poll = sum(workers.values()), time.monotonic()
+        self.threads, self.last_poll = sum(workers.values()), time.perf_counter()
 
     def run_on_workers(self, function: Callable[[str], None], argument: str) -> None:
         """On those that have passed, whatever comes of it."""

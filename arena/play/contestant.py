@@ -1,7 +1,7 @@
 """One engine in one game: what it is asked, its clock, and what it forfeits by."""
 
 from contextlib import suppress
-from time import monotonic
+from time import perf_counter
 
 from tilefish.arena.engines.heartbeat import Heartbeat
 from tilefish.arena.engines.players import Player
@@ -25,7 +25,7 @@ class Contestant:
         self.overruns = 0
         self._heartbeat, self._timeout = heartbeat, timeout
         self._stopwatch = Stopwatch(engine.process, heartbeat)
-        self._began = self._asked = monotonic()
+        self._began = self._asked = perf_counter()
         self._moves = 0
         self._earlier_move: str | None = None  # before the latest, perhaps in another game
         engine.process.was_paused()  # a pause between games harmed neither
@@ -34,7 +34,7 @@ class Contestant:
         """The engine's answer, in time but not checked against the rules."""
         engine = self.engine
         go = f"go {self.clock.go_words(side, opponent.clock, engine.protocol)}"
-        self._earlier_move, self._asked = engine.last_move, monotonic()
+        self._earlier_move, self._asked = engine.last_move, perf_counter()
         if (allowance := self.clock.allowance) is None:
             engine.skip_waiting_lines()
             self._refuse_second_answer()
@@ -72,7 +72,7 @@ class Contestant:
 
     def check_heard(self) -> None:
         """Raises `Interruption` if we were stalled for most of the time in which the engine seemed silent."""
-        now = monotonic()
+        now = perf_counter()
         stalled = sum(last - first for first, last in self._heartbeat.stalls_between(self._asked, now))
         if stalled > (now - self._asked) / 2:
             raise Interruption(f"the manager was too busy to listen for {stalled:.1f} s")
@@ -99,7 +99,7 @@ class Contestant:
         with suppress(EngineSilent):
             return self.engine.await_move(longest + GRACE_SECONDS)
         self.check_undisturbed()
-        if (owed := longest - self._stopwatch.least_seconds(monotonic())) > 0:
+        if (owed := longest - self._stopwatch.least_seconds(perf_counter())) > 0:
             with suppress(EngineSilent):
                 return self.engine.await_move(owed + GRACE_SECONDS)
         return None

@@ -63,7 +63,7 @@ class Dispatcher:
             self.connection.client.close()
 
     def _take_turn(self) -> bool:
-        now = time.monotonic()
+        now = time.perf_counter()
         if now - self.connection.last_poll > WORKER_POLL_SECONDS:
             self.connection.poll_workers()
         while self._retries and self._retries[0][0] < now:
@@ -116,7 +116,7 @@ class Dispatcher:
             raise failure
         for scheduled in request.pair or ():
             self._tell(replay_note(scheduled.number, str(failure)))
-        self._retries.append((time.monotonic() + RETRY_SECONDS, request, attempt + 1))
+        self._retries.append((time.perf_counter() + RETRY_SECONDS, request, attempt + 1))
 
     def _wind_up(self) -> None:
         for task in self._tasks:

@@ -10,6 +10,7 @@ from typing import Protocol
 
 from tilefish.arena.engines.affinity import CoreShares
 from tilefish.arena.engines.pool import Pool
+from tilefish.arena.engines.waiting import map_interruptibly
 from tilefish.arena.game_record import GameInPlay, GameRecord
 from tilefish.arena.play.referee import Referee, play_game
 from tilefish.arena.play.schedule import ScheduledGame
@@ -60,7 +61,7 @@ class LocalExecutor:
 
     def check_engines(self, places: Sequence[int]) -> None:
         """Raises InputError unless these players' engines start. They stay in the pool for their games."""
-        for _ in self._threads.map(self._pool.check, places):
+        for _ in map_interruptibly(self._threads, self._pool.check, places):
             pass
 
     def submit(self, pair: list[ScheduledGame]) -> None:

@@ -2,8 +2,9 @@
 
 from typing import Literal
 
-from tilefish.protocol.client.process import cause_of_death, is_from_outside
+from tilefish.protocol.client.process import cause_of_death
 from tilefish.protocol.client.session import Client, EngineError
+from tilefish.protocol.client.system import is_from_outside
 
 GRACE_SECONDS = 0.25  # signals to several processes do not arrive at once
 HOLD_SECONDS = 5.0  # a shutdown may reach the manager so long after its engines

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from random import Random
 
 from tilefish.arena.books.generator import play_at_random
-from tilefish.arena.engines.affinity import keep_to
 from tilefish.arena.engines.pool import SHORTEST_START_TIMEOUT, CannotRestart, Pool
 from tilefish.arena.game_record import GameInPlay, GameRecord, Note
 from tilefish.arena.outcomes import pair_of
@@ -28,7 +27,6 @@ from tilefish.engine.errors import InputError, RunError, quoted
 from tilefish.engine.files.printable import printable
 from tilefish.engine.game import Warn
 from tilefish.engine.notation import PLAYERS
-from tilefish.protocol.client.process import is_from_outside
 from tilefish.protocol.client.session import (
     Answer,
     Client,
@@ -37,6 +35,7 @@ from tilefish.protocol.client.session import (
     position_command,
     score_and_depth,
 )
+from tilefish.protocol.client.system import is_from_outside
 
 MAX_REPLAYS = 40
 MAX_REPLAYS_FOR_DEATHS = 10
@@ -121,7 +120,7 @@ class Referee:
         try:
             for index in self._scheduled.players:
                 self._engines.append(self._pool.take(index))
-                keep_to(self._engines[-1].process.pid, cores)
+                self._engines[-1].process.keep_to(cores or ())
             self._contestants = [
                 Contestant(player, engine, self._pool.heartbeat, self._settings.timeout, self._patience)
                 for player, engine in zip(self._players, self._engines, strict=True)

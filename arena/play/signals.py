@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from tilefish.arena.engines.system import STOP_SIGNALS
+
 
 @contextmanager
 def signals_put_off() -> Iterator[list[int]]:
@@ -18,7 +20,7 @@ def signals_put_off() -> Iterator[list[int]]:
         signal.signal(number, usual[number])  # whoever asks twice does not want to wait
 
     if threading.current_thread() is threading.main_thread():
-        for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        for stop in STOP_SIGNALS:
             if signal.getsignal(stop) not in (signal.SIG_IGN, None):
                 usual[int(stop)] = signal.getsignal(stop)
                 signal.signal(stop, note)

@@ -1,6 +1,6 @@
 """Times an engine's moves, and tells its own time from what a busy machine added."""
 
-from time import monotonic
+from time import perf_counter
 
 from tilefish.arena.engines.heartbeat import BEAT_SECONDS, Heartbeat
 from tilefish.protocol.client.process import Process
@@ -24,11 +24,11 @@ class Stopwatch:
         """Sends the command that starts the engine's time."""
         if self._threads is None:
             self._threads = threads_of(self._process.pid)[:WATCHED_THREADS]
-        if monotonic() - self._read_at > READING_SECONDS:
-            self._read_at = monotonic()
+        if perf_counter() - self._read_at > READING_SECONDS:
+            self._read_at = perf_counter()
             self._queued, self._own_queued = list(map(seconds_queued, self._threads)), seconds_queued()
         self._process.send(command)
-        self._start = monotonic()
+        self._start = perf_counter()
 
     def seconds(self) -> float:
         """Until the engine's latest line came. A stall of ours during which it may have lain unread is left out."""

@@ -29,7 +29,8 @@ def describe_build() -> str:
     digest = hashlib.sha256()
     for package in (arena, engine, protocol):
         folder = Path(package.__path__[0])
-        for path in sorted(path for path in folder.rglob("*") if path.suffix in PORTABLE_SUFFIXES):
+        paths = [path for path in folder.rglob("*") if path.suffix in PORTABLE_SUFFIXES]
+        for path in sorted(paths, key=lambda path: path.parts):  # Windows' own order ignores the letters' case
             digest.update(path.relative_to(folder).as_posix().encode() + hashlib.sha256(path.read_bytes()).digest())
     return f"{VERSION}, build {digest.hexdigest()[:12]}"
 

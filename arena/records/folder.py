@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from typing import Protocol, Self
 
 from tilefish.arena.game_record import GameRecord
@@ -18,7 +18,7 @@ from tilefish.arena.records.stored_run import JOURNAL, OPENINGS, PGN, REPORT, RU
 from tilefish.arena.settings import Settings
 from tilefish.arena.statistics.standings import Standings
 from tilefish.engine.board import Board
-from tilefish.engine.errors import InputError
+from tilefish.engine.errors import FileInUse, InputError
 from tilefish.engine.files.writing import locked_folder, replace_file
 from tilefish.engine.game import Warn
 
@@ -48,8 +48,9 @@ class Folder:
         self._settings, self._amend = settings, amend
         self._stack = ExitStack()
         self._is_new = True
+        self._told: set[str] = set()
         self._openings: Appender | None = None
-        self._last_summary = time.monotonic()
+        self._last_summary = time.perf_counter()
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
@@ -118,15 +119,27 @@ class Folder:
         """Brings the PGN up to date with an added game, and now and then the rest."""
         self._pgn.append(self._as_pgn(game))
         self._report.add(game)
-        if time.monotonic() - self._last_summary > SUMMARY_SECONDS:
+        if time.perf_counter() - self._last_summary > SUMMARY_SECONDS:
             self.summarise(standings)
 
     def summarise(self, standings: Standings) -> None:
         """Syncs the journal to the disk, and writes the standings and the report afresh."""
         self._journal.sync()
-        replace_file(self._file(STANDINGS), [render_standings(standings)])
-        self._report.write(standings)
-        self._last_summary = time.monotonic()
+        with self._unless_in_use():
+            replace_file(self._file(STANDINGS), [render_standings(standings)])
+        with self._unless_in_use():
+            self._report.write(standings)
+        self._last_summary = time.perf_counter()
+
+    @contextmanager
+    def _unless_in_use(self) -> Iterator[None]:
+        """A summary that is open in a spreadsheet must not end the run."""
+        try:
+            yield
+        except FileInUse as error:
+            if error.cause not in self._told:
+                self._told.add(error.cause)
+                self._warn(f"{error.cause}, so it falls behind until that program closes it")
 
     def _new_report(self, path: str) -> Report:
         return RunReport(path, self._settings, self.earlier_games())

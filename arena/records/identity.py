@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
+from sysconfig import get_path
 from typing import Any
 
 import tilefish.engine
@@ -15,7 +16,7 @@ from tilefish.arena.statistics.spsa import Parameter
 from tilefish.engine.errors import InputError
 
 OWN_ENGINE = "Tilefish's own engine"
-OWN_SUFFIXES = (".py", ".so", ".tfnet", ".toml")
+OWN_SUFFIXES = (".py", ".so", ".pyd", ".tfnet", ".toml")
 
 
 def describe(settings: Settings) -> dict[str, Any]:
@@ -94,6 +95,8 @@ def _has_moved(before: str, now: str) -> bool:
     """Whether the folder went with its project, or has a copy in this one. The digests vouch for what it holds."""
     if not os.path.isdir(before):
         return True
+    if Path(now).drive != Path.cwd().drive:
+        return False
     within_project = [part for part in Path(os.path.relpath(now)).parts if part != os.pardir]
     return not Path(before).is_relative_to(os.getcwd()) and before.endswith(os.sep.join(["", *within_project]))
 
@@ -138,7 +141,7 @@ def own_labels(settings: Settings) -> list[str]:
 
 def _is_own(player: Player) -> bool:
     try:
-        is_beside_us = os.path.dirname(player.command()[0]) == os.path.dirname(sys.executable)
+        is_beside_us = os.path.dirname(player.command()[0]) in (os.path.dirname(sys.executable), get_path("scripts"))
     except InputError:
         return False
     return player.cmd is None or (is_beside_us and "tilefish" in player.cmd)

@@ -9,6 +9,7 @@ from tilefish.arena.game_record import GameRecord
 from tilefish.engine.errors import InputError, quoted
 from tilefish.engine.files.lines import LONGEST_LINE
 from tilefish.engine.files.stored import json_object
+from tilefish.engine.files.system import BINARY
 from tilefish.engine.files.writing import cannot_write
 
 LONGEST_RECORD = 16 * LONGEST_LINE
@@ -20,7 +21,7 @@ class Appender:
     def __init__(self, path: str) -> None:
         self.path = path
         try:
-            self._descriptor = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o666)
+            self._descriptor = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT | BINARY, 0o666)
         except OSError as error:
             raise cannot_write(path, error) from None
         self._size = os.fstat(self._descriptor).st_size

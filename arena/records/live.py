@@ -47,9 +47,9 @@ class Broadcast:
 
     def update(self, games: Callable[[], list[GameInPlay]]) -> None:
         """Writes them if that is due, and if anyone watches."""
-        if time.monotonic() - self._last_look < SECONDS_BETWEEN_WRITES:
+        if time.perf_counter() - self._last_look < SECONDS_BETWEEN_WRITES:
             return
-        self._last_look = time.monotonic()
+        self._last_look = time.perf_counter()
         with suppress(OSError):
             if _is_fresh(self._watched):
                 draft = self._live.with_suffix(".part")

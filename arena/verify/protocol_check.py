@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from random import Random
-from time import monotonic
+from time import perf_counter
 from typing import NamedTuple
 
 from tilefish.arena.books.generator import play_at_random
@@ -149,7 +149,7 @@ class ProtocolCheck:
     def _infinite(self) -> None:
         board = self._board
         self._engine.send(f"{position_command(board.root_fen, board.moves)}\ngo infinite")
-        deadline = monotonic() + HOLD_SECONDS
+        deadline = perf_counter() + HOLD_SECONDS
         while (line := self._engine.process.read_line(deadline)) is not None:
             if line.startswith("bestmove"):
                 raise EngineError("sent 'bestmove' before 'stop'")

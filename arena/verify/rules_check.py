@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, count
 from random import Random
-from time import monotonic
+from time import perf_counter
 
 from tilefish.arena.books.book import Opening
 from tilefish.arena.verify import steering
@@ -70,24 +70,24 @@ class RulesCheck:
 
     def _first_difference(self, seconds: float | None, games: int | None, progress: ShowProgress) -> Difference | None:
         """The first root and the rule cases; each root, whatever the time; then the sources take turns."""
-        start, length = monotonic(), seconds or USUAL_SECONDS
+        start, length = perf_counter(), seconds or USUAL_SECONDS
         roots = (self._compare(root.board(self._game)) for root in self._roots)
         for found in chain([next(roots)], self._rule_cases(start + (seconds or math.inf)), roots, self._other_roots()):
             if found:
                 return found
-            gone = monotonic() - start
+            gone = perf_counter() - start
             progress(int(gone), round(seconds or max(length, gone + length / 2)))
-        end = start + length if seconds else max(start + length, monotonic() + length / 2)
+        end = start + length if seconds else max(start + length, perf_counter() + length / 2)
         longest = min(length * LONGEST_COUNT_SHARE, self._subject.timeout / 10)
         sources = [self._children(), self._random_games(games), self._short_playouts(games), self._counts(longest)]
         spent = dict.fromkeys(sources, 0.0)
-        while spent and (now := monotonic()) < end:
+        while spent and (now := perf_counter()) < end:
             progress(int(now - start), round(end - start))
             source = min(spent, key=spent.__getitem__)
             try:
                 if found := next(source):
                     return found
-                spent[source] += monotonic() - now
+                spent[source] += perf_counter() - now
             except StopIteration:
                 del spent[source]
         return None
@@ -101,7 +101,7 @@ class RulesCheck:
         seen = set()
         rng = Random(0)  # what the cases find must not hang on the seed
         for case, is_last_image in in_rounds(self._game, self._cases):
-            if monotonic() > deadline:
+            if perf_counter() > deadline:
                 break
             self._rule, board = case.rule, Board(self._game, case.fen)
             for ply in range(len(case.moves) + 1):
@@ -161,9 +161,9 @@ class RulesCheck:
                 expected = nodes_before ** (depth / (depth - 1))
                 if not nodes_before or (depth > 2 and expected * seconds > longest * self.nodes):
                     continue
-                self._asked, start = root.board(self._game), monotonic()
+                self._asked, start = root.board(self._game), perf_counter()
                 found = compare_tree(self._subject, self._asked, depth)
-                seconds += monotonic() - start
+                seconds += perf_counter() - start
                 deeper.append((root, root.board(self._game).perft(depth)))
                 self.nodes += deeper[-1][1]
                 yield found

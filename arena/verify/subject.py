@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import takewhile
-from time import monotonic
+from time import perf_counter
 
 from tilefish.arena.verify.perft_output import MOST_MOVES, PerftAnswer, UnreadPerftError
 from tilefish.engine.board import Board
@@ -117,7 +117,7 @@ class Subject:
                 break
             answer = line if line.startswith("response") else answer
         # An engine with a reading thread may let `readyok` overtake the response.
-        deadline = monotonic() + 0.1
+        deadline = perf_counter() + 0.1
         while answer is None and (late := self.engine.process.read_line(deadline)) is not None:
             answer = late if late.startswith("response") else None
         word = (answer or "").lower().split()[1:2]

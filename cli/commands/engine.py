@@ -2,7 +2,7 @@ import click
 
 from tilefish.engine.games import canonical_name
 from tilefish.protocol.command_loop import serve
-from tilefish.protocol.main import exit_on_ctrl_c
+from tilefish.protocol.system import exit_on_ctrl_c
 
 
 @click.command("engine")

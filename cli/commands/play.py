@@ -9,6 +9,7 @@ import click
 
 from tilefish.cli import options
 from tilefish.cli.output import wants_colour
+from tilefish.cli.system import CLOSING_SIGNALS
 from tilefish.cli.terminal_game import TerminalGame
 from tilefish.engine.core.threads import interruptibly
 from tilefish.engine.errors import InputError
@@ -70,7 +71,7 @@ def command(
     if sys.stdin.isatty():
         with suppress(ImportError):
             import_module("readline")
-    for ending in (signal.SIGHUP, signal.SIGTERM):  # a closed terminal still saves the game
+    for ending in CLOSING_SIGNALS:  # a closed terminal still saves the game
         signal.signal(ending, lambda number, _: sys.exit(128 + number))
     played = TerminalGame(board, searcher, SIDES[side], level, wants_colour())
     with _appending(save) as file:

@@ -46,7 +46,7 @@ def command(
         if os.path.exists(os.path.join(folder, RUN)) or not _is_awaited(folder):
             read_run(folder)
     games = {name: options.chosen_game(name) if find_game(name).takes_rules_file else find_game(name) for name in GAMES}
-    data = data_dir or user_data_dir("tilefish")
+    data = data_dir or user_data_dir("tilefish", appauthor=False)
     stores = Storage(data), Library(data), RulesFiles(data, games.values())
     unplayed = unplayed_games(players[1:], games)
     for name, names in unplayed.items():
@@ -54,7 +54,7 @@ def command(
             warn(f"engine {name!r} plays none of the games as it is set up, so it is not offered")
     settings = ServerSettings(games, {player.name: player for player in players}, list(runs), *stores, unplayed)
     with serving.listen(port) as listener:
-        address = serving.address_of(listener)
+        address = serving.address_of(listener.getsockname()[1])
         pages = {folder: f"{address}runs/{number}/" for number, folder in enumerate(runs, 1)}
         click.echo(f"The board is at {address} (Ctrl-C ends it)")
         for folder, page in pages.items():

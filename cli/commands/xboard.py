@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from tilefish.cli import options
+from tilefish.cli import options, system
 from tilefish.cli.output import warn
 from tilefish.engine.errors import InputError, quoted
 from tilefish.engine.game import Game
@@ -69,7 +69,7 @@ def command(
     settings = _clock_settings(tc or (WATCHING_TC if watch else PLAYING_TC)) | _engine_settings(mapping, level)
     program = shutil.which("xboard", path=os.pathsep.join([*os.get_exec_path(), "/usr/games"]))
     if program is None:
-        raise click.ClickException("XBoard is not installed; on Debian and Ubuntu: sudo apt install xboard")
+        raise click.ClickException(system.NO_XBOARD)
     with tempfile.TemporaryDirectory(prefix="tilefish_") as name:
         settings |= _board_settings(mapping, Path(name), side, watch)
         path = Path(name, "settings")

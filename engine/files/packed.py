@@ -8,6 +8,7 @@ from typing import IO
 
 from tilefish.engine.errors import InputError
 from tilefish.engine.files.reading import cannot_read
+from tilefish.engine.files.system import BINARY
 
 BLOCK_BYTES = 1 << 18
 WIDEST_LETTER = 4
@@ -35,7 +36,7 @@ def _open(path: str, stack: ExitStack) -> IO[bytes]:
     from xopen import xopen
 
     # Opened by number, so that xopen goes by what the file holds: a download may be unpacked and keep its name.
-    descriptor = os.open(path, os.O_RDONLY)
+    descriptor = os.open(path, os.O_RDONLY | BINARY)
     stack.callback(os.close, descriptor)
     file = stack.enter_context(open(descriptor, "rb", closefd=False))  # noqa: SIM115
     start = file.peek()

@@ -1,6 +1,7 @@
 """Files that are read whole, and the one place where a user's bytes become text."""
 
 import codecs
+import errno
 import math
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -17,9 +18,16 @@ SAMPLE_BYTES = 4096
 REMEMBERED_LINE_BYTES = 200
 
 
+def cause_of(path: StrPath, error: Exception) -> str:
+    """In the system's words where it has any. Windows says of a folder only that permission is denied."""
+    if isinstance(error, PermissionError) and os.path.isdir(path) and os.access(path, os.R_OK | os.W_OK):
+        return os.strerror(errno.EISDIR)
+    return getattr(error, "strerror", None) or str(error)
+
+
 def cannot_read(path: StrPath, error: Exception) -> InputError:
-    """The error to raise, in the system's words where it has any."""
-    return InputError(f"cannot read {os.fspath(path)}: {getattr(error, 'strerror', None) or error}")
+    """The error to raise."""
+    return InputError(f"cannot read {os.fspath(path)}: {cause_of(path, error)}")
 
 
 def read_bytes(path: StrPath, limit: int) -> bytes:

@@ -4,15 +4,16 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 
-from tilefish.engine.errors import InputError, WriteError
-from tilefish.engine.files import StrPath
+from tilefish.engine.errors import FileInUse, InputError, WriteError
+from tilefish.engine.files import StrPath, system
+from tilefish.engine.files.reading import cause_of
 
 LOCK = ".lock"
 
 
 def cannot_write(path: StrPath, error: OSError) -> WriteError:
     """The error to raise, in the system's words."""
-    return WriteError(f"cannot write {path}: {error.strerror}")
+    return WriteError(f"cannot write {path}: {cause_of(path, error)}")
 
 
 @contextmanager
@@ -39,15 +40,6 @@ def locked_folder(path: StrPath, wait: bool = False) -> Iterator[None]:
         lock.release()
 
 
-def sync_folder(path: StrPath) -> None:
-    """Puts the names of its files beyond the reach of a power cut."""
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
-
-
 def replace_file(path: StrPath, parts: Iterable[str | bytes]) -> None:
     """The file is the old one or the new one, never a mixture."""
     draft = f"{path}.part"
@@ -56,8 +48,10 @@ def replace_file(path: StrPath, parts: Iterable[str | bytes]) -> None:
             file.writelines(part.encode(errors="replace") if isinstance(part, str) else part for part in parts)
             file.flush()
             os.fsync(file.fileno())
-        os.replace(draft, path)
+        system.replace(draft, path)
     except OSError as error:
+        if system.is_held_open(path, error):
+            raise FileInUse(f"cannot write {path}: another program has it open") from None
         raise cannot_write(path, error) from None
     finally:
         with suppress(OSError):

@@ -1,11 +1,14 @@
 """What the system's scheduler has done to a program, as Linux's /proc tells it. Elsewhere nothing is known."""
 
 import os
+import sys
+
+IS_TOLD = sys.platform == "linux"
 
 
 def threads_of(pid: int) -> list[str]:
     """The folder of each thread of a process and its descendants, since an engine may stand behind a script."""
-    folders, processes = [], [pid]
+    folders, processes = [], [pid] if IS_TOLD else []
     while processes:
         tasks = f"/proc/{processes.pop()}/task"
         try:
@@ -24,7 +27,7 @@ def is_stopped(thread: str) -> bool:
 
 def seconds_queued(thread: str = "/proc/thread-self") -> float:
     """How long in all the thread has been ready to run, with no processor free for it."""
-    fields = _read(f"{thread}/schedstat").split()
+    fields = _read(f"{thread}/schedstat").split() if IS_TOLD else []
     return int(fields[1]) / 1e9 if fields else 0.0
 
 

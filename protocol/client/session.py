@@ -13,7 +13,7 @@ import math
 import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from time import monotonic
+from time import perf_counter
 from typing import NamedTuple, Self
 
 from tilefish.engine.errors import quoted, suggestion
@@ -96,7 +96,7 @@ class Client:
 
     def lines(self, awaited: str, timeout: float) -> Iterator[str]:
         """The engine's lines, for as long as the caller wants more. `awaited` names the answer, for the error."""
-        deadline = monotonic() + timeout
+        deadline = perf_counter() + timeout
         while (line := self.process.read_line(deadline)) is not None:
             yield line
         raise EngineSilent(f"sent no '{awaited}' within {timeout:g} s")
@@ -188,7 +188,7 @@ class Client:
         self, timeout: float = math.inf, on_info: Callable[[Info], None] | None = None, extensions: int = 0
     ) -> Answer:
         """Follows a `go`. While new scores come in, the timeout starts afresh, up to `extensions` times its length."""
-        start = monotonic()
+        start = perf_counter()
         deadline = start + timeout
         best = latest = ""
         read_line = self.process.read_line
@@ -202,7 +202,7 @@ class Client:
             line = line.partition(" string ")[0]
             if keyword == "info" and " score " in line:
                 if extensions and line[:LONGEST_KEPT_INFO] != latest:
-                    deadline = min(monotonic(), start + extensions * timeout) + timeout
+                    deadline = min(perf_counter(), start + extensions * timeout) + timeout
                 if " multipv " not in line or " multipv 1 " in line or line.endswith(" multipv 1"):
                     latest = line[:LONGEST_KEPT_INFO]
                     best = best if bound_of(line) else latest

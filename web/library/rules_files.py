@@ -7,7 +7,8 @@ from hashlib import sha256
 
 from tilefish.engine.errors import InputError, WriteError, quoted
 from tilefish.engine.files.reading import read_bytes
-from tilefish.engine.files.writing import locked_folder, replace_file, sync_folder
+from tilefish.engine.files.system import sync_folder
+from tilefish.engine.files.writing import locked_folder, replace_file
 from tilefish.engine.game import Game
 from tilefish.engine.games import find_game
 from tilefish.web.storage import Unavailable

@@ -78,7 +78,7 @@ class LiveRun:
 
     def _stage(self, follower: Follower, is_in_use: bool, told: float | None) -> str:
         """A killed run leaves its lock behind, so it is known by giving no answer."""
-        now = time.monotonic()
+        now = time.perf_counter()
         if is_in_use:
             self._first_ask = now if now - self._last_ask > live.STALE_SECONDS else self._first_ask
             self._last_ask = now

@@ -1,6 +1,8 @@
 """The process behind --watch. It serves one run's page until its input ends, as that does when the run has gone.
 
-python -m tilefish.web.live.watcher SOCKET FOLDER keep|remove GAME [RULES_FILE]
+python -m tilefish.web.live.watcher HOST FOLDER keep|remove GAME [RULES_FILE]
+
+It prints its port once it is ready.
 """
 
 import os
@@ -19,34 +21,37 @@ from tilefish.arena.statistics.standings import Standings
 from tilefish.engine.board import Board
 from tilefish.engine.game import Game
 from tilefish.engine.games import find_game
+from tilefish.protocol import pipes
+from tilefish.web import system
 from tilefish.web.assets import file_routes
 from tilefish.web.guard import SameOriginGuard
 from tilefish.web.live.routes import routes_of
 from tilefish.web.live.state import LiveRun
 
-LOWEST_PRIORITY = 19
 LAST_LOOK_SECONDS = 3  # for an open page to fetch the final standings
 
 
-def main(descriptor: str, folder: str, afterwards: str, name: str, rules_file: str | None = None) -> None:
+def main(host: str, folder: str, afterwards: str, name: str, rules_file: str | None = None) -> None:
     game = find_game(name, rules_file)
     run = LiveRun(folder, lambda stored: game if stored == game.name else find_game(stored))
     app = SameOriginGuard(Starlette(routes=[*routes_of(run), *file_routes([game])]))
     server = uvicorn.Server(uvicorn.Config(app, log_level="error", lifespan="off", timeout_graceful_shutdown=2))
 
     def end_with_the_run() -> None:
-        os.read(sys.stdin.fileno(), 1)
+        next(pipes.read_lines())
         if run.asked.is_set():
             run.asked.clear()
             run.asked.wait(LAST_LOOK_SECONDS)
         server.should_exit = True
 
     _warm_up(game)
-    os.nice(LOWEST_PRIORITY)
+    system.lower_priority()
+    listener = socket.create_server((host, 0))
+    with suppress(OSError):  # the run has gone already
+        os.write(sys.stdout.fileno(), b"%d\n" % listener.getsockname()[1])
+    pipes.prepare_to_read()
     threading.Thread(target=end_with_the_run, daemon=True).start()
-    with suppress(BrokenPipeError):
-        os.write(sys.stdout.fileno(), b"ready\n")
-    server.run([socket.socket(fileno=int(descriptor))])
+    system.run_server(server, listener)
     if afterwards == "remove":
         shutil.rmtree(folder, ignore_errors=True)
 

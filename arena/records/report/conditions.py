@@ -1,15 +1,16 @@
 """A run's settings in words, without the folders of the machine that played it."""
 
 import re
-import shlex
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
 from tilefish.arena.books.generator import USUAL_PLIES
+from tilefish.arena.engines.programs import shell_words
 
-_FOLDERS = re.compile(r"(^|[\s=:,;'\"(]|^-\w)(?:~\w*|/(?!/))(?:[^/=:,;'\"]*/)+")
-_FOLDERS_IN_PROSE = re.compile(r"(^|[\s=:,;'\"(])(?:~\w*|/(?!/))(?:[^\s/=:,;'\"]*/)+")
+_ROOT = r"(?:~\w*|/(?!/)|[A-Za-z]:(?=\\|/(?!/))|\\\\)"  # a home folder, POSIX's root, a drive or a network share
+_FOLDERS = re.compile(rf"(^|[\s=:,;'\"(]|^-\w){_ROOT}(?:[^/\\=:,;'\"]*[/\\])+")
+_FOLDERS_IN_PROSE = re.compile(rf"(^|[\s=:,;'\"(]){_ROOT}(?:[^\s/\\=:,;'\"]*[/\\])+")
 
 # Settings that do nothing without another.
 _NEEDS = {
@@ -55,7 +56,7 @@ def _engine_in_words(engine: Mapping[str, Any]) -> str:
     for key, value in engine.items():
         if key == "cmd" and isinstance(value, str):
             with suppress(ValueError):
-                value = shlex.split(value)
+                value = shell_words(value)
         if key != "name" and _is_set(value):
             words.append(f"{key}={_in_words(value, ' ')}")
     return ", ".join(words)

@@ -1,7 +1,6 @@
 """The games that a report lists. Each is packed once, and then waits on the disk."""
 
 import json
-import os
 import zlib
 from base64 import b64encode
 from collections.abc import Iterator
@@ -65,7 +64,8 @@ class GameList:
     def lines(self) -> Iterator[bytes]:
         """In chunks."""
         for start in range(0, self._size, CHUNK_BYTES):
-            yield os.pread(self._file.fileno(), min(CHUNK_BYTES, self._size - start), start)
+            self._file.seek(start)
+            yield self._file.read(min(CHUNK_BYTES, self._size - start))
         yield bytes(self._waiting)
 
     def close(self) -> None:
@@ -73,6 +73,7 @@ class GameList:
         self._file.close()
 
     def _store(self) -> None:
+        self._file.seek(self._size)
         while self._waiting:
             written = self._file.write(self._waiting)
             self._size += written

@@ -158,7 +158,12 @@ def _stored_lines(path: str) -> Iterator[Callable[[bytes], bytes | None]]:
             if found := _STORED_LINE.fullmatch(line):
                 spans[found[1]] = len(line) - 1, start
             start += len(line)
-        yield lambda key: os.pread(file.fileno(), *spans[key]) if key in spans else None
+
+        def read(size: int, start: int) -> bytes:
+            file.seek(start)
+            return file.read(size)
+
+        yield lambda key: read(*spans[key]) if key in spans else None
 
 
 @contextmanager

@@ -10,6 +10,8 @@ import sys
 import threading
 from contextlib import suppress
 
+assert sys.platform != "win32"
+
 _lock = threading.Lock()
 _watchdog: "subprocess.Popen[bytes] | None" = None
 _groups: set[int] = set()
