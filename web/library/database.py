@@ -151,7 +151,7 @@ class Library:
     @contextmanager
     def _connected(self, path: str) -> Iterator[sqlite3.Connection]:
         try:
-            with closing(sqlite3.connect(path, LOCK_SECONDS, isolation_level=None)) as connection:
+            with closing(sqlite3.connect(path, timeout=LOCK_SECONDS, isolation_level=None)) as connection:
                 yield connection
         except sqlite3.DatabaseError as error:
             cause = CAUSES.get(error.sqlite_errorcode & 0xFF, f"cannot be used: {error}")
