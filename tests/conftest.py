@@ -5,7 +5,7 @@ from importlib.util import find_spec
 
 import pytest
 from hypothesis import HealthCheck, settings
-from signals import heed_signals
+from systems import heed_signals
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)

@@ -49,7 +49,7 @@ def numbered(keys):
 def check_that_the_readme_quotes_the_page(folder):
     readme, page = read(folder)
     assert figures(readme)
-    assert figures(readme).items() <= figures(page + (ROOT / "docs/strength.md").read_text()).items()
+    assert figures(readme).items() <= figures(page + (ROOT / "docs/strength.md").read_text("utf-8")).items()
     assert re.search(r"^Measured .*", readme, re.MULTILINE)[0] in page.splitlines()
     assert set(re.findall(r"^\| `.*M/s.*", readme, re.MULTILINE)) <= set(page.splitlines())
 
@@ -86,7 +86,7 @@ def test_the_strength_page_needs_its_own_figures_alone(tmp_path):
     assert pages.is_whole(files)
     pages.write(files, tmp_path)
     for name in files:
-        assert figures((tmp_path / name).read_text())["chess", "Ethereal"] == cells["chess", "Ethereal"].text
+        assert figures((tmp_path / name).read_text("utf-8"))["chess", "Ethereal"] == cells["chess", "Ethereal"].text
     del cells["iro", "the release"]
     assert not pages.is_whole(pages.strength_blocks(cells, "", "", EVERY_PEER))
     assert pages.is_whole(pages.strength_blocks(cells, "", "", pages.Given()))

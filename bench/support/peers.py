@@ -19,7 +19,7 @@ class Outsider(NamedTuple):
     @property
     def name(self):
         """The command without its folders, which would mean nothing to the page's reader."""
-        return " ".join(shlex.quote(os.path.basename(word)) if os.sep in word else word for word in self.command)
+        return " ".join(shlex.quote(os.path.basename(word)) if os.path.dirname(word) else word for word in self.command)
 
     def __str__(self):
         return f"{self.game}-{self.name}"

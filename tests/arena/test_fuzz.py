@@ -151,12 +151,12 @@ def test_configs(fuzz, tmp_path, monkeypatch):
 
 
 def test_engine_descriptions(fuzz):
-    fuzz(SPEC.encode(), lambda data: named_apart([parse_player(os.fsdecode(data))]))
+    fuzz(SPEC.encode(), lambda data: named_apart([parse_player(data.decode(errors="surrogateescape"))]))
 
 
 def test_time_controls(fuzz):
     def use(data):
-        clock = Clock(MoveLimits(TimeControl.parse(os.fsdecode(data))))
+        clock = Clock(MoveLimits(TimeControl.parse(data.decode(errors="surrogateescape"))))
         clock.charge(0.5)
         assert all(word.isdigit() for word in clock.go_words(0, clock, "ugi").split()[1::2])
 
@@ -169,7 +169,7 @@ def test_counts_and_bounds(fuzz, flag):
 
     def use(data):
         sound = ["--pentanomial=1,2,3,4,5", "--sprt=0,5"]
-        command("stats", sound, f"{name}={os.fsdecode(data)}")
+        command("stats", sound, f"{name}={data.decode(errors='surrogateescape')}")
 
     fuzz(value.encode(), use)
 

@@ -1,7 +1,6 @@
 import csv
 import json
 import os
-import pty
 import re
 import subprocess
 from collections import Counter
@@ -9,6 +8,7 @@ from contextlib import suppress
 
 import pytest
 from arena_support import TILEFISH, flat, heard, journal, match, tilefish, unruly
+from systems import not_on_windows
 
 from tilefish.arena.play.adjudication import Adjudicator
 from tilefish.arena.settings import Adjudication
@@ -154,7 +154,7 @@ def test_one_player_with_several_plies_running_cannot_adjudicate_alone():
         (["--engine", ""] * 3, "tilefish tournament"),
         (["--book", "b", "--setup-mode", "random"], "--book"),
         (["--book", "/no/such"], "cannot read /no/such"),
-        (["--out", "/dev/null"], "is not a folder"),
+        (["--out", __file__], "is not a folder"),
     ],
 )
 def test_bad_settings_are_refused_by_name(flags, message):
@@ -163,9 +163,10 @@ def test_bad_settings_are_refused_by_name(flags, message):
     assert message in result.err
 
 
+@not_on_windows("Windows has no pseudo-terminal that Python can open")
 def test_a_terminal_gets_a_live_table():
     arguments = flat(["match", "linkit", unruly("[b]a:smile:"), unruly("b"), NODES, "--games", 4])
-    screen, terminal = pty.openpty()
+    screen, terminal = os.openpty()
     environment = os.environ | {"TERM": "xterm"}
     with subprocess.Popen([*TILEFISH, *arguments], stdout=subprocess.PIPE, stderr=terminal, env=environment) as process:
         os.close(terminal)

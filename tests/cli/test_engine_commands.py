@@ -1,15 +1,13 @@
 """The frame of the command line, and the commands that stand on the engine alone."""
 
 import json
-import signal
 import subprocess
 import sys
-import time
 
 import click
-import psutil
 import pytest
 from engine_pipe import PATIENCE, EnginePipe
+from systems import INTERRUPTIBLE, press_ctrl_c
 
 from tilefish.cli import output
 from tilefish.cli.main import run, tilefish
@@ -146,15 +144,26 @@ def test_engine():
         assert engine.exit_status() == 0
 
 
+# It writes a NUL when the work's thread starts, and says where it stands if it hangs.
+TELLING = """
+import faulthandler, sys, threading
+from tilefish.cli.main import main
+faulthandler.dump_traceback_later(50, exit=True)
+threading.settrace(lambda *_: sys.settrace(None) or print(end=chr(0), flush=True))
+main()
+"""
+
+
 @pytest.mark.parametrize(
     "arguments", ["perft iro 30", "analyse iro --depth 99", "analyse iro --search mcts --depth 99"]
 )
 def test_ctrl_c_ends_deep_work_with_130(arguments):
-    with subprocess.Popen([*TILEFISH, *arguments.split()], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+    command, pipe = [sys.executable, "-c", TELLING, *arguments.split()], subprocess.PIPE
+    with subprocess.Popen(command, stdout=pipe, stderr=pipe, bufsize=0, **INTERRUPTIBLE) as process:
         try:
-            while process.poll() is None and psutil.Process(process.pid).num_threads() < 2:
-                time.sleep(0.01)
-            process.send_signal(signal.SIGINT)
+            while process.stdout.read(1).strip(b"\0"):
+                pass
+            press_ctrl_c(process)
             complaints = process.communicate(timeout=PATIENCE)[1]
         finally:
             process.kill()

@@ -1,13 +1,13 @@
 """Past a limit of docs/limits.md, a real process refuses by name, in less memory than the input would take."""
 
 import gzip
-import resource
 import subprocess
 import sys
 
 import pytest
 from arena_support import TILEFISH, flat, unruly, zipped
 
+resource = pytest.importorskip("resource", reason="only Linux enforces a cap on address space")
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a cap on address space")
 
 MEMORY = 256 << 20

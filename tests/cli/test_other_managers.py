@@ -4,6 +4,7 @@ import shlex
 
 import pytest
 from arena_support import tilefish
+from systems import WINDOWS
 
 
 @pytest.mark.parametrize(
@@ -23,6 +24,7 @@ from arena_support import tilefish
 )
 def test_the_error_points_to_our_flag(line, hint):
     refused = tilefish(*shlex.split(line))
+    hint = hint.replace("'", '"') if WINDOWS and hint.startswith(("--engine '", "--each '")) else hint
     assert (refused.status, hint in refused.err) == (2, True), refused.err
 
 

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 from arena_support import UNRULY, match, tilefish, unruly
+from systems import not_on_windows, wrapper_script
 
 from tilefish.arena.engines.players import parse_player
 from tilefish.cli.output import print_json
@@ -18,7 +19,8 @@ def home(tmp_path, monkeypatch):
     """The current folder is another, and empty."""
     for name in ("home", "here"):
         (tmp_path / name).mkdir()
-    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path / "home"))
     monkeypatch.chdir(tmp_path / "here")
     return tmp_path / "home"
 
@@ -46,9 +48,9 @@ def test_a_flag_s_path_may_start_at_home(home, command):
 
 
 def test_an_engine_s_words_may_start_at_home(home):
-    (home / "engine").symlink_to(sys.executable)
+    program = wrapper_script(home / "engine", sys.executable)
     player = parse_player("cmd='~/engine ~/a' args='--net=~/b x~' arg=~/c dir=~ option.EvalFile=~/d")
-    assert player.command() == [f"{home}/engine", f"{home}/a", f"--net={home}/b", "x~", f"{home}/c"]
+    assert player.command() == [str(program), f"{home}/a", f"--net={home}/b", "x~", f"{home}/c"]
     assert (player.folder, player.options) == (str(home), (("EvalFile", f"{home}/d"),))
 
 
@@ -65,12 +67,14 @@ def test_a_run_carries_on_where_its_project_has_gone(tmp_path, monkeypatch, carr
     assert play(folder, 2).status == 0
     stored = json.loads((tmp_path / "old/run/run.json").read_text())["settings"]["engines"][0]["dir"]
     assert stored == str(tmp_path / "old" / folder)
+    monkeypatch.chdir(tmp_path)
     carry(tmp_path / "old", tmp_path / "new")
     monkeypatch.chdir(tmp_path / "new")
     assert play(folder, 4).json["games"] == 4
     os.mkdir("other")
     shutil.copy(UNRULY, "other/bot.py")
     assert "dir of engine 'a' was" in play("other", 6).err
+    monkeypatch.chdir(tmp_path)
     carry(tmp_path / "new", tmp_path / "newer")
     monkeypatch.chdir(tmp_path / "newer")
     with open(f"{folder}/bot.py", "a") as file:
@@ -78,6 +82,7 @@ def test_a_run_carries_on_where_its_project_has_gone(tmp_path, monkeypatch, carr
     assert "the file 'bot.py' of engine 'a' has changed" in play(folder, 6).err
 
 
+@not_on_windows("Windows allows no control character in a file's name")
 def test_terminal_codes_in_errors_and_warnings_are_shown_as_text(tmp_path):
     path, shown = tmp_path / "a\x1b]0;x\x07\x9b\r\udcff", r"a\x1b]0;x\x07\x9b\r\udcff"
     assert tilefish("stats", path).err == f"error: cannot read {tmp_path}/{shown}: No such file or directory\n"

@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 from board_server import TILEFISH
+from systems import INTERRUPTIBLE, WINDOWS, needs_signals, press_ctrl_c
 
 from tilefish.engine import GAMES, Board
 
@@ -63,12 +64,16 @@ def test_a_file_that_cannot_be_written_is_refused_before_the_game(tmp_path):
     assert "cannot write" in play(b"", "iro", "--save", str(tmp_path / "absent" / "game.pgn"), status=2)
 
 
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGHUP])
+@pytest.mark.parametrize("ending", ["SIGINT", pytest.param("SIGHUP", marks=needs_signals)])
 def test_an_interrupted_game_is_saved(tmp_path, ending):
     command = [*TILEFISH, "play", "chess", "--side", "both", "--save", str(tmp_path / "game.pgn")]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8", **INTERRUPTIBLE
+    ) as process:
         print("d4\nhistory", file=process.stdin, flush=True)
         next(line for line in process.stdout if "1.d4" in line)
-        process.send_signal(ending)
-        assert process.wait(60) == 128 + ending
+        press_ctrl_c(process) if ending == "SIGINT" else process.send_signal(signal.SIGHUP)
+        if WINDOWS:  # Ctrl-C ends a read from a console, but not from a pipe, whose writer it would end too
+            process.stdin.close()
+        assert process.wait(60) == 128 + signal.Signals[ending]
     assert "1. d4 *" in (tmp_path / "game.pgn").read_text()

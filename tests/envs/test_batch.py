@@ -5,6 +5,7 @@ import threading
 
 import numpy as np
 import pytest
+from systems import not_on_windows
 
 from tilefish.engine import GAMES, Board, FenError, IllegalMoveError, InputError
 from tilefish.engine.games import find_game
@@ -128,6 +129,7 @@ def test_bad_input_is_named(mistake, error, message):
 
 
 @pytest.mark.filterwarnings("ignore:.*fork")
+@not_on_windows("Windows cannot fork")
 def test_its_threads_end_with_it_and_a_fork_does_without_them():
     before = set(threading.enumerate())
     batch = Batch("linkit", 16, threads=3)

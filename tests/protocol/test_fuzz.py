@@ -1,6 +1,7 @@
 """Damaged lines are used or refused by name: by the engine in each dialect, and by the client of other engines."""
 
 import random
+import sys
 
 import pytest
 from engine_pipe import ERROR, converse
@@ -88,7 +89,8 @@ def test_damaged_replies_are_used_or_passed_over(tmp_path, soak):
     rng, scores, infos = random.Random(0), set(), []
     said = (mangle_words(line, rng) for line in rng.choices(REPLIES, k=2000 * soak))
     (tmp_path / "said").write_bytes("\n".join(said).encode().replace("é".encode(), b"\xe9"))
-    with Client(["cat", str(tmp_path / "said")], "uci") as engine:
+    cat = "import sys; sys.stdout.buffer.write(open(sys.argv[1], 'rb').read())"
+    with Client([sys.executable, "-S", "-c", cat, str(tmp_path / "said")], "uci") as engine:
         try:
             while True:
                 engine.greet()

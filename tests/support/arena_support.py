@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import psutil
+from systems import INTERRUPTIBLE, wrapper_script
 
 from tilefish.cli.main import run
 
@@ -36,6 +37,12 @@ def unruly(name, *faults, words=""):
     return ["--engine", f"{shlex.join([f'name={name}', f'cmd={command}'])} {words}"]
 
 
+def mortal(path):
+    """A player that crashes in its first game, and cannot start after that."""
+    program = wrapper_script(path, sys.executable, UNRULY, "crash", f"grave={Path(path).absolute()}.dead")
+    return ["--engine", shlex.join([f"name={Path(path).name}", f"cmd={program.absolute()}"])]
+
+
 def flat(arguments):
     return [str(word) for part in arguments for word in (part if isinstance(part, list) else [part])]
 
@@ -55,8 +62,8 @@ def match(*arguments, game="linkit", games=2):
 @contextlib.contextmanager
 def started(*arguments, **options):
     """A command in a process of its own, which is killed at the end."""
-    pipe = subprocess.PIPE
-    with subprocess.Popen([*TILEFISH, *flat(arguments)], stdout=pipe, stderr=pipe, text=True, **options) as process:
+    pipe, options = subprocess.PIPE, INTERRUPTIBLE | {"encoding": "utf-8"} | options
+    with subprocess.Popen([*TILEFISH, *flat(arguments)], stdout=pipe, stderr=pipe, **options) as process:
         try:
             yield process
         finally:
@@ -74,7 +81,7 @@ def zipped(data, *others, method=zipfile.ZIP_DEFLATED):
 def journal(folder):
     """The whole lines, in the order of the games' numbers."""
     path = Path(folder, "games.jsonl")
-    lines = path.read_text().split("\n")[:-1] if path.exists() else []
+    lines = path.read_text("utf-8", "replace").split("\n")[:-1] if path.exists() else []
     return sorted(map(json.loads, lines), key=lambda game: game["number"])
 
 
@@ -85,7 +92,7 @@ def games_played(folder):
 
 def heard(log):
     """What engines with `log=` were sent, as (process, line)."""
-    lines = Path(log).read_text().split("\n")[:-1] if Path(log).exists() else []
+    lines = Path(log).read_text("utf-8").split("\n")[:-1] if Path(log).exists() else []
     return [(int(process), text) for process, _, text in (line.partition(" ") for line in lines)]
 
 
@@ -97,7 +104,7 @@ def is_running(process):
 
 
 def wait_for(condition, seconds=60):
-    deadline = time.monotonic() + seconds
+    deadline = time.perf_counter() + seconds
     while not condition():
-        assert time.monotonic() < deadline, "it never happened"
+        assert time.perf_counter() < deadline, "it never happened"
         time.sleep(0.005)

@@ -4,7 +4,6 @@ import json
 import re
 import secrets
 import shlex
-import signal
 import subprocess
 import sys
 import time
@@ -12,6 +11,7 @@ from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 import psutil
+from systems import INTERRUPTIBLE, behind_launcher, press_ctrl_c
 
 TILEFISH = [sys.executable, "-m", "tilefish.cli"]
 PERSON = {"engine": None}
@@ -25,9 +25,9 @@ def scripted_engine(name, behaviour):
 
 
 def eventually(condition, seconds=30):
-    deadline = time.monotonic() + seconds
+    deadline = time.perf_counter() + seconds
     while not condition():
-        assert time.monotonic() < deadline, "it never happened"
+        assert time.perf_counter() < deadline, "it never happened"
         time.sleep(0.05)
 
 
@@ -39,7 +39,9 @@ class Server:
     def start(self, *arguments):
         """After `kill`, on the same port."""
         command = [*self.program, "serve", f"--port={self.port}", "--no-browser", f"--data-dir={self.data}", *arguments]
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+        self.process = subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8", **INTERRUPTIBLE
+        )
         found = re.search(r"http://\S+:(\d+)/", self.process.stdout.readline())
         assert found, self.process.stderr.read()
         self.url, self.port = found[0], int(found[1])
@@ -52,12 +54,12 @@ class Server:
         return self
 
     def __exit__(self, *_):
-        self.process.send_signal(signal.SIGINT)
+        press_ctrl_c(self.process)
         try:
             complaints = self.process.communicate(timeout=30)[1]
         finally:
             self.process.kill()
-        assert not complaints.strip()
+        assert not complaints.strip(), complaints
 
     def get(self, path):
         with build_opener(ProxyHandler({})).open(self.url + path) as response:
@@ -90,7 +92,7 @@ class Server:
 
     def engines(self):
         found = []
-        for child in psutil.Process(self.process.pid).children():
+        for child in behind_launcher(self.process).children():
             try:
                 found += [child] * bool(re.search(r"protocol\.main|board_engine", " ".join(child.cmdline())))
             except psutil.Error:

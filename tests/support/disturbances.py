@@ -8,31 +8,36 @@ from random import Random
 
 import psutil
 from arena_support import journal, started, tilefish, wait_for
-from signals import heed_signals
+from systems import behind_launcher, heed_signals, is_console
 
 FREEZES = ("all", "manager", "engines", "engines first", "manager first")
 ENDS = ("engines", "one engine", "engines first", "manager first")
-STOP_SIGNALS = (signal.SIGTERM, signal.SIGHUP, signal.SIGINT, signal.SIGKILL)
+STOP_SIGNALS = ("SIGTERM", "SIGHUP", "SIGINT", "SIGKILL")
 
 
 def engines_of(manager):
-    """All its descendants but the watchdog."""
+    """All its descendants but the watchdog, and Windows' consoles."""
     found = []
-    for child in psutil.Process(manager.pid).children(recursive=True):
+    for child in behind_launcher(manager).children(recursive=True):
         with suppress(psutil.Error):
-            found += [child] * (child.status() != psutil.STATUS_ZOMBIE and "-S" not in child.cmdline())
+            is_helper = "-S" in child.cmdline() or is_console(child)
+            found += [child] * (child.status() != psutil.STATUS_ZOMBIE and not is_helper)
     return found
 
 
-def send(processes, number):
+def each(processes, deed):
     for process in processes:
         with suppress(psutil.NoSuchProcess):
-            process.send_signal(number)
+            deed(process)
+
+
+def send(processes, number):
+    each(processes, lambda process: process.send_signal(number))
 
 
 def in_order(manager, who):
     """The processes to signal first, and those to signal a little later."""
-    engines, itself = engines_of(manager), [psutil.Process(manager.pid)]
+    engines, itself = engines_of(manager), [behind_launcher(manager)]
     return {
         "all": (itself + engines, []),
         "manager": (itself, []),
@@ -46,14 +51,14 @@ def in_order(manager, who):
 def freeze(manager, who, seconds, gap=0.1):
     first, second = in_order(manager, who)
     try:
-        send(first, signal.SIGSTOP)
+        each(first, psutil.Process.suspend)
         time.sleep(gap)
-        send(second, signal.SIGSTOP)
+        each(second, psutil.Process.suspend)
         time.sleep(seconds)
     finally:
-        send(first, signal.SIGCONT)
+        each(first, psutil.Process.resume)
         time.sleep(gap)
-        send(second, signal.SIGCONT)
+        each(second, psutil.Process.resume)
 
 
 def await_games_under_way(manager, folder):
@@ -85,7 +90,7 @@ def disturbed_run(folder, arguments, times, seed):
             if deed == "freeze":
                 freeze(manager, who, rng.choice([0.2, 0.4, 1, 2]), rng.uniform(0, 0.3))
                 continue
-            (first, second), number = in_order(manager, who), rng.choice(STOP_SIGNALS)
+            (first, second), number = in_order(manager, who), signal.Signals[rng.choice(STOP_SIGNALS)]
             send(first, number)
             if who.endswith("first"):
                 time.sleep(rng.choice([0, 0.05, 1.5]))

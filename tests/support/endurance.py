@@ -4,8 +4,8 @@ import os
 import random
 from collections import deque
 
-import psutil
 from engine_pipe import EnginePipe
+from systems import behind_launcher
 
 from tilefish.engine import Board
 
@@ -23,7 +23,7 @@ def start_engine(game, algorithm):
 
 
 def memory_of(engine):
-    return psutil.Process(engine.process.pid).memory_info().rss
+    return behind_launcher(engine.process).memory_info().rss
 
 
 def growth(memory):

@@ -1,10 +1,11 @@
 """The real engine at the end of a pipe."""
 
 import os
-import select
 import subprocess
 import sys
 import time
+
+from systems import INTERRUPTIBLE, has_input
 
 ENGINE = [sys.executable, "-m", "tilefish.protocol.main"]
 PATIENCE = 60  # seconds; only a hang reaches it
@@ -14,7 +15,12 @@ ERROR = "info string error: "
 class EnginePipe:
     def __init__(self, *arguments, command=ENGINE):
         self.process = subprocess.Popen(
-            [*command, *arguments], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE, bufsize=0
+            [*command, *arguments],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            bufsize=0,
+            **INTERRUPTIBLE,
         )
         self._unread = b""
 
@@ -36,9 +42,9 @@ class EnginePipe:
 
     def line(self, timeout=PATIENCE):
         """The next line, or None if none comes in time."""
-        deadline = time.monotonic() + timeout
+        deadline = time.perf_counter() + timeout
         while b"\n" not in self._unread:
-            if not select.select([self.process.stdout], [], [], max(deadline - time.monotonic(), 0))[0]:
+            if not has_input(self.process.stdout, max(deadline - time.perf_counter(), 0)):
                 return None
             chunk = os.read(self.process.stdout.fileno(), 1 << 16)
             assert chunk, "the engine has gone"

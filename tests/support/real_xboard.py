@@ -57,9 +57,9 @@ class XBoard:
 
     def wait_for(self, pattern):
         """The next match in XBoard's log, where `<first` marks what the engine said and `>first` what it was told."""
-        deadline = time.monotonic() + PATIENCE
+        deadline = time.perf_counter() + PATIENCE
         while not (found := re.compile(pattern, re.MULTILINE).search(self.log(), self._heard)):
-            assert time.monotonic() < deadline, f"no {pattern} in:\n{self.log()[self._heard :][-3000:]}"
+            assert time.perf_counter() < deadline, f"no {pattern} in:\n{self.log()[self._heard :][-3000:]}"
             time.sleep(0.02)
         self._heard = found.end()
         return found

@@ -3,6 +3,7 @@
 unruly_engine.py [FAULT[=VALUE] ...]
 """
 
+import faulthandler
 import os
 import signal
 import subprocess
@@ -26,7 +27,7 @@ def say(*lines):
 
 
 def note(text):
-    with open(faults["log"], "a") as log:
+    with open(faults["log"], "a", encoding="utf-8") as log:
         log.write(f"{os.getpid()} {text}\n")
 
 
@@ -41,7 +42,7 @@ def greet(protocol):
         print("waiting for a licence", file=sys.stderr, flush=True)
         hang()
     if "child" in faults:
-        note(f"child {subprocess.Popen(['sleep', '120']).pid}")
+        note(f"child {subprocess.Popen([sys.executable, '-S', '-c', 'import time; time.sleep(120)']).pid}")
     time.sleep(float(faults.get("slow-ready", 0)))
     games = faults.get("games", "iro linkit sitrang gryphon chess").split()
     say("id name Unruly")
@@ -97,11 +98,17 @@ def search(words):
     if "echo" in faults and stale and searches > int(faults.get("after", 0)):
         say(f"bestmove {faults['echo'] or stale}")
     if searches > int(faults.get("after", 0)):
+        if "grave" in faults:
+            Path(faults["grave"]).touch()
         if "crash" in faults:
             print("assertion failed: tiles < 50", file=sys.stderr, flush=True)
             os._exit(int(faults["crash"] or 3))
+        if "exit" in faults:  # as a signed number, which is how Python takes Windows' statuses
+            os._exit(int(faults["exit"], 16) - 2**32)
         if "takes-along" in faults:  # the engine that wrote last in that log
             os.kill(int(Path(faults["takes-along"]).read_text().splitlines()[-1].split()[0]), signal.SIGKILL)
+        if "stray-read" in faults:
+            faulthandler._read_null()
         if "signal" in faults:
             os.kill(os.getpid(), getattr(signal, faults["signal"]))
         if "hang" in faults:
@@ -144,6 +151,8 @@ def answer(question):
     }[question]
 
 
+if "grave" in faults and Path(faults["grave"]).exists():
+    sys.exit(9)
 if "on-term" in faults:
     signal.signal(signal.SIGTERM, lambda *_: os._exit(int(faults["on-term"])))
 

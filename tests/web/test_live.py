@@ -8,12 +8,12 @@ import signal
 from pathlib import Path
 from types import SimpleNamespace
 
-import psutil
 import pytest
 from arena_support import is_running, journal, started, tilefish, unruly, wait_for
 from board_page import expect
 from board_server import Server
 from screens import SERIOUS_FAULTS, assert_fits, shown_pieces, true_pieces
+from systems import behind_launcher, press_ctrl_c
 
 from tilefish.arena.game_record import GameInPlay
 from tilefish.arena.records import live
@@ -40,8 +40,9 @@ def folder(league, tmp_path):
 
 
 def server_of(process):
-    children = (each for each in psutil.process_iter(["ppid", "cmdline"]) if each.info["ppid"] == process.pid)
-    return next(child for child in children if "tilefish.web.live.watcher" in (child.info["cmdline"] or ()))
+    return next(
+        child for child in behind_launcher(process).children() if "tilefish.web.live.watcher" in child.cmdline()
+    )
 
 
 def test_serve_follows_a_run_from_before_it_begins_until_it_is_stopped(visit, axe, tmp_path):
@@ -70,7 +71,7 @@ def test_serve_follows_a_run_from_before_it_begins_until_it_is_stopped(visit, ax
             page.evaluate(axe)
             assert page.evaluate(SERIOUS_FAULTS) == []
             assert_fits(page, ["h1"])
-            process.send_signal(signal.SIGINT)
+            press_ctrl_c(process)
             expect(page.locator("#stage")).to_have_text("Not being played just now.")
         assert page.locator(".in-play, img").count() == 0
         page.get_by_role("link", name="Replay game 2").click()

@@ -63,7 +63,7 @@ def test_a_run_s_report_does_not_scroll_sideways(browser, tmp_path):
     subprocess.run([*TILEFISH, *command], check=True, capture_output=True)
     with browser.new_context() as context:
         page = context.new_page()
-        page.set_content((tmp_path / "report.html").read_text())
+        page.set_content((tmp_path / "report.html").read_text("utf-8"))
         assert_fits(page, ["h1"])
 
 

@@ -6,10 +6,11 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from http.client import HTTPConnection
+from pathlib import Path
 
-import psutil
 import pytest
 from board_server import TILEFISH, Server, eventually, scripted_engine
+from systems import WINE, behind_launcher
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
@@ -37,8 +38,9 @@ def answer_to(socket, **request):
 
 
 def test_it_listens_on_loopback_and_answers_only_its_own_page(server):
-    listening = [each for each in psutil.Process(server.process.pid).net_connections() if each.status == "LISTEN"]
-    assert [each.laddr.ip for each in listening] == ["127.0.0.1"]
+    listening = [each for each in behind_launcher(server.process).net_connections() if each.status == "LISTEN"]
+    if not WINE:  # which does not tell whose a socket is
+        assert [each.laddr.ip for each in listening] == ["127.0.0.1"]
     assert status_of(server) == status_of(server, Host="localhost:1", Origin="http://localhost:1") == 200
     for host in ("example.test", f"localhost.example.test:{server.port}", ""):
         assert status_of(server, Host=host) == 403
@@ -93,7 +95,7 @@ def test_ctrl_c_ends_the_server_and_its_engines(tmp_path):
     ("arguments", "words"),
     [
         (["--engine", "cmd=./absent"], "'./absent' is not in"),
-        (["--run", "absent"], "cannot read absent/run.json"),
+        (["--run", "absent"], f"cannot read {Path('absent', 'run.json')}"),
         (["--port", "{port}"], "cannot listen on port"),
     ],
 )

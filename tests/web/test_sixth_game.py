@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from board_server import Server
 from playwright.sync_api import expect
+from systems import not_on_windows
 
 ROOT = Path(__file__).parents[2]
 LAYERS = ("arena", "cli", "engine", "envs", "protocol", "training", "web")
@@ -19,6 +20,8 @@ PLANES = """
     cdef void write_features(self, uint64_t* planes) noexcept nogil:
         planes[0], planes[1] = self.state().pawns[0], self.state().pawns[1]
 """
+
+pytestmark = not_on_windows("it compiles a game, which needs a compiler")
 
 
 def python(*arguments, folder=ROOT, **variables):

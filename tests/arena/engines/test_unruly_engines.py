@@ -6,7 +6,8 @@ import sys
 import tracemalloc
 
 import pytest
-from arena_support import UNRULY, heard, is_running, journal, match, tilefish, unruly
+from arena_support import UNRULY, heard, is_running, journal, match, mortal, tilefish, unruly
+from systems import WINDOWS, wrapper_script
 
 from tilefish.arena.engines import pool
 from tilefish.arena.engines.move_limits import MoveLimits
@@ -22,7 +23,7 @@ NODES = ["--nodes", "1"]
     ("faults", "flags", "termination", "reason"),
     [
         (["crash", "after=3"], NODES, "crash", "exited with status 3.*tiles < 50"),
-        (["signal=SIGSEGV"], NODES, "crash", "was ended by signal 11"),
+        (["stray-read"], NODES, "crash", r"0xC0000005 \(access violation\)" if WINDOWS else "was ended by signal 11"),
         (["dies-at-new-game"], NODES, "crash", "exited with status 4"),
         (["hang"], [*NODES, "--timeout", "1"], "hang", "sent no 'bestmove' within 1 s"),
         (["hang"], ["--each", "tc=0.1", "--time-margin", "50"], "time", "did not move within 150 ms"),
@@ -92,10 +93,7 @@ def test_an_engine_that_never_greets(monkeypatch):
 
 
 def test_an_engine_that_cannot_be_restarted_stops_the_run(tmp_path):
-    script = tmp_path / "once"
-    script.write_text(f'#!/bin/sh\nrm "$0"\nexec {shlex.join([sys.executable, UNRULY])} crash\n')
-    script.chmod(0o755)
-    result = match("--engine", f"name=once cmd={script}", unruly("good"), NODES)
+    result = match(mortal(tmp_path / "once"), unruly("good"), NODES)
     assert (result.status, result.json["games"]) == (1, 1)
     assert "attempts to start it, engine 'once'" in result.err
 
@@ -176,8 +174,7 @@ def test_idle_engines_are_capped(tmp_path):
 def test_cmd_is_looked_for_in_dir(tmp_path, cmd, slash):
     folder = tmp_path / "new build"
     folder.mkdir()
-    (folder / "my engine").write_text(f'#!/bin/sh\nexec {shlex.join([sys.executable, UNRULY])} log=here "$@"\n')
-    (folder / "my engine").chmod(0o755)
+    wrapper_script(folder / "my engine", sys.executable, UNRULY, "log=here")
     result = match("--engine", f"cmd={cmd} dir='{folder}{slash}'", unruly("b"), NODES, "--max-plies", 1)
     assert result.json["games"] == 2
     assert ("Seed" in (folder / "here").read_text()) == ("seedless" not in cmd)

@@ -2,19 +2,21 @@
 
 import io
 import json
-import os
 import shlex
 import shutil
-import sys
 import time
 from collections import Counter
 from pathlib import Path
 from random import Random
 
 import chess.pgn
+import psutil
 import pytest
-from arena_support import UNRULY, games_played, heard, journal, match, started, tilefish, unruly, wait_for
+from arena_support import games_played, heard, journal, match, mortal, started, tilefish, unruly, wait_for
 from events import FIELDS, event
+from systems import not_on_windows
+
+from tilefish.arena.engines.system import cores_to_share
 
 KILLS = 20
 
@@ -26,14 +28,6 @@ def _in_a_folder(tmp_path, monkeypatch):
 
 def league(*engines, flags=()):
     return tilefish("tournament", "linkit", *engines, "--nodes=1", "--games=2", "--out=run", "--json", *flags)
-
-
-def mortal(name):
-    """It crashes in its first game, and cannot start after that."""
-    engine = shlex.join([sys.executable, UNRULY])
-    Path(name).write_text(f"#!/bin/sh\n[ -e {name}.dead ] && exit 9\n{engine} crash || touch {name}.dead\nexit 3\n")
-    Path(name).chmod(0o755)
-    return ["--engine", f"name={name} cmd=./{name}"]
 
 
 @pytest.mark.parametrize("form", FIELDS)
@@ -95,6 +89,7 @@ def test_engines_join_leave_and_return():
     assert "is for a round robin or a gauntlet" in league(a, b, flags=["--amend", "--format=swiss"]).err
 
 
+@not_on_windows("the stored run's engine is a script that runs by its first line")
 def test_a_run_of_the_release_takes_a_newcomer():
     stored = Path(__file__).parents[2] / "released" / "stored"
     shutil.copytree(stored / "project", ".", dirs_exist_ok=True)
@@ -107,13 +102,13 @@ def test_a_run_of_the_release_takes_a_newcomer():
     assert len({sum(cell.values()) for row in found["crosstable"] for cell in row if cell}) == 1
 
 
-@pytest.mark.skipif(len(getattr(os, "sched_getaffinity", lambda _: ())(0)) < 2, reason="needs Linux and two cores")
+@pytest.mark.skipif(len(cores_to_share()) < 2, reason="needs two cores that can be lent")
 def test_each_game_s_engines_keep_to_their_own_cores():
     engines = [unruly(name, "log=heard", "sleep=0.01") for name in "ab"]
     with started("match", "linkit", *engines, "--nodes=1", "--games=1000", "--concurrency=2", "--affinity"):
         wait_for(lambda: len({process for process, line in heard("heard") if line.startswith("go")}) == 4)
         searching = {process for process, line in heard("heard") if line.startswith("go")}
-        one, other = {frozenset(os.sched_getaffinity(process)) for process in searching}
+        one, other = {frozenset(psutil.Process(process).cpu_affinity()) for process in searching}
     assert one.isdisjoint(other)
 
 

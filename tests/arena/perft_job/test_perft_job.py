@@ -3,15 +3,16 @@
 import json
 import os
 import pkgutil
-import signal
 import socket
 import subprocess
 import sys
 from pathlib import Path
 from random import Random
 
+import psutil
 import pytest
 from arena_support import started, tilefish, wait_for
+from systems import press_ctrl_c
 
 from tilefish.engine import Board
 from tilefish.engine.files.writing import locked_folder
@@ -124,7 +125,7 @@ def test_ctrl_c_says_how_to_carry_on(tmp_path):
     with started(*ENDLESS, "--out", tmp_path, "--threads=1") as process:
         wait_for(lambda: records(tmp_path))
         assert "in use by another run" in tilefish(*ENDLESS, "--out", tmp_path).err
-        process.send_signal(signal.SIGINT)
+        press_ctrl_c(process)
         out, err = process.communicate(timeout=60)
     assert (process.returncode, out) == (130, "")
     assert err.endswith(f"stopped: the finished branches are kept in {tmp_path}; the same command carries on\n")
@@ -251,7 +252,7 @@ def test_a_worker_keeps_one_table_until_ctrl_c(client, tmp_path):
         first, done = tables(), len(records(tmp_path))
         wait_for(lambda: len(records(tmp_path)) > done + 4)
         assert tables() == first
-        process.send_signal(signal.SIGINT)
+        press_ctrl_c(process)
         _, err = process.communicate(timeout=60)
     assert (process.returncode, "Traceback" in err) == (130, False)
     wait_for(lambda: not any(tables().values()))
@@ -261,7 +262,7 @@ def test_a_lost_worker_costs_only_its_branches(client, tmp_path):
     victim, wanted = min(client.run(os.getpid).values()), Random(15).randrange(20, 100)
     with started(*LONG, "--hash=16", "--out", tmp_path, on_cluster(client)) as process:
         wait_for(lambda: len(records(tmp_path)) >= wanted)
-        os.kill(victim, signal.SIGKILL)
+        psutil.Process(victim).kill()
         out, err = process.communicate(timeout=120)
     assert (json.loads(out)["nodes"], "Traceback" in err) == (CHESS_7, False)
     assert len(records(tmp_path)) == 400 + 20

@@ -13,6 +13,7 @@ from tilefish.arena.engines.heartbeat import Heartbeat
 from tilefish.arena.engines.move_limits import MoveLimits, TimeControl
 from tilefish.arena.play.clocks import Clock
 from tilefish.arena.play.stopwatch import Stopwatch
+from tilefish.protocol.client.scheduling import IS_TOLD
 from tilefish.protocol.client.session import Client
 
 PUNCTUAL = unruly("good", words="timemargin=30000")
@@ -46,7 +47,9 @@ def test_forgiven_overruns_are_counted(tmp_path, limit):
     assert f"Overruns  {count} forgiven: {count} by late" in tilefish("stats", tmp_path).out
 
 
-@pytest.mark.skipif(not os.path.exists("/proc/self/schedstat"), reason="the system does not tell who waited")
+@pytest.mark.skipif(
+    not (IS_TOLD and os.path.exists("/proc/self/schedstat")), reason="the system does not tell who waited"
+)
 def test_waiting_for_a_processor_is_not_the_engine_s_time():
     work = "import time; print('ready', flush=True); input()\nwhile time.process_time() < 0.15: pass\nprint('bestmove')"
     core, heartbeat = {min(os.sched_getaffinity(0))}, Heartbeat()

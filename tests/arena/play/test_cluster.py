@@ -1,5 +1,4 @@
 import json
-import os
 import shutil
 import signal
 import socket
@@ -9,12 +8,12 @@ import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-import psutil
 import pytest
 from arena_support import games_played, heard, is_running, journal, match, started, unruly, wait_for
 from arena_support import tilefish as run_command
 from disturbances import engines_of, freeze, send
 from events import FIELDS, event
+from systems import behind_launcher, press_ctrl_c
 
 import tilefish.arena
 import tilefish.engine
@@ -113,10 +112,9 @@ def test_a_frozen_worker_plays_its_game_again(scheduler, tmp_path):
 def test_a_worker_with_other_files_is_refused_although_it_joins_late(scheduler, tmp_path):
     for package in (tilefish.arena, tilefish.engine, tilefish.protocol):
         copy = tmp_path / Path(*package.__name__.split("."))
-        shutil.copytree(package.__path__[0], copy, copy_function=os.symlink, ignore=lambda *_: ["__pycache__"])
+        shutil.copytree(package.__path__[0], copy, ignore=lambda *_: ["__pycache__"])
     limits = tmp_path / "tilefish/arena/engines/move_limits.py"
     text = limits.read_text()
-    limits.unlink()
     limits.write_text(text + "MAX_SECONDS += 1\n")
     folder = tmp_path / "run"
     with started(*ENDLESS, unruly("a"), unruly("b"), "--scheduler", scheduler.address, "--out", folder) as client:
@@ -153,13 +151,13 @@ def test_another_version_of_dask_is_named(scheduler, monkeypatch):
 def test_ctrl_c_does_not_wait_for_a_silent_scheduler(scheduler, tmp_path):
     with started(*ENDLESS, unruly("a"), unruly("b"), "--scheduler", scheduler.address, "--out", tmp_path) as client:
         wait_for(lambda: journal(tmp_path))
-        psutil.Process(scheduler.pid).suspend()
+        behind_launcher(scheduler).suspend()
         try:
             time.sleep(2.5)  # so that the client is waiting for an answer
-            client.send_signal(signal.SIGINT)
+            press_ctrl_c(client)
             out, err = client.communicate(timeout=25)
         finally:
-            psutil.Process(scheduler.pid).resume()
+            behind_launcher(scheduler).resume()
     assert (client.returncode, "Traceback" in err) == (130, False)
     assert out.startswith("a against b")
 

@@ -13,6 +13,7 @@ import psutil
 import pytest
 from arena_support import UNRULY, heard, journal, match, started, tilefish, unruly, wait_for
 from disturbances import FREEZES, disturbed_run, engines_of, freeze, send
+from systems import WINDOWS, WINE, needs_signals, windows_only
 
 from tilefish.arena.engines import heartbeat
 from tilefish.arena.play import referee
@@ -33,33 +34,43 @@ def outcome_of(manager):
 
 def wrapped(name, *faults):
     """Behind a shell that waits for it."""
-    command = shlex.join(["sh", "-c", '"$@"; exit $?', "sh", sys.executable, UNRULY, *faults])
+    shell = ["cmd", "/c"] if WINDOWS else ["sh", "-c", '"$@"; exit $?', "sh"]
+    command = shlex.join([*shell, sys.executable, UNRULY, *faults])
     return ["--engine", shlex.join([f"name={name}", f"cmd={command}"])]
 
 
 @pytest.mark.parametrize(
-    ("player", "faults", "number", "both"),
+    ("player", "faults", "name", "both"),
     [
-        (unruly, [], signal.SIGKILL, False),
-        (unruly, [], signal.SIGINT, False),
-        (wrapped, [], signal.SIGHUP, False),
-        (unruly, ["on-term=143"], signal.SIGTERM, False),
-        (unruly, ["on-term=0"], signal.SIGTERM, False),
-        (unruly, ["on-term=1"], signal.SIGTERM, True),
+        (unruly, [], "SIGKILL", False),
+        (unruly, [], "SIGINT", False),
+        (wrapped, [], "SIGHUP", False),
+        (unruly, ["on-term=143"], "SIGTERM", False),
+        (unruly, ["on-term=0"], "SIGTERM", False),
+        (unruly, ["on-term=1"], "SIGTERM", True),
     ],
 )
-def test_a_game_whose_engine_is_ended_from_outside_is_played_again(tmp_path, player, faults, number, both):
+@needs_signals
+def test_a_game_whose_engine_is_ended_from_outside_is_played_again(tmp_path, player, faults, name, both):
     log = tmp_path / "log"
     players = player("a", *faults, "hangs-once", f"log={log}") + player("b", *faults, f"log={log}")
     with started("match", "linkit", players, SHORT, "--nodes=1", "--out", tmp_path / "run") as manager:
         wait_for(lambda: any(line == "hanging" for _, line in heard(log)))
-        send(engines_of(manager) if both else [psutil.Process(searching(log)[-1])], number)
+        send(engines_of(manager) if both else [psutil.Process(searching(log)[-1])], signal.Signals[name])
         summary, err = outcome_of(manager)
     assert (summary["terminations"], summary["replays"]) == ({"adjudication": 2}, 1)
     assert "warning: game 1 is played again: engine 'a'" in err
     assert "Replays  1" in tilefish("stats", tmp_path / "run").out
 
 
+@windows_only
+@pytest.mark.parametrize("status", ["C000013A", "C000026B"])
+def test_an_engine_that_ctrl_c_or_a_shutdown_ends_gets_the_benefit_of_the_doubt(status):
+    summary = match(unruly("ended", f"exit={status}"), unruly("good"), "--nodes=1").json
+    assert summary["replays"] == 2 * referee.BENEFITS_OF_DOUBT
+
+
+@needs_signals
 def test_a_crash_just_before_the_manager_is_ended_is_not_kept(tmp_path):
     """Nothing but the signal to the manager tells that this engine did not fail by itself."""
     log, folder = tmp_path / "log", tmp_path / "run"
@@ -80,12 +91,14 @@ def test_an_engine_that_always_exits_with_0_loses_in_the_end():
 
 
 @pytest.mark.parametrize(("player", "name"), [(unruly, "SIGKILL"), (wrapped, "SIGKILL"), (unruly, "SIGTERM")])
+@needs_signals
 def test_an_engine_that_alone_is_killed_in_every_game_loses_by_a_crash(player, name):
     result = match(player("greedy", f"signal={name}"), unruly("good"), "--nodes=1")
     assert (result.status, result.json["terminations"], result.json["players"][0]["losses"]) == (0, {"crash": 2}, 2)
     assert result.json["replays"] == 4
 
 
+@needs_signals
 def test_engines_that_are_killed_together_never_lose(monkeypatch, tmp_path):
     monkeypatch.setattr(referee, "MAX_REPLAYS_FOR_DEATHS", referee.BENEFITS_OF_DOUBT + 1)
     log, folder = tmp_path / "log", tmp_path / "run"
@@ -95,6 +108,7 @@ def test_engines_that_are_killed_together_never_lose(monkeypatch, tmp_path):
     assert "error: game 1 was interrupted 4 times, the last because engine 'a' was ended by signal 9" in result.err
 
 
+@needs_signals
 def test_a_game_is_not_played_again_for_ever(monkeypatch, tmp_path):
     monkeypatch.setattr(referee, "MAX_REPLAYS", 2)
     players = unruly("doomed", "signal=SIGSTOP") + unruly("good", words="timemargin=30000")
@@ -105,6 +119,8 @@ def test_a_game_is_not_played_again_for_ever(monkeypatch, tmp_path):
 
 @pytest.mark.parametrize("who", FREEZES)
 def test_a_frozen_game_is_played_again(tmp_path, who):
+    if WINDOWS and who == "engines":
+        pytest.skip("Windows keeps no record that a program was suspended")
     log = tmp_path / "log"
     players = unruly("a", "hangs-once=0.7", f"log={log}") + unruly("b")
     with started("match", "linkit", players, SHORT, "--tc=20", "--out", tmp_path / "run") as manager:
@@ -116,23 +132,24 @@ def test_a_frozen_game_is_played_again(tmp_path, who):
     assert "is played again" in err
 
 
+@pytest.mark.skipif(WINE, reason="Wine does not tell that a process is suspended")
 def test_an_engine_that_stands_stopped_behind_a_shell_has_not_hung(tmp_path):
     log = tmp_path / "log"
     players = wrapped("a", "hangs-once", f"log={log}") + unruly("b")
     with started("match", "linkit", players, SHORT, "--nodes=1", "--timeout=2") as manager:
         wait_for(lambda: any(line == "hanging" for _, line in heard(log)))
-        os.kill(searching(log)[0], signal.SIGSTOP)
+        psutil.Process(searching(log)[0]).suspend()
         summary, err = outcome_of(manager)
     assert summary["terminations"] == {"adjudication": 2}
     assert "engine 'a' was stopped by a signal" in err
 
 
 def test_sleep_is_noticed_where_the_monotonic_clock_stands_still(monkeypatch):
-    pulse, start, wall = heartbeat.Heartbeat(), time.monotonic(), time.time
+    pulse, start, wall = heartbeat.Heartbeat(), time.perf_counter(), time.time
     monkeypatch.setattr(time, "time", lambda: wall() + 3600)
     try:
         assert 3600 <= pulse.frozen_since(start) < 3660
-        assert pulse.frozen_since(time.monotonic() + 60) == 0
+        assert pulse.frozen_since(time.perf_counter() + 60) == 0
     finally:
         pulse.close()
 
@@ -143,7 +160,7 @@ def test_an_answer_that_lay_unread_is_not_late(tmp_path):
 
     def keep_the_gil():
         wait_for(lambda: searching(log))
-        ctypes.PyDLL(None).usleep(450_000)
+        ctypes.PyDLL("kernel32").Sleep(450) if WINDOWS else ctypes.PyDLL(None).usleep(450_000)
 
     hog = threading.Thread(target=keep_the_gil)
     hog.start()
@@ -153,6 +170,7 @@ def test_an_answer_that_lay_unread_is_not_late(tmp_path):
     assert result.json["terminations"] == {"adjudication": 2}
 
 
+@needs_signals
 def test_a_run_that_is_disturbed_at_random_loses_no_game_by_it(tmp_path):
     summary, done = disturbed_run(tmp_path, ["linkit", "--tc=0.5+0.02", "--max-plies=10", "--concurrency=2"], 4, seed=1)
     assert summary["terminations"].keys() <= {"rules", "adjudication"}

@@ -21,7 +21,7 @@ def run(tmp_path_factory):
 
 
 def test_python_chess_reads_our_pgn(run):
-    text = io.StringIO((run[0] / "games.pgn").read_text())
+    text = io.StringIO((run[0] / "games.pgn").read_text("utf-8"))
     records = journal(run[0])
     assert {"rules", "illegal"} == {record["termination"] for record in records}
     for record in records:
@@ -43,9 +43,9 @@ def test_python_chess_reads_our_pgn(run):
 def test_names_stay_text(run):
     folder, result = run
     assert f"{NAMES[0]} against {NAMES[1]}" in result.out
-    assert '[White "=SUM(1) \\"x\\" \\\\ [red]"]' in (folder / "games.pgn").read_text()
+    assert '[White "=SUM(1) \\"x\\" \\\\ [red]"]' in (folder / "games.pgn").read_text("utf-8")
     assert [player["name"] for player in tilefish("stats", folder / "games.pgn", "--json").json["players"]] == NAMES
-    with open(folder / "standings.csv", newline="") as file:
+    with open(folder / "standings.csv", newline="", encoding="utf-8") as file:
         assert {row["name"] for row in csv.DictReader(file)} == {"'" + NAMES[0], NAMES[1]}
 
 
@@ -56,9 +56,9 @@ def test_terminal_codes_in_a_name_are_defused():
 
 def test_the_report_in_a_browser(run, system_program):
     playwright = pytest.importorskip("playwright.sync_api")
-    requests = []
+    requests, chromium = [], system_program("chromium", "chromium-browser")
     with playwright.sync_playwright() as driver:
-        page = driver.chromium.launch(executable_path=system_program("chromium", "chromium-browser")).new_page()
+        page = driver.chromium.launch(executable_path=chromium).new_page()
         page.on("request", lambda request: requests.append(request.url))
         page.goto((run[0] / "report.html").as_uri())
         assert page.title() == f"{Board('chess').game.title}: {NAMES[0]} against {NAMES[1]}"

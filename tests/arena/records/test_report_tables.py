@@ -89,7 +89,7 @@ def test_engines_that_left_or_never_came_are_named(tmp_path):
     report.add(games[2])
     report.write(Standings("ab"))
     report.close()
-    text = words((tmp_path / "report.html").read_text())
+    text = words((tmp_path / "report.html").read_text("utf-8"))
     assert "gone was withdrawn, which leaves out 1 game. b could not be started, and forfeited 2 games. Games" in text
     assert "Keep going yes" in text
 
@@ -97,14 +97,16 @@ def test_engines_that_left_or_never_came_are_named(tmp_path):
 def test_the_conditions_have_the_settings_and_none_of_the_machine_s_folders(tmp_path):
     flags = ["--games", 2, "--max-plies", 2, "--seed", 7, "--tc", "100+1", "--out", tmp_path]
     assert tilefish("match", "linkit", unruly("a"), unruly("b"), flags).status == 0
-    report = (tmp_path / "report.html").read_text()
+    report = (tmp_path / "report.html").read_text("utf-8")
     for setting in ("Max plies 2", "Seed 7", "Random plies 4", "tc=100+1", "…/unruly_engine.py"):
         assert setting in words(report)
     assert str(Path(__file__).parents[2]) not in report
     assert conditions.without_folders("cannot open /home/me/nets/a.nnue") == "cannot open …/a.nnue"
+    for path in (r"C:\Users\me\a.nnue", "c:/Users/me/a.nnue", r"\\server\me\a.nnue", r"~\nets\a.nnue"):
+        assert conditions.without_folders(f"cannot open {path}") == "cannot open …/a.nnue"
 
 
 def test_a_run_s_games_keep_their_rounds_in_the_report_of_stats(tmp_path):
     record = GameRecord(7, "a", "b", Board("iro").fen(), [], "1-0", "rules", round=2)
     write_report(tmp_path / "report.html", Standings("ab"), [from_record(Board("iro").game, record)], {})
-    assert '"rows": [[1,0,1,"1-0","rules",0,2]]' in (tmp_path / "report.html").read_text()
+    assert '"rows": [[1,0,1,"1-0","rules",0,2]]' in (tmp_path / "report.html").read_text("utf-8")

@@ -2,7 +2,6 @@
 
 import json
 import os
-import resource
 import shlex
 import shutil
 import signal
@@ -13,6 +12,7 @@ from random import Random
 
 import pytest
 from arena_support import UNRULY, games_played, heard, is_running, journal, match, started, tilefish, unruly, wait_for
+from systems import WINDOWS, needs_signals, not_on_windows, press_ctrl_c, windows_only, wrapper_script
 
 from tilefish.engine import Board
 from tilefish.engine.version import VERSION
@@ -56,7 +56,8 @@ def test_twenty_kills_change_nothing(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("stop", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, -signal.SIGTERM), (signal.SIGKILL, -signal.SIGKILL)]
+    ("stop", "status"),
+    [("SIGINT", 130), pytest.param("SIGTERM", -15, marks=needs_signals), ("SIGKILL", 1 if WINDOWS else -9)],
 )
 def test_no_engine_or_child_outlives_the_manager(tmp_path, stop, status):
     log, folder = tmp_path / "engines.log", tmp_path / "run"
@@ -66,9 +67,12 @@ def test_no_engine_or_child_outlives_the_manager(tmp_path, stop, status):
         return sum(entry == (process, "go nodes 1") for entry in heard(log))
 
     arguments = ["match", "linkit", *players, "--nodes=1", "--json", "--out", folder]
-    with started(*arguments, process_group=0) as manager:
+    with started(*arguments, process_group=None if WINDOWS else 0) as manager:
         wait_for(lambda: any(searches(process) > 70 for process in {process for process, _ in heard(log)}))
-        os.killpg(manager.pid, stop)
+        if WINDOWS:
+            press_ctrl_c(manager) if stop == "SIGINT" else manager.kill()
+        else:
+            os.killpg(manager.pid, signal.Signals[stop])
         out, err = manager.communicate(timeout=60)
     assert manager.returncode == status
     assert "Traceback" not in err
@@ -79,8 +83,8 @@ def test_no_engine_or_child_outlives_the_manager(tmp_path, stop, status):
     finished = sum(line == "uginewgame" for _, line in heard(log)) // 2 - 1
     assert [game["termination"] for game in journal(folder)] == ["rules"] * finished != []
     summarised = (folder / "standings.csv").read_text().splitlines()[1].split(",")[2]
-    assert stop == signal.SIGKILL or int(summarised) == finished
-    assert stop != signal.SIGINT or json.loads(out)["games"] == finished
+    assert stop == "SIGKILL" or int(summarised) == finished
+    assert stop != "SIGINT" or json.loads(out)["games"] == finished
 
 
 @pytest.mark.parametrize("cut", [1, 2, 200, 2500])
@@ -139,14 +143,13 @@ def test_a_changed_file_is_refused_by_name(tmp_path, monkeypatch, changed):
     board = Board("gryphon")
     shutil.copy(UNRULY, "script.py")
     shutil.copy(board.game.data_file("roster.toml"), "roster.toml")
-    (tmp_path / "engine").write_text(f'#!/bin/sh\nexec "{sys.executable}" "$@"\n')
-    (tmp_path / "engine").chmod(0o755)
+    program = wrapper_script(tmp_path / "engine", sys.executable)
     (tmp_path / "book.epd").write_text(board.fen() + "\n")
     (tmp_path / "weights").write_text("1 2 3\n")
     flags = ["--engine", "name=a cmd='./engine script.py' option.'Book File'=weights", *unruly("b"), "--max-plies=1"]
     flags += ["--nodes=1", "--book=book.epd", "--roster=roster.toml", "--out=run"]
     assert match(flags, game="gryphon").status == 0
-    with open(changed, "a") as file:
+    with open(program if changed == "engine" else changed, "a") as file:
         file.write("# rebuilt\n")
     result = match(flags, game="gryphon")
     assert result.status == 2
@@ -191,7 +194,10 @@ def test_a_second_run_in_the_same_folder_is_refused(tmp_path):
     assert "is in use by another run" in result.err
 
 
+@not_on_windows("Windows has no limit on a file's size")
 def test_a_full_disk_stops_the_run_and_it_can_be_resumed(whole_run, tmp_path):
+    import resource
+
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000))
 
@@ -222,6 +228,14 @@ def test_a_damaged_folder_is_refused(copy, name, damage, message):
     result = match(PLAYERS, "--out", copy, games=8)
     assert result.status == 2
     assert message in result.err
+
+
+@windows_only
+def test_a_summary_that_another_program_has_open_does_not_end_the_run(copy):
+    with open(copy / "standings.csv"):
+        result = match(PLAYERS, "--out", copy, games=10)
+    assert (result.status, result.json["games"]) == (0, 10)
+    assert result.err.count("standings.csv: another program has it open") == 1
 
 
 def test_other_peoples_files_are_not_overwritten(tmp_path):

@@ -76,15 +76,15 @@ def test_the_written_list_gives_the_same_figures_and_keeps_others_games_whole(tm
         whole = players(*arguments, "--out", tmp_path)
     assert sorted(os.listdir(tmp_path)) == ["games.pgn", "report.html", "standings.csv"]
     assert players(tmp_path / "games.pgn", "--anchor=a=1000") == whole
-    with open(tmp_path / "standings.csv") as file:
+    with open(tmp_path / "standings.csv", encoding="utf-8") as file:
         assert {row["name"]: int(row["rank"]) for row in csv.DictReader(file)} == {
             name: player["rank"] for name, player in whole.items()
         }
-    with open(tmp_path / "games.pgn") as file:
+    with open(tmp_path / "games.pgn", encoding="utf-8") as file:
         games = list(iter(lambda: chess.pgn.read_game(file), None))
     assert len({game.headers["GameNumber"] for game in games}) == len(games) == 10
     assert "1. e4 { kept } 1... e5 ( 1... c5 $1 ) 1-0" in str(games[6])
-    report = (tmp_path / "report.html").read_text()
+    report = (tmp_path / "report.html").read_text("utf-8")
     assert "old.pgn" in report
     assert str(Path.cwd()) not in report
 

@@ -106,7 +106,7 @@ def test_groups_in_the_csv_and_the_report(tmp_path):
     rows = csv.DictReader(io.StringIO(render_standings(standings)))
     assert [row["group"] + row["rank"] + row["name"] for row in rows] == ["11e", "12b", "13a", "21c", "22d"]
     write_report(tmp_path / "report.html", standings, [], {})
-    report = (tmp_path / "report.html").read_text()
+    report = (tmp_path / "report.html").read_text("utf-8")
     assert re.findall(r'Ratings of group (\d)|<td>(\d)</td><th class="name">(\w)', report) == [
         *(("1", "", ""), ("", "1", "e"), ("", "2", "b"), ("", "3", "a")),
         *(("2", "", ""), ("", "1", "c"), ("", "2", "d")),

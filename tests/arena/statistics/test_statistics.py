@@ -1,4 +1,5 @@
 import math
+import os
 from random import Random
 
 import pytest
@@ -145,7 +146,7 @@ def test_unpaired_pgn_is_rated_by_games(tmp_path):
         (["--wdl", "1,-2,3"], "whole numbers"),
         (["--pentanomial", "1,2,3,4,inf"], "5 numbers"),
         (["/no/such.pgn"], "cannot read /no/such.pgn"),
-        (["/dev/null"], "no finished game"),
+        ([os.devnull], "no finished game"),
     ],
 )
 def test_bad_input(flags, message):

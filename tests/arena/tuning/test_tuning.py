@@ -25,7 +25,7 @@ def test_bad_options_are_tuned_until_the_printed_command_accepts_them(tmp_path):
     assert found["options"]["Nerve"] < 0.8
     test = tilefish(*shlex.split(found["command"])[1:], "--json")
     assert (test.status, test.json["verdict"], test.json["players"][0]["name"]) == (0, "H1", "tuned")
-    paths = re.findall(r'<polyline class="mark" points="([^"]*)"', (tmp_path / "report.html").read_text())
+    paths = re.findall(r'<polyline class="mark" points="([^"]*)"', (tmp_path / "report.html").read_text("utf-8"))
     ends = [float(path.split()[-1].split(",")[1]) for path in paths]
     assert ends == pytest.approx([100 - found["options"]["Aim"] / 2, 100 - 100 * found["options"]["Nerve"]], abs=0.3)
 

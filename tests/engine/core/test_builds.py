@@ -13,10 +13,11 @@ from tilefish.engine.core.cpu import has_avx2
 from tilefish.engine.core.magics import BISHOP_MAGICS, ROOK_MAGICS
 
 PROGRAM = """
+from pathlib import Path
 from tilefish.engine import GAMES, Board, search
 from tilefish.engine.core import position, sliders
 
-print(*(module.__file__.rpartition("/")[2].partition(".")[0] for module in (position, sliders)))
+print(*(Path(module.__file__).name.partition(".")[0] for module in (position, sliders)))
 for game in GAMES:
     print(Board(game).perft(4))
     for algorithm in ("alphabeta", "mcts"):

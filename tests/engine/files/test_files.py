@@ -10,7 +10,7 @@ from tilefish.engine.files import packed
 from tilefish.engine.files.lines import numbered_lines
 from tilefish.engine.files.reading import read_text
 from tilefish.engine.files.toml import parse_toml
-from tilefish.engine.files.writing import locked_folder
+from tilefish.engine.files.writing import locked_folder, replace_file
 
 PLAIN = '[White "Smith"]\n'
 
@@ -89,6 +89,15 @@ def test_writers_that_wait_take_turns_and_leave_nothing_behind(tmp_path):
     for thread in threads:
         thread.join()
     assert {file.name: file.read_text() for file in tmp_path.iterdir()} == {"count": "x" * 40}
+
+
+def test_a_file_is_replaced_although_it_is_being_read(tmp_path):
+    """Windows must wait for the reader."""
+    (tmp_path / "run.json").write_text("old")
+    with open(tmp_path / "run.json") as reader:
+        threading.Timer(0.05, reader.close).start()
+        replace_file(tmp_path / "run.json", ["new\n"])
+    assert {file.name: file.read_bytes() for file in tmp_path.iterdir()} == {"run.json": b"new\n"}
 
 
 def test_the_engine_plays_every_game_with_the_standard_library_alone():

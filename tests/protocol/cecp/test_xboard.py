@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from real_xboard import XBoard, virtual_screen
+from systems import not_on_windows
 
 from tilefish.engine import Board
 from tilefish.engine.view.xboard import mapping_for
@@ -175,6 +176,7 @@ def test_a_roster_reaches_the_engine_whatever_its_path(start, tmp_path):
         xboard.wait_for("<first : piece L& N$")
 
 
+@not_on_windows("Windows allows no control character in a file's name")
 def test_a_path_cannot_add_commands_to_the_engines_input(tmp_path):
     roster = shutil.copy(Board("gryphon").game.data_file("roster.toml"), tmp_path / "mine\nquit")
     command = [sys.executable, "-m", "tilefish.cli", "xboard", "gryphon", "--roster", roster]

@@ -10,6 +10,10 @@ from tilefish.protocol.client.replies import parse_info, parse_option, score_and
 from tilefish.protocol.client.session import Client, EngineCrashed, EngineSilent, Info, own_command
 
 
+def python(code):
+    return [sys.executable, "-S", "-c", code]
+
+
 @pytest.mark.parametrize(
     ("line", "info"),
     [
@@ -57,7 +61,7 @@ def test_an_engine_may_use_any_blanks_and_line_ends(end):
         *("id  name\tOld  One", "uciok", "info\tdepth\t3\tmultipv  1\tscore\tcp\t12", "info multipv\t2 score cp 1"),
         *("info depth 4 string my score cp 900", "bestmoves are coming", "\tbestmove \t e2e4\tponder e7e5 "),
     ]
-    with Client(["printf", "%s", end.join([*said, ""])], "uci") as engine:
+    with Client(python(f"import os; os.write(1, {end.join([*said, '']).encode()})"), "uci") as engine:
         engine.greet()
         answer = engine.await_move(60)
     assert (engine.name, answer.move, score_and_depth(answer.info_line)) == ("Old One", "e2e4", (Score(cp=12), 3))
@@ -81,7 +85,7 @@ def test_info_is_streamed_until_another_thread_stops_the_search():
 
 
 def test_an_engine_that_reads_nothing_cannot_block_a_send():
-    with Client(["sleep", "60"]) as engine:
+    with Client(python("import time; time.sleep(60)")) as engine:
         engine.send("x" * 1_000_000)
         with pytest.raises(EngineSilent):
             engine.synchronise(0.1)
@@ -89,15 +93,15 @@ def test_an_engine_that_reads_nothing_cannot_block_a_send():
 
 
 def test_a_line_longer_than_the_pipe_arrives_whole():
-    with Client([sys.executable, "-c", "print(len(input()))"]) as engine:
+    with Client(python("print(len(input()))")) as engine:
         engine.send("x" * 1_000_000)
-        assert engine.process.read_line(time.monotonic() + 60) == "1000000"
+        assert engine.process.read_line(time.perf_counter() + 60) == "1000000"
 
 
 def test_an_answer_that_is_waiting_counts_although_we_look_late():
-    with Client(["echo", "readyok"]) as engine:
+    with Client(python("print('readyok')")) as engine:
         assert engine.process.wait(60) == 0
-        assert engine.process.read_line(time.monotonic() - 1) == "readyok"
+        assert engine.process.read_line(time.perf_counter() - 1) == "readyok"
 
 
 def test_a_crash_is_seen_although_a_child_holds_the_pipes(tmp_path):

@@ -1,12 +1,11 @@
 """What real managers and GUIs need. Each test stands for a fault that engines have had."""
 
 import itertools
-import signal
 import time
 
-import psutil
 import pytest
 from engine_pipe import ERROR, EnginePipe, answers, converse, info_fields
+from systems import WINE, behind_launcher, press_ctrl_c
 
 from tilefish.engine import GAMES, Board
 from tilefish.protocol.pipes import MAX_LINE_BYTES
@@ -24,7 +23,7 @@ def engine():
 
 
 def cpu_seconds(engine):
-    return sum(psutil.Process(engine.process.pid).cpu_times()[:2])
+    return sum(behind_launcher(engine.process).cpu_times()[:2])
 
 
 def test_lines_are_whole_while_two_threads_write(engine):
@@ -166,6 +165,7 @@ def test_queries_answer_during_a_search_and_other_commands_wait(engine):
 @pytest.mark.parametrize(
     ("words", "release"), [("infinite", "stop"), ("", "stop"), ("ponder", "stop"), ("ponder wtime 9000", "ponderhit")]
 )
+@pytest.mark.skipif(WINE, reason="Wine does not tell another process's CPU time")
 def test_a_solved_search_holds_its_move_without_spinning(engine, words, release):
     engine.send(MATE_IN_ONE, f"go {words}")
     while "mate 1" not in engine.line():
@@ -225,7 +225,7 @@ def test_a_closed_output_ends_the_engine(engine, work):
 @pytest.mark.parametrize("work", ["", "go infinite", "go perft 30", "go perft 30\nisready\nquit"])
 def test_ctrl_c_ends_the_engine(engine, work):
     engine.sync(work)
-    engine.process.send_signal(signal.SIGINT)
+    press_ctrl_c(engine.process)
     assert engine.exit_status() == 130
 
 

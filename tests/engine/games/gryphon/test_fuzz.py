@@ -15,7 +15,9 @@ from tilefish.engine.games.gryphon.roster import ABILITIES, ROLES
 from tilefish.engine.games.gryphon.roster.reading import MAX_BUDGET, MAX_VALUE
 from tilefish.engine.view.xboard import mapping_for
 
-CORSAIRS = re.search("```toml\n(.*?)```", (Path(__file__).parents[4] / "docs/rosters.md").read_text(), re.DOTALL)[1]
+CORSAIRS = re.search(
+    "```toml\n(.*?)```", (Path(__file__).parents[4] / "docs/rosters.md").read_text("utf-8"), re.DOTALL
+)[1]
 FREE_LETTERS = "ACDEFGHIJLMOSTUVWXYZ"
 VALUES = [
     *(
@@ -41,7 +43,7 @@ VALUES = [
 def load(tmp_path):
     def load(text):
         path = tmp_path / "roster.toml"
-        path.write_text(text)
+        path.write_text(text, "utf-8")
         return find_game("gryphon", path)
 
     return load
