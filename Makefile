@@ -16,7 +16,7 @@ OLDEST_CYTHON := $(shell sed -n 's/^requires = .*"Cython>=\([0-9.]*\)".*/\1/p' p
 # Prints a list of requirements from pyproject.toml.
 REQUIREMENTS = $(BIN)/python -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))$(1), sep="\n")'
 
-.PHONY: demo play test build lint check-wheel check-cython check-python bench soak clean
+.PHONY: demo play test build lint check-cython check-python bench soak clean
 
 demo: build
 	@for game in $(GAMES); do $(BIN)/tilefish match $$game --games 4 --movetime 20 || exit; done
@@ -30,6 +30,8 @@ test: build .venv/extra-web .venv/extra-cluster .venv/extra-test
 build: .venv/installed .venv/compiled
 	@$(BIN)/python -m compileall -q $(LAYERS)
 
+include wheels.mk
+
 lint: build .venv/extra-web .venv/extra-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -37,30 +39,23 @@ lint: build .venv/extra-web .venv/extra-lint
 	@mkdir -p build/mypy/tilefish
 	@for layer in $(LAYERS); do ln -sfn ../../../$$layer build/mypy/tilefish/$$layer; done
 	$(BIN)/mypy $(addprefix -p tilefish.,$(LAYERS))
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32 $(addprefix -p tilefish.,$(LAYERS))
 	$(BIN)/mypy examples
 	cd build/mypy && $(CURDIR)/$(BIN)/lint-imports --no-cache --no-logo $(CURDIR)/pyproject.toml
 
-# A wheel that was built from the sdist, installed where the checkout cannot be seen.
-build/wheel/installed: $(SOURCES) setup.py pyproject.toml | .venv/extra-lint
-	rm -rf $(@D) && mkdir -p $(@D)
-	$(BIN)/python -m build --no-isolation --outdir $(@D)/dist > $(@D)/log 2>&1 || { cat $(@D)/log; exit 1; }
+# The oldest Cython that pyproject.toml allows can translate every module, from the source distribution alone.
+check-cython: $(SDIST)/PKG-INFO
+	rm -rf build/oldest && mkdir -p build/oldest
+	$(BIN)/pip install --quiet --target build/oldest/cython 'Cython==$(OLDEST_CYTHON)'
+	cp -R $(SDIST) build/oldest/source
+	cd build/oldest/source && PYTHONPATH=../cython $(CURDIR)/$(BIN)/python setup.py --version > /dev/null
+
+# What is measured is a wheel, installed where the checkout cannot be seen.
+build/wheel/installed: $(SDIST)/PKG-INFO
+	$(call BUILD_WHEEL)
 	$(PYTHON) -m venv $(@D)/venv
 	$(@D)/venv/bin/pip install --quiet $(@D)/dist/*.whl
 	@touch $@
-
-check-wheel: build build/wheel/installed
-	cd / && for game in $(GAMES); do \
-	    $(WHEEL_BIN)/tilefish games $$game > /dev/null && \
-	    $(WHEEL_BIN)/tilefish perft $$game --suite --max-nodes 100000 && \
-	    $(WHEEL_BIN)/tilefish match $$game --games 2 --nodes 200 || exit; \
-	done
-
-# The oldest Cython that pyproject.toml allows can translate every module.
-check-cython: build
-	rm -rf build/oldest && mkdir -p build/oldest/source
-	$(BIN)/pip install --quiet --target build/oldest/cython 'Cython==$(OLDEST_CYTHON)'
-	cp -R $(LAYERS) setup.py pyproject.toml README.md LICENSE build/oldest/source
-	cd build/oldest/source && PYTHONPATH=../cython $(CURDIR)/$(BIN)/python setup.py --version > /dev/null
 
 bench: build build/wheel/installed
 	$(WHEEL_BIN)/pip install --quiet hypothesis open-spiel psutil pytest pytest-benchmark pytest-timeout \
