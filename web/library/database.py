@@ -20,6 +20,7 @@ from tilefish.web.storage import Unavailable
 
 FORMAT_VERSION = 1
 FILE_NAME = "library.sqlite"
+NEWEST = "changed DESC, rowid DESC"  # on Windows many games may share one tick of the clock
 LOCK_SECONDS = 20
 # A list reads only `games`, whose rows are short.
 SCHEMA = (
@@ -96,7 +97,7 @@ class Library:
     def latest(self, game: str) -> str | None:
         """The id of the game of that kind that changed last; one that is not listed, only for want of another."""
         with self._reading() as connection:
-            query = "SELECT id FROM games WHERE game = ? AND deleted = 0 ORDER BY listed DESC, changed DESC LIMIT 1"
+            query = f"SELECT id FROM games WHERE game = ? AND deleted = 0 ORDER BY listed DESC, {NEWEST} LIMIT 1"
             return next((identity for (identity,) in connection.execute(query, [game])), None)
 
     def owed(self) -> list[str]:
@@ -110,7 +111,7 @@ class Library:
         values = [deleted, *map(_folded, words)]
         with self._reading() as connection:
             (total,) = connection.execute(f"SELECT count(*) {matching}", values).fetchone()
-            query = f"SELECT summary {matching} ORDER BY finished, changed DESC LIMIT ? OFFSET ?"
+            query = f"SELECT summary {matching} ORDER BY finished, {NEWEST} LIMIT ? OFFSET ?"
             return total, [json.loads(summary) for (summary,) in connection.execute(query, [*values, most, start])]
 
     def _load(self, connection: sqlite3.Connection, identity: str) -> SavedGame:
