@@ -1,7 +1,7 @@
 """One thread's MCTS: PUCT down the shared tree, a short alpha-beta at the leaf, and values and proofs backed up."""
 
 cimport cython
-from libc.math cimport fabsf, logf, sqrtf, tanhf
+from libc.math cimport fabsf, log, sqrtf, tanh
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from tilefish.engine.core.bits cimport highest
@@ -292,7 +292,7 @@ cdef class Simulator:
         if is_proven(score) or score == 0 and self.position.outcome() != UNDECIDED:
             set_proof(node, self.sign() * shift_mate(score, ply))
         elif node.proof == NO_SCORE:
-            set_first_value(node, self.sign() * SUREST_ESTIMATE * tanhf(score / self.value_scale))
+            set_first_value(node, self.sign() * SUREST_ESTIMATE * <float>tanh(score / self.value_scale))
         return node.minimax
 
     cdef void back_up_minimax(self, Node* node) noexcept nogil:
@@ -365,7 +365,7 @@ cdef class Simulator:
 
     cdef inline int to_score(self, float value) noexcept nogil:
         value = max(min(self.sign() * value, SUREST_ESTIMATE), -SUREST_ESTIMATE)
-        return <int>(self.value_scale / 2 * logf((1 + value) / (1 - value)))
+        return <int>(self.value_scale / 2 * <float>log((1 + value) / (1 - value)))
 
     cdef inline bint repeats(self, int ply) noexcept nogil:
         cdef int nearest = 0
