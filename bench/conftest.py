@@ -10,7 +10,7 @@ import machine
 import pages
 import peers
 import pytest
-from matches import play, wilson_interval
+from matches import play, score_in_words
 from side_by_side import start
 
 BENCH = Path(__file__).parent
@@ -139,8 +139,7 @@ def match(size, figure):
         games = size(games, 2)
         standings = play(game, (first, second), games, **settings)
         score, forfeits = standings.estimate.score, games - standings.terminations["rules"]
-        low, high = wilson_interval(score, games)
-        result = f"{score:.0%} ({100 * low:.0f}\N{EN DASH}{100 * high:.0f}) in {games} games"
+        result = score_in_words(score, games)
         result += f", {forfeits} forfeited" if forfeits else ""
         met, cell = score >= target and not forfeits, column and (game, column, result)
         figure(f"{work}, {game}", result, target=f"{target:.0%}" if target else "", met=met, cell=cell)

@@ -1,7 +1,7 @@
 """Whether what the engine says of itself is so: its chances, and its rating."""
 
 import pytest
-from matches import outsider, play, wilson_interval
+from matches import outsider, play, score_in_words, wilson_interval
 
 from tilefish.engine import GAMES
 from tilefish.engine.games import find_game
@@ -28,5 +28,5 @@ def test_a_rating_is_a_match_for_stockfish_s(elo, size, peer, figure):
     rival = outsider([peer("stockfish")], "uci", f"depth={depth} {limited}")
     score = play("chess", (f"nodes=1000000 {limited}", rival), games).estimate.score
     low, high = wilson_interval(score, games)
-    result = f"{score:.0%} ({100 * low:.0f}\N{EN DASH}{100 * high:.0f}) in {games} games"
+    result = score_in_words(score, games)
     figure(f"against Stockfish, both at UCI_Elo {elo}", result, target="50% within the interval", met=low < 0.5 < high)

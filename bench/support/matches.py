@@ -27,3 +27,8 @@ def wilson_interval(score, games):
     centre = (score * games + prior / 2) / (games + prior)
     half = math.sqrt(prior * (games * score * (1 - score) + prior / 4)) / (games + prior)
     return centre - half, centre + half
+
+
+def score_in_words(score, games):
+    low, high = wilson_interval(score, games)
+    return f"{score:.0%} ({100 * low:.0f}\N{EN DASH}{100 * high:.0f}) in {games} games"

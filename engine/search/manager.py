@@ -136,7 +136,6 @@ class SearchManager:
         plan = self._plan(board, request)._replace(report=hear if report else None)
         if report_move and not brief:
             plan = plan._replace(
-                report_bound=plan.report,
                 report_move=lambda depth, code, place: report_move(depth, board.game.write_move(code), place),
             )
         result = describe(engine.run(plan))

@@ -42,6 +42,5 @@ class SearchPlan(NamedTuple):
     past: tuple[str, list[int]] | None = None  # the game's first FEN and its moves, if earlier work may be reused
     move_stats: bool = False
     report: Callable[[RawResult], None] | None = None
-    # Within the iterations of a long alpha-beta search:
-    report_bound: Callable[[RawResult], None] | None = None
-    report_move: Callable[[int, int, int], None] | None = None  # the depth, and the code and place of the next move
+    # In a long iteration of alpha-beta: the depth, and the next move's code and place. `report` then hears bounds too.
+    report_move: Callable[[int, int, int], None] | None = None

@@ -64,15 +64,15 @@ class IterativeDeepening:
                 if plan.control.clock_used > plan.soft_limit * scale:
                     break
             last_score, last_move = score, move
-            if plan.control.elapsed >= LONG_SECONDS:
+            if plan.report_move and plan.control.elapsed >= LONG_SECONDS:
                 root.on_move = plan.report_move
                 root.on_bound = partial(self._report_bound, plan) if plan.multipv == 1 else None
         return found
 
     def _report_bound(self, plan: SearchPlan, depth: int, score: int, pv: list[int], is_high: bool) -> None:
-        if plan.report_bound:
+        if plan.report:
             line = RawLine(score, pv, is_high, not is_high)
-            plan.report_bound(RawResult([line], depth, self._threads[0].seldepth, self._table.hashfull()))
+            plan.report(RawResult([line], depth, self._threads[0].seldepth, self._table.hashfull()))
 
     def _run_helper(self, plan: SearchPlan, number: int) -> RawResult:
         root, found = self._begin(plan, number)

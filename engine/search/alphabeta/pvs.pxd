@@ -82,5 +82,4 @@ cdef class AlphaBeta:
     cdef void init_picker(self, MovePicker* picker, Move tt_move, bint forced, bint skip_quiet, int ply) noexcept nogil
     cdef void make_move(self, Move move, int ply) noexcept nogil
     cdef void follow(self, Move move, int ply, bint nears_leaf) noexcept nogil
-    cdef void prefetch(self) noexcept nogil
     cdef void poll(self) noexcept nogil

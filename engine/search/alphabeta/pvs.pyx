@@ -519,7 +519,8 @@ cdef class AlphaBeta:
             self.position.make(move)
         else:
             self.position.make_null()
-        self.prefetch()
+        prefetch_evaluation(&self.eval_cache, self.position.top.key)
+        prefetch_bucket(&self.tt, self.position.top.key)
         self.nodes += not self.aborted  # a search may make one more move before it notices
         if self.nodes >= self.next_poll:
             self.poll()
@@ -531,10 +532,6 @@ cdef class AlphaBeta:
             self.make_move(move, ply)
         else:
             self.position.make(move)
-
-    cdef void prefetch(self) noexcept nogil:
-        prefetch_evaluation(&self.eval_cache, self.position.top.key)
-        prefetch_bucket(&self.tt, self.position.top.key)
 
     cdef void poll(self) noexcept nogil:
         """Looks at the stop flag, the clock and the node limits."""

@@ -4,6 +4,7 @@ from random import Random
 
 import numpy as np
 import pytest
+from networks import searcher_with
 from random_play import random_board
 
 from tilefish.engine import GAMES, Board, InputError, search
@@ -27,13 +28,6 @@ def random_network(name, hidden=64, largest=60, rows=300, last_row=299, **change
     weights[-2 * shape.buckets :] *= largest > 1000  # the output biases, which have 32 bits
     row_numbers = rng.integers(0, last_row + 1, shape.views * shape.features, np.uint16)
     return encode_network(shape, weights.tobytes() + row_numbers.tobytes())
-
-
-def searcher_with(data, tmp_path):
-    path, searcher = tmp_path / "my.tfnet", SearchManager(1)
-    path.write_bytes(data)
-    searcher.load_network(path)
-    return searcher
 
 
 @pytest.mark.parametrize("hidden", [32, 160])

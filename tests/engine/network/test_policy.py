@@ -6,6 +6,7 @@ from math import exp
 
 import numpy as np
 import pytest
+from networks import searcher_with
 from random_play import random_board
 
 from tilefish.engine import GAMES, Board, InputError, search
@@ -15,7 +16,6 @@ from tilefish.engine.network.policy import POLICY_UNITS, Policy
 from tilefish.engine.network.sampling import move_inputs_of
 from tilefish.engine.network.tfnet import decode_network, encode_network
 from tilefish.engine.search.limits import Limits, SearchRequest
-from tilefish.engine.search.manager import SearchManager
 
 
 def network_with(name, policy):
@@ -26,14 +26,6 @@ def network_with(name, policy):
 def random_policy(name, version=1, extra_rows=0):
     rows = 1 + find_game(name).move_features[0] + extra_rows
     return Policy(version, np.random.default_rng(0).bytes(2 * POLICY_UNITS * rows))
-
-
-def searcher_with(data, tmp_path):
-    path, searcher = tmp_path / "my.tfnet", SearchManager(1)
-    path.write_bytes(data)
-    searcher.load_network(path)
-    searcher.algorithm = "mcts"
-    return searcher
 
 
 def open_boards(name, count, step):
@@ -88,7 +80,8 @@ def test_a_policy_that_is_cut_short_is_refused(tail):
     ],
 )
 def test_a_policy_with_other_inputs_is_not_used(tmp_path, changes, message):
-    searcher, game = searcher_with(network_with("iro", random_policy("iro", **changes)), tmp_path), find_game("iro")
+    data, game = network_with("iro", random_policy("iro", **changes)), find_game("iro")
+    searcher = searcher_with(data, tmp_path, "mcts")
     with pytest.raises(InputError, match=message):
         searcher.check_network(game)
     assert searcher.evaluator(game).policy is shipped_network(game).policy
@@ -97,7 +90,7 @@ def test_a_policy_with_other_inputs_is_not_used(tmp_path, changes, message):
 @pytest.mark.parametrize("policy", [random_policy, lambda name: None], ids=["nonsense", "none"])
 @pytest.mark.parametrize("name", GAMES)
 def test_mcts_plays_with_any_policy(name, policy, soak, tmp_path):
-    searcher = searcher_with(network_with(name, policy(name)), tmp_path)
+    searcher = searcher_with(network_with(name, policy(name)), tmp_path, "mcts")
     for board in open_boards(name, 3 * soak, 10):
         searcher.check_network(board.game)
         assert searcher.run(board, SearchRequest(Limits(nodes=1000))).best_move in board.legal_moves
