@@ -29,6 +29,7 @@ cdef extern from "intrinsics.h" nogil:
 
 cdef enum:
     OFF_BOARD = 64  # for `bits_of_squares`
+    CACHE_LINE = 64
 
 
 cdef inline Bitboard bit(int square) noexcept nogil:
@@ -88,6 +89,13 @@ cdef inline uint64_t digest(uint64_t seed, const void* start, size_t size) noexc
         first, second = words[2 * i] ^ seed ^ 0xD6E8FEB86659FD93ULL, words[2 * i + 1] ^ 0x9E3779B97F4A7C15ULL
         seed = first * second ^ high_product(first, second)
     return seed
+
+
+cdef inline void prefetch_between(const void* start, const void* end) noexcept nogil:
+    cdef size_t address = <size_t>start & -CACHE_LINE
+    while address < <size_t>end:
+        prefetch(<const void*>address)
+        address += CACHE_LINE
 
 
 cdef inline Bitboard gauge(int value, int bits) noexcept nogil:

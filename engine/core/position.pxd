@@ -85,7 +85,7 @@ cdef class Position:
     cdef int allocate(self, size_t state_size) except -1
     cdef int reserve(self, size_t plies) except -1
     cdef int outcome(self) noexcept nogil
-    cdef int outcome_given(self, bint has_moves) noexcept nogil
+    cdef int outcome_given(self, bint has_moves, int repetitions) noexcept nogil
     cdef int repetitions(self, int* nearest) noexcept nogil
     cdef int list_moves(self, Move* moves) noexcept nogil
     cdef uint64_t count_two_plies_after(self, Move move) noexcept nogil
@@ -144,7 +144,8 @@ cdef class Position:
 
     # For learners, in the sizes of `Game.spaces` and from the mover's side. The planes come cleared.
     cdef void number_moves(self, const Move* moves, int count, uint16_t* actions) noexcept nogil
-    cdef void write_observation(self, float* planes) noexcept nogil
+    cdef void write_observation(self, float* planes, int repetitions) noexcept nogil
+    cdef void prefetch_tables(self, Move move) noexcept nogil  # what it and its replies will read
 
     cdef inline Header* above(self) noexcept nogil:
         return <Header*>(<char*>self.top + self.state_size)

@@ -1,11 +1,10 @@
 """The stack of states, the draw rules, defaults for the optional parts of the contract, and Python's way in."""
 
 from libc.stdlib cimport free, malloc
-from libc.string cimport memcpy, memmove, memset
+from libc.string cimport memcpy, memset
 
+from tilefish.engine.core.bits cimport CACHE_LINE
 from tilefish.engine.core.inputs cimport SLOT_GROUP, begin_inputs
-
-cdef size_t CACHE_LINE = 64
 
 
 cdef class Position:
@@ -70,22 +69,21 @@ cdef class Position:
         return start.share_with(self)
 
     cdef void drop_past(self) noexcept nogil:
-        """For a game that is never taken back: keeps only what may be repeated, and so needs no more room than that."""
-        cdef size_t kept = min(self.top.history, DRAW_CLOCK) * self.state_size
-        if <char*>self.top - kept != self.stack:
-            memmove(self.stack, <char*>self.top - kept, kept + self.state_size)
-            self.top = <Header*>(self.stack + kept)
+        """For a game that is never taken back, and whose repetitions the caller counts: it needs room for one move."""
+        if <char*>self.top != self.stack:
+            self.top = <Header*>memcpy(self.stack, self.top, self.state_size)
+        self.top.history = 0
 
     cdef int outcome(self) noexcept nogil:
-        return self.outcome_given(self.top.winner == UNDECIDED and self.count_moves() != 0)
-
-    cdef int outcome_given(self, bint has_moves) noexcept nogil:
         cdef int nearest
+        return self.outcome_given(self.top.winner == UNDECIDED and self.count_moves() != 0, self.repetitions(&nearest))
+
+    cdef int outcome_given(self, bint has_moves, int repetitions) noexcept nogil:
         if self.top.winner != UNDECIDED:
             return self.top.winner
         if not has_moves:
             return self.outcome_without_moves()
-        if self.top.dead or self.top.clock >= DRAW_CLOCK or self.repetitions(&nearest) >= 2:
+        if self.top.dead or self.top.clock >= DRAW_CLOCK or repetitions >= 2:
             return DRAWN
         return UNDECIDED
 
@@ -229,7 +227,10 @@ cdef class Position:
     cdef void number_moves(self, const Move* moves, int count, uint16_t* actions) noexcept nogil:
         pass
 
-    cdef void write_observation(self, float* planes) noexcept nogil:
+    cdef void write_observation(self, float* planes, int repetitions) noexcept nogil:
+        pass
+
+    cdef void prefetch_tables(self, Move move) noexcept nogil:
         pass
 
     @property

@@ -22,6 +22,6 @@ cdef class Crew:
 
     cdef int hire(self, int threads, int items) except -1
     cdef void run(self, int job) noexcept nogil
-    cdef void work(self, int job, int item) noexcept nogil
+    cdef void work(self, int job, int first, int end) noexcept nogil
     cdef bint take_shares(self, int thread) noexcept nogil
     cdef void wake_helpers(self) noexcept nogil

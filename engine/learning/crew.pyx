@@ -21,7 +21,7 @@ cdef double WATCHING_SECONDS = 0.0002
 
 
 cdef class Crew:
-    """A subclass says what a job does to one item. Thread 0 calls `run`, and each other thread `serve`."""
+    """A subclass says what a job does to a range of items. Thread 0 calls `run`, and each other thread `serve`."""
 
     cdef int hire(self, int threads, int items) except -1:
         cdef int thread
@@ -78,19 +78,19 @@ cdef class Crew:
             while not load_flag(&self.shares[share].is_done):
                 tf_yield()
 
-    cdef void work(self, int job, int item) noexcept nogil:
+    cdef void work(self, int job, int first, int end) noexcept nogil:
         pass
 
     cdef bint take_shares(self, int thread) noexcept nogil:
         """Its own first, whose items are in its cache; then the others', from their ends."""
-        cdef int turn, share, item
+        cdef int turn, share, first
         cdef bint took_any = False
         for turn in range(self.share_count):
             share = turn if turn < SHARES_A_THREAD else self.share_count - 1 + SHARES_A_THREAD - turn
             share = (share + thread * SHARES_A_THREAD) % self.share_count
             if load_flag(&self.shares[share].is_open) and swap_flag(&self.shares[share].is_open, False):
-                for item in range(self.items * share // self.share_count, self.items * (share + 1) // self.share_count):
-                    self.work(self.job, item)
+                first = self.items * share // self.share_count
+                self.work(self.job, first, self.items * (share + 1) // self.share_count)
                 store_flag(&self.shares[share].is_done, True)
                 took_any = True
         return took_any

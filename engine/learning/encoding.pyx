@@ -21,5 +21,5 @@ def observation(Position position not None, shape):
 
     planes = empty(shape, "float32")
     cdef size_t address = planes.ctypes.data
-    observe(position, <float*>address, planes.size)
+    observe(position, position.times_repeated(), <float*>address, planes.size)
     return planes

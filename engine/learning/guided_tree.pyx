@@ -131,7 +131,7 @@ cdef class GuidedTree:
             node.state, node.side = ENDED, outcome
             if outcome == UNDECIDED:
                 node.state, node.side = AWAITED, self.position.top.side
-                observe(self.position, &observations[row, 0], observations.shape[1])
+                observe(self.position, self.position.times_repeated(), &observations[row, 0], observations.shape[1])
                 self.expand(node, &masks[row, 0], masks.shape[1])
                 self.awaited.append(node - self.root)
         if is_free:

@@ -19,16 +19,17 @@ cdef inline void mark(float* plane, Bitboard squares, int turn) noexcept nogil:
         plane[pop_lowest(&squares) ^ turn] = 1
 
 
-cdef inline void write_past(float* planes, int cells, Position position) noexcept nogil:
+cdef inline void write_past(float* planes, int cells, int clock, int repetitions) noexcept nogil:
     """Two planes: how near the draw is by the clock, and by repetition."""
-    cdef int nearest
-    fill(planes, cells, min(position.top.clock, <int>DRAW_CLOCK) / <float>DRAW_CLOCK)
-    fill(planes + cells, cells, min(position.repetitions(&nearest), 2) / <float>2)
+    if clock:
+        fill(planes, cells, min(clock, <int>DRAW_CLOCK) / <float>DRAW_CLOCK)
+    if repetitions:
+        fill(planes + cells, cells, min(repetitions, 2) / <float>2)
 
 
-cdef inline void observe(Position position, float* observation, size_t floats) noexcept nogil:
+cdef inline void observe(Position position, int repetitions, float* observation, size_t floats) noexcept nogil:
     memset(observation, 0, floats * sizeof(float))
-    position.write_observation(observation)
+    position.write_observation(observation, repetitions)
 
 
 cdef inline void write_mask(const uint16_t* actions, int count, uint8_t* mask, size_t size) noexcept nogil:

@@ -5,7 +5,7 @@ from libc.stdint cimport int16_t, int32_t, int64_t, uint16_t, uint64_t
 from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memcpy
 
-from tilefish.engine.core.bits cimport pop_lowest
+from tilefish.engine.core.bits cimport CACHE_LINE, pop_lowest
 from tilefish.engine.core.inputs cimport (
     MAX_SLOTS, SLOT_GROUP, Inputs, Units, differing_slots, load_units, store_units,
 )
@@ -20,7 +20,6 @@ cdef enum:
     LANES = 16         # hidden units in one `Units`
     MAX_HIDDEN = 512
     PLIES = 32         # accumulators that are kept, by ply
-    CACHE_LINE = 64
 
 HIDDEN_UNIT_ONE = UNIT_ONE
 OUTPUT_WEIGHT_ONE = OUTPUT_ONE

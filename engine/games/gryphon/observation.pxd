@@ -3,7 +3,7 @@
 
 from libc.stdint cimport uint16_t
 
-from tilefish.engine.core.bits cimport Bitboard, pop_lowest, prefetch
+from tilefish.engine.core.bits cimport Bitboard, pop_lowest
 from tilefish.engine.core.position cimport Move
 from tilefish.engine.games.gryphon.movegen.state cimport (
     KINGSIDE, QUEENSIDE, State, occupancy, origin_of, promotion_of, target_of,
@@ -32,10 +32,9 @@ cdef inline float* write_board(const Rules* rules, const State* state, float* pl
     while waiting:
         square = pop_lowest(&waiting)
         code = state.board[square]
-        piece = &rules.pieces[code]
+        piece = rules.pieces[code]
         planes[64 * (ROLES * (code & 1 ^ side) + piece.role - PAWN) + (square ^ flip)] = 1
         if code >= 2 * FAIRY:
-            prefetch(&piece.reach[square])  # a batch lists the moves next, and its games do not share their tables
             extras[square ^ flip] = (piece.level - 1) / <float>2
             extras[64 * (3 + (code >> 1) - FAIRY) + (square ^ flip)] = 1
     for owner in range(2):

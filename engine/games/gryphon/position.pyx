@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint16_t, uint64_t
 
-from tilefish.engine.core.bits cimport Bitboard, bit, digest, pop_lowest, scramble
+from tilefish.engine.core.bits cimport Bitboard, bit, digest, pop_lowest, prefetch, prefetch_between, scramble
 from tilefish.engine.core.inputs cimport Inputs, MoveInputs
 from tilefish.engine.core.position cimport (
     BLACK_FACT, CALM, DRAWN, FORCED, MAX_MOVES, NOISY, UNDECIDED, UNKNOWN_ENDING, WINS_NEXT, Move, Position, Threat,
@@ -23,7 +23,7 @@ from tilefish.engine.games.gryphon.movegen.moves cimport count_legal
 from tilefish.engine.games.gryphon.movegen.state cimport (
     CASTLING_FACT, CHECKS_FACT, EN_PASSANT_FACT, State, fairies, occupancy, origin_of, target_of, toggle,
 )
-from tilefish.engine.games.gryphon.movegen.tables cimport KING, PAWN, Rulebook, Rules
+from tilefish.engine.games.gryphon.movegen.tables cimport CODES, KING, PAWN, Rulebook, Rules
 from tilefish.engine.games.gryphon.network.features cimport write_version_1
 from tilefish.engine.games.gryphon.network.format1 cimport BOARD_PLANES, FACT_PLANES, write_planes
 from tilefish.engine.games.gryphon.network.move_features cimport ALL_MOVE_FEATURES, describe_moves
@@ -290,5 +290,9 @@ cdef class GryphonPosition(Position):
         for i in range(count):
             actions[i] = action_of(moves[i], side)
 
-    cdef void write_observation(self, float* planes) noexcept nogil:
-        write_past(write_board(self.rules, self.state(), planes), 64, self)
+    cdef void write_observation(self, float* planes, int repetitions) noexcept nogil:
+        write_past(write_board(self.rules, self.state(), planes), 64, self.top.clock, repetitions)
+
+    cdef void prefetch_tables(self, Move move) noexcept nogil:
+        prefetch(self.rules)
+        prefetch_between(self.rules.pieces, self.rules.pieces + CODES)

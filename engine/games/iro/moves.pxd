@@ -2,7 +2,7 @@
 
 from tilefish.engine.core.bits cimport (
     OFF_BOARD, Bitboard, Lanes, bit, bits_of_squares, copy_words, filled_lanes, has, lane, load_lanes, pop_lowest,
-    popcount, spread, store_lanes, unite,
+    popcount, prefetch, spread, store_lanes, unite,
 )
 from tilefish.engine.core.position cimport CODE_MASK, MINOR, NOISY, Move, pass_turn, reset_clock
 from tilefish.engine.games.iro.reach cimport Squad, clear_squad, enlist, reach_of_four
@@ -108,6 +108,19 @@ cdef inline void deploy(State* state, const Course* course, size_t side, size_t 
 
 cdef inline bint has_won(const Pieces* pieces, int side) noexcept nogil:
     return pieces.occupied[side] & goal_of(side) != 0 or pieces.occupied[side ^ 1] == 0
+
+
+cdef inline void prefetch_piece(const Course* course, size_t side, size_t kind, size_t square) noexcept nogil:
+    prefetch(&course.worth[side][kind][square])
+    prefetch(&course.keys[side][kind][square])
+
+
+cdef inline void prefetch_move(const State* state, const Course* course, Move move) noexcept nogil:
+    cdef size_t side = state.head.side, origin = origin_of(move), target = target_of(move)
+    cdef size_t kind = incoming_kind(move) if is_swap(move) else state.pieces.kind_at[origin]
+    prefetch_piece(course, side, kind, origin)
+    prefetch_piece(course, side, kind, target)
+    prefetch_piece(course, has(state.pieces.occupied[1], target), state.pieces.kind_at[target], target)
 
 
 cdef inline void make_move(const State* before, State* state, const Course* course, Move move) noexcept nogil:

@@ -3,13 +3,16 @@
 from libc.stdint cimport uint16_t, uint64_t
 from libc.string cimport memset
 
-from tilefish.engine.core.bits cimport OFF_BOARD, Bitboard, Lanes, bit, digest, has, lane, pop_lowest, popcount
+from tilefish.engine.core.bits cimport (
+    OFF_BOARD, Bitboard, Lanes, bit, digest, has, lane, pop_lowest, popcount, prefetch_between,
+)
 from tilefish.engine.core.inputs cimport Inputs, MoveInputs
 from tilefish.engine.core.position cimport BLACK_FACT, CALM, FORCED, WINS_NEXT, Move, Position, Threat, fact_key
 from tilefish.engine.games.iro.counting cimport number_of_moves, number_of_replies
 from tilefish.engine.games.iro.evaluation cimport exchange_gain, piece_worth, rate, score_position
 from tilefish.engine.games.iro.moves cimport (
-    can_take_last_piece, deploy, has_won, is_listed, list_steps, list_swaps, make_move, stopping_squares,
+    can_take_last_piece, deploy, has_won, is_listed, list_steps, list_swaps, make_move, prefetch_move,
+    stopping_squares,
 )
 from tilefish.engine.games.iro.network.features cimport write_version_1
 from tilefish.engine.games.iro.network.format1 cimport BOARD_PLANES, FACT_PLANES, write_side
@@ -234,6 +237,10 @@ cdef class IroPosition(Position):
         for i in range(count):
             actions[i] = action_of(moves[i], side)
 
-    cdef void write_observation(self, float* planes) noexcept nogil:
+    cdef void write_observation(self, float* planes, int repetitions) noexcept nogil:
         write_board(self.state(), self.course, planes)
-        write_past(planes + CELLS * PAST_PLANES, CELLS, self)
+        write_past(planes + CELLS * PAST_PLANES, CELLS, self.top.clock, repetitions)
+
+    cdef void prefetch_tables(self, Move move) noexcept nogil:
+        prefetch_between(self.course.colours, self.course.within)
+        prefetch_move(self.state(), self.course, move)

@@ -68,7 +68,11 @@ cdef inline int list_folded_placements(const State* state, const Table* folded, 
     cdef Bitboard cells[4][4]  # by direction and by quarter; a word is four rows of 16
     cdef Lanes free = frontier(folded, 0), found
     cdef Bitboard waiting = 0, word
-    cdef int direction, quarter, cell, left = folded.left, south = state.south - 1
+    cdef size_t direction, quarter, cell
+    cdef int left = folded.left, south = state.south - 1, step
+    cdef Move columns[16]
+    cdef Move rows[16]
+    cdef Move facing
     cdef Move* end = moves
     for direction in range(4):
         found = loud_cells(folded, 0, state.head.side, direction)
@@ -76,13 +80,17 @@ cdef inline int list_folded_placements(const State* state, const Table* folded, 
         store_lanes(cells[direction], found)
         # The product sets the quarters' bits eight apart.
         waiting |= ((empty_lanes(found) ^ 15) * 0x204081U & 0x01010101U) << direction
+    if not waiting:
+        return 0
+    for step in range(16):
+        columns[step], rows[step] = move_at(left + step, 0, 0, 0), move_at(0, south + step, 0, 0)
     while waiting:
         quarter = pop_lowest(&waiting)
         quarter, direction = quarter >> 3, quarter & 3
-        word = cells[direction][quarter]
+        word, facing = cells[direction][quarter], move_at(0, 0, direction, PLACE) | noisy * NOISY
         while word:
             cell = pop_lowest(&word)
-            end[0] = move_at(left + (cell & 15), south + 4 * quarter + (cell >> 4), direction, PLACE) | noisy * NOISY
+            end[0] = facing | columns[cell & 15] | rows[4 * quarter + (cell >> 4)]
             end += 1
     return end - moves
 

@@ -29,93 +29,122 @@ cdef enum:  # a tile's look: a bit for each of the planes OWNER and POINTING, an
     FILLED_BIT = 7
 
 cdef enum:
-    SIDE = 64  # of a map that wraps round, and is wider than any table
+    SIDE = 64  # of a map that is wider than any table, and begins a row south of it
     CELLS = SIDE * SIDE
+    GROUP = 8  # floats in a vector
 
+# By the tiles' numbers.
+cdef struct Looks:
+    int own[ALL_TILES]
+    int around[ALL_TILES]  # a byte for each side
+    int place[ALL_TILES]   # its cell, from the south-west corner of the tiles
 
-cdef inline int cell_at(int x, int y) noexcept nogil:
-    return (SIDE * y + x) & CELLS - 1
+cdef struct Numbering:
+    int count
+    int origin  # of the map
+    int16_t cell_of[64]  # by the order of play
+    int16_t number_of[64]
+    int16_t cells[ALL_TILES]
 
 
 cdef inline int beside(int cell, int side) noexcept nogil:
-    return cell_at(cell + step_x(side), step_y(side))
+    return cell + step_x(side) + SIDE * step_y(side)
 
 
-cdef inline void sort_tiles(const State* state, const Table* table, uint8_t* tiles, int* cells) noexcept nogil:
-    cdef int16_t keys[64]
-    cdef int16_t number
-    cdef int tile, other, count = state.tiles
-    memset(keys, 0x7F, sizeof(keys))
-    for tile in range(count):
-        keys[tile] = table.y[tile] << 7 | table.x[tile]
-    for tile in range(count):
-        number = 0
+cdef inline void number_tiles(const State* state, const Table* table, Numbering* order) noexcept nogil:
+    """Tiles that it has numbered before, as a ply ago, keep their order."""
+    cdef int16_t cell_of[64]
+    cdef int16_t shift = order.origin, known = order.count, cell, number, differences = 0, tile, other
+    order.origin = SIDE * (state.south - 1) + table.left
+    shift -= order.origin
+    memset(cell_of, 0, sizeof(cell_of))
+    for tile in range(ALL_TILES):
+        cell_of[tile] = SIDE * table.y[tile] + table.x[tile] - order.origin
+    for tile in range(64):
+        differences |= (cell_of[tile] - order.cell_of[tile] - shift) & -(tile < known)
+    if differences or known > state.tiles:
+        known = 0
+    elif known == state.tiles and not shift:
+        return
+    for tile in range(64):
+        order.cell_of[tile] = cell_of[tile]
+    for tile in range(known, state.tiles):
+        cell, number = cell_of[tile], 0
         for other in range(64):
-            number += keys[other] < keys[tile]
-        tiles[number], cells[number] = tile, cell_at(table.x[tile], table.y[tile])
+            number += (other < tile) & (cell_of[other] < cell)
+            order.number_of[other] += cell_of[other] > cell
+        order.number_of[tile] = number
+    order.count = state.tiles
+    for tile in range(state.tiles):
+        order.cells[order.number_of[tile]] = cell_of[tile]
 
 
 cdef inline void number_by_tiles(
-    const State* state, const Table* table, const Move* moves, int count, uint16_t* actions
+    const State* state, const Numbering* order, const Move* moves, int count, uint16_t* actions
 ) noexcept nogil:
     """A placement goes by the first tile that it touches."""
     cdef uint16_t first_action[CELLS]
-    cdef uint8_t tiles[ALL_TILES]
-    cdef int cells[ALL_TILES]
-    cdef int number, side, i, action = state.action
-    first_action[cell_at(CENTRE, CENTRE)] = 0
-    sort_tiles(state, table, tiles, cells)
+    cdef int number, cell, side, i, action = state.action, origin = order.origin
+    first_action[(SIDE * CENTRE + CENTRE - origin) & CELLS - 1] = 0
     for number in reversed(range(state.tiles)):
+        cell = order.cells[number]
         if action != PLACE:
-            first_action[cells[number]] = ACTIONS_A_TILE * number + (TURNINGS if action == TURN else TAKING)
+            first_action[cell] = ACTIONS_A_TILE * number + (TURNINGS if action == TURN else TAKING)
             continue
         for side in range(4):
-            first_action[beside(cells[number], side)] = ACTIONS_A_TILE * number + 4 * side
+            first_action[beside(cell, side)] = ACTIONS_A_TILE * number + 4 * side
     for i in range(count):
-        actions[i] = cell_at(x_of(moves[i]), y_of(moves[i])) << 2 | direction_of(moves[i])
+        actions[i] = (SIDE * y_of(moves[i]) + x_of(moves[i]) - origin) << 2 | direction_of(moves[i])
     for i in range(count):
         actions[i] = first_action[actions[i] >> 2] + (actions[i] & 3)
 
 
-cdef inline void write_tiles(const State* state, const Table* table, float* planes) noexcept nogil:
+cdef inline void write_tiles(
+    const State* state, const Table* table, const Numbering* order, float* planes
+) noexcept nogil:
     cdef uint8_t look_at[CELLS]
-    cdef uint8_t tiles[ALL_TILES]
-    cdef int cells[ALL_TILES]
-    cdef int looks[5][ALL_TILES]  # of each tile's four neighbours, and its own
-    cdef int count = state.tiles, west = 255, south = state.south, number, tile, side, plane
-    cdef float step = 1 / <float>(ALL_TILES - 1)
+    cdef Looks looks
+    cdef int count = state.tiles, west = SIDE, number, tile, cell, side, around
     cdef uint64_t enemies = ~state.black_tiles if state.head.side else state.black_tiles
     cdef uint64_t choices = 0 if state.action == PLACE else state.choices
-    sort_tiles(state, table, tiles, cells)
-    for side in range(5):
-        memset(&looks[side][count], 0, (ALL_TILES - count) * sizeof(int))
-    for number in range(count):
-        for side in range(4):
-            look_at[beside(cells[number], side)] = 0
-    for number in range(count):
-        tile = tiles[number]
-        west = min(west, table.x[tile])
-        looks[4][number] = look_at[cells[number]] = (
-            1 << has(enemies, tile) | 1 << POINTING + table.direction[tile] | has(choices, tile) << CHOSEN_BIT
+    memset(&looks, 0, sizeof(looks))
+    memset(look_at, 0, SIDE * (state.north - state.south + 4))
+    for tile in range(count):
+        west = min(west, order.cell_of[tile] & SIDE - 1)
+        look_at[order.cell_of[tile]] = (
+            1 + has(enemies, tile) | 1 << POINTING << table.direction[tile] | has(choices, tile) << CHOSEN_BIT
             | 1 << FILLED_BIT
         )
     for number in range(count):
-        planes[ALL_TILES * EASTING + number] = (table.x[tiles[number]] - west) * step
-        planes[ALL_TILES * NORTHING + number] = (table.y[tiles[number]] - south) * step
+        cell, around = order.cells[number], 0
         for side in range(4):
-            looks[side][number] = look_at[beside(cells[number], side)]
-    for plane in range(EASTING):
-        write_bit(planes, plane, looks[4], plane)
-    write_bit(planes, CHOICE + (state.action == TAKE), looks[4], CHOSEN_BIT)
-    if state.owed:
-        write_bit(planes, OWED, looks[4], FILLED_BIT)
+            around |= look_at[beside(cell, side)] << 8 * side
+        looks.own[number], looks.around[number], looks.place[number] = look_at[cell], around, cell - SIDE - west
+    for number in range((count + GROUP - 1) // GROUP):
+        write_group(state, &looks, min(GROUP * number, ALL_TILES - GROUP), planes)
+
+
+cdef inline void write_group(const State* state, const Looks* looks, int first, float* planes) noexcept nogil:
+    cdef const int* own = &looks.own[first]
+    cdef const int* around = &looks.around[first]
+    cdef int side
+    planes += first
+    for side in range(2):
+        write_bits(planes, OWNER + side, own, OWNER + side, 1, 1)
     for side in range(4):
-        write_bit(planes, NEIGHBOUR + 3 * side, looks[side], OWNER)
-        write_bit(planes, NEIGHBOUR + 3 * side + 1, looks[side], OWNER + 1)
-        write_bit(planes, NEIGHBOUR + 3 * side + 2, looks[side], POINTING + (side ^ 2))
+        write_bits(planes, POINTING + side, own, POINTING + side, 1, 1)
+        write_bits(planes, NEIGHBOUR + 3 * side, around, 8 * side + OWNER, 1, 1)
+        write_bits(planes, NEIGHBOUR + 3 * side + 1, around, 8 * side + OWNER + 1, 1, 1)
+        write_bits(planes, NEIGHBOUR + 3 * side + 2, around, 8 * side + POINTING + (side ^ 2), 1, 1)
+    write_bits(planes, EASTING, &looks.place[first], 0, SIDE - 1, 1 / <float>(ALL_TILES - 1))
+    write_bits(planes, NORTHING, &looks.place[first], 6, SIDE - 1, 1 / <float>(ALL_TILES - 1))
+    if state.action != PLACE:
+        write_bits(planes, CHOICE + (state.action == TAKE), own, CHOSEN_BIT, 1, 1)
+    if state.owed:
+        write_bits(planes, OWED, own, FILLED_BIT, 1, 1)
 
 
-cdef inline void write_bit(float* planes, int plane, const int* looks, int bit) noexcept nogil:
+cdef inline void write_bits(float* planes, int plane, const int* words, int shift, int mask, float unit) noexcept nogil:
     cdef int number
-    for number in range(ALL_TILES):
-        planes[ALL_TILES * plane + number] = looks[number] >> bit & 1
+    for number in range(GROUP):
+        planes[ALL_TILES * plane + number] = (words[number] >> shift & mask) * unit

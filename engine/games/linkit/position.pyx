@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint16_t, uint64_t
 
-from tilefish.engine.core.bits cimport bit, has, popcount
+from tilefish.engine.core.bits cimport bit, has, popcount, prefetch_between
 from tilefish.engine.core.inputs cimport Inputs, MoveInputs
 from tilefish.engine.core.position cimport (
     BLACK_FACT, CALM, FORCED, HISTORY_SLOTS, MAX_MOVES, NOISY, UNDECIDED, Move, Position, Threat, fact_key,
@@ -21,12 +21,14 @@ from tilefish.engine.games.linkit.network.features cimport write_version_1
 from tilefish.engine.games.linkit.network.format1 cimport FACT_PLANES, write_side
 from tilefish.engine.games.linkit.network.lines cimport Lines
 from tilefish.engine.games.linkit.network.move_features cimport ALL_MOVE_FEATURES, describe_moves
-from tilefish.engine.games.linkit.observation cimport number_by_tiles, write_tiles
+from tilefish.engine.games.linkit.observation cimport Numbering, number_by_tiles, number_tiles, write_tiles
 from tilefish.engine.games.linkit.playing cimport (
     end_turn, is_uneventful, judge_end, make_move, make_room, make_uneventful_move, pending_key, place_tile,
     unmake_move,
 )
-from tilefish.engine.games.linkit.state cimport ALL_TILES, CENTRE, PLACE, State, Table, tile_at, tile_fact
+from tilefish.engine.games.linkit.state cimport (
+    ALL_TILES, CENTRE, PLACE, State, Table, prefetch_rows, tile_at, tile_fact,
+)
 from tilefish.engine.games.linkit.tally cimport Tally, take_tallies
 
 from tilefish.engine.games.linkit.constructs import DIRECTIONS
@@ -50,6 +52,7 @@ cdef class LinkItPosition(Position):
     cdef uint64_t tallied_key
     cdef bint serves_network  # of format 1
     cdef Lines lines
+    cdef Numbering numbering
 
     def __init__(self, layout, weights):
         self.allocate(sizeof(State))
@@ -268,7 +271,15 @@ cdef class LinkItPosition(Position):
             write_side(self.state(), &tallies[side], side, planes)
 
     cdef void number_moves(self, const Move* moves, int count, uint16_t* actions) noexcept nogil:
-        number_by_tiles(self.state(), &self.table, moves, count, actions)
+        number_tiles(self.state(), &self.table, &self.numbering)
+        number_by_tiles(self.state(), &self.numbering, moves, count, actions)
 
-    cdef void write_observation(self, float* planes) noexcept nogil:
-        write_tiles(self.state(), &self.table, planes)
+    cdef void write_observation(self, float* planes, int repetitions) noexcept nogil:
+        number_tiles(self.state(), &self.table, &self.numbering)
+        write_tiles(self.state(), &self.table, &self.numbering, planes)
+
+    cdef void prefetch_tables(self, Move move) noexcept nogil:
+        prefetch_rows(&self.table, self.state().south - 1, self.state().south + 15)
+        prefetch_rows(&self.folded_table, -8, 12)
+        prefetch_between(&self.table.left, self.table.tile_at)
+        prefetch_between(&self.numbering, &self.numbering + 1)

@@ -3,7 +3,7 @@
 
 from libc.stdint cimport uint8_t, uint64_t
 
-from tilefish.engine.core.bits cimport Bitboard, has
+from tilefish.engine.core.bits cimport Bitboard, has, prefetch_between
 from tilefish.engine.core.position cimport Header, Move
 
 cdef enum Direction:
@@ -89,6 +89,13 @@ cdef inline bint is_empty(const Table* table, int x, int y) noexcept nogil:
 
 cdef inline int tile_at(const Table* table, int x, int y) noexcept nogil:
     return table.tile_at[y & 63][x & 63]
+
+
+cdef inline void prefetch_rows(const Table* table, int first, int end) noexcept nogil:
+    cdef const Bitboard* rows = table.filled + MARGIN
+    while <void*>rows < <void*>&table.left:
+        prefetch_between(rows + first, rows + end)
+        rows += ROWS
 
 
 cdef inline int cell_fact(int x, int y, int direction, int side) noexcept nogil:

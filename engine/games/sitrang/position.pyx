@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int64_t, uint16_t, uint64_t
 
-from tilefish.engine.core.bits cimport Bitboard, bit, digest, has, pop_lowest
+from tilefish.engine.core.bits cimport Bitboard, bit, digest, has, pop_lowest, prefetch, prefetch_between
 from tilefish.engine.core.inputs cimport Inputs, MoveInputs
 from tilefish.engine.core.position cimport BLACK_FACT, CALM, FORCED, NOISY, WINS_NEXT, Move, Position, Threat, fact_key
 from tilefish.engine.games.sitrang.counting cimport count_without_pass, number_of_replies
@@ -15,7 +15,8 @@ from tilefish.engine.games.sitrang.network.format1 cimport FACT_PLANES, write_si
 from tilefish.engine.games.sitrang.network.move_features cimport ALL_MOVE_FEATURES, describe_moves
 from tilefish.engine.games.sitrang.observation cimport PAST_PLANES, action_of, write_board
 from tilefish.engine.games.sitrang.state cimport (
-    FORTRESS_FACT, KING, PASS, STUCK_FACT, TERRAIN_FACT, Ground, State, Units, origin_of, target_of, unit_fact,
+    FORTRESS_FACT, KING, PASS, STUCK_FACT, TERRAIN_FACT, Ground, State, Units, origin_of, range_at, target_of,
+    unit_fact,
 )
 from tilefish.engine.games.sitrang.survey cimport allot_slots, strikers_of, take_survey
 from tilefish.engine.games.sitrang.terrain cimport Terrain
@@ -221,6 +222,18 @@ cdef class SitrangPosition(Position):
         for i in range(count):
             actions[i] = action_of(moves[i], side)
 
-    cdef void write_observation(self, float* planes) noexcept nogil:
+    cdef void write_observation(self, float* planes, int repetitions) noexcept nogil:
         write_board(self.state(), self.ground, planes)
-        write_past(planes + 64 * PAST_PLANES, 64, self)
+        write_past(planes + 64 * PAST_PLANES, 64, self.top.clock, repetitions)
+
+    cdef void prefetch_tables(self, Move move) noexcept nogil:
+        cdef const Units* units = &self.state().units
+        cdef size_t side = self.top.side, kind = units.kind_at[origin_of(move)]
+        cdef Bitboard waiting = units.occupied[side ^ 1] | bit(origin_of(move))
+        prefetch(&self.ground.keys[side][kind][origin_of(move)])
+        prefetch(&self.ground.keys[side][kind][target_of(move)])
+        prefetch(&self.ground.ranges[kind][target_of(move)])
+        while waiting:
+            prefetch(range_at(units, self.ground, pop_lowest(&waiting)))
+        prefetch_between(&self.ground.slots, self.ground.keys)
+        prefetch(&self.ground.mountains)

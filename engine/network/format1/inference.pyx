@@ -3,7 +3,7 @@
 from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy
 
-from tilefish.engine.core.bits cimport differing_bytes, has, popcount
+from tilefish.engine.core.bits cimport CACHE_LINE, differing_bytes, has, popcount
 from tilefish.engine.core.inputs cimport Units, load_units, store_units
 from tilefish.engine.core.position cimport MAX_PLANES, Position
 from tilefish.engine.network.evaluator cimport Evaluator
@@ -13,7 +13,6 @@ cdef enum:
     OUTPUT_ONE = 64     # an output weight of 1; they lie within 127 of zero, so that weight times unit fits 16 bits
     CHUNK = 32          # hidden units that are summed in registers together
     MAX_HIDDEN = 512
-    CACHE_LINE = 64
 
 cdef struct Changes:
     int additions

@@ -42,12 +42,12 @@ cdef inline void survey_group(
 ) noexcept nogil:
     cdef Bitboard attacks, moves, lines, occupied = occupancy(state)
     cdef int square, role = group, king = state.king[side ^ 1]
-    cdef const Piece* piece = &rules.pieces[2 * group + side]
+    cdef const Piece* piece = rules.pieces[2 * group + side]
     cdef const Reach* reach
     while pieces:
         square = pop_lowest(&pieces)
         if group == FAIRY:
-            piece = &rules.pieces[state.board[square]]
+            piece = rules.pieces[state.board[square]]
             reach = &piece.reach[square]
             role = piece.role
             lines = open_lines(piece, square, occupied)

@@ -68,7 +68,7 @@ cdef inline int extra_gain(const Rules* rules, const State* state, Move move) no
         return WIN
     if state.board[target] and not several(state.sides[side ^ 1] ^ bit(target)):
         return WIN
-    if not has(origins_of(&rules.pieces[code], state.king[side ^ 1], occupancy(state)), target):
+    if not has(origins_of(rules.pieces[code], state.king[side ^ 1], occupancy(state)), target):
         return 0
     if left == 1:
         return WIN
@@ -149,7 +149,7 @@ cdef inline int settle_exchange(
     `balance` and the bounds are seen by the side that has just captured.
     """
     cdef int side = state.head.side, origin = origin_of(move), target = target_of(move)
-    cdef const Piece* exposed = &rules.pieces[2 * promotion_of(move) or state.board[origin]]
+    cdef const Piece* exposed = rules.pieces[2 * promotion_of(move) or state.board[origin]]
     cdef int balance = gain_of(rules, state, move)
     if balance <= low or balance >= WIN or exposed.group == KING or target == state.king[side]:
         return max(min(balance, high), low)

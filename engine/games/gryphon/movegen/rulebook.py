@@ -24,12 +24,12 @@ class Kind(NamedTuple):
     value: int
     worth: int
     mobility: int
-    placement: list[int]
+    placement: tuple[int, ...]
 
 
 @lru_cache(maxsize=2)
-def _placements(weights: Weights) -> dict[str, list[int]]:
-    return {role: weights.placement(role) for role in STANDARD_LETTERS}
+def _placements(weights: Weights) -> dict[str, tuple[int, ...]]:
+    return {role: tuple(weights.placement(role)) for role in STANDARD_LETTERS}
 
 
 @lru_cache(maxsize=32)

@@ -73,12 +73,12 @@ cdef inline Bitboard diagonal_sliders(const State* state) noexcept nogil:
 
 
 cdef inline const Piece* piece_on(const Rules* rules, const State* state, size_t square) noexcept nogil:
-    return &rules.pieces[state.board[square]]
+    return rules.pieces[state.board[square]]
 
 
 cdef inline void toggle(const Rules* rules, State* state, int code, int square, int sign, bint scored) noexcept nogil:
     """Puts a piece down (sign 1) or picks it up (-1). Perft's last plies need no key or score."""
-    cdef const Piece* piece = &rules.pieces[code]
+    cdef const Piece* piece = rules.pieces[code]
     state.sides[code & 1] ^= bit(square)
     state.groups[piece.group] ^= bit(square)
     state.board[square] = code if sign > 0 else 0
@@ -92,7 +92,7 @@ cdef inline void shift(
     const Rules* rules, State* state, size_t side, size_t code, size_t origin, size_t target, bint scored
 ) noexcept nogil:
     """Moves a piece to an empty square."""
-    cdef const Piece* piece = &rules.pieces[code]
+    cdef const Piece* piece = rules.pieces[code]
     state.sides[side] ^= bit(origin) | bit(target)
     state.groups[piece.group] ^= bit(origin) | bit(target)
     state.board[origin] = 0

@@ -97,11 +97,16 @@ cdef struct Rules:
     uint64_t identity  # of the roster and the levels
     Weights weights
     Bitboard fairy_approaches[64]  # the squares from which any faction piece might attack one
-    Piece pieces[CODES]
+    const Piece* pieces[CODES]
+
+
+cdef class PieceTables:
+    cdef Piece piece
 
 
 cdef class Rulebook:
     cdef Rules rules
+    cdef list tables  # keeps the pieces alive
     cdef readonly str letters  # by code
     cdef readonly dict levels
 

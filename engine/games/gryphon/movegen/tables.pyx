@@ -6,9 +6,25 @@ from tilefish.engine.core.bits cimport bit, flip_ranks, popcount
 from tilefish.engine.core.position cimport fact_key
 from tilefish.engine.games.gryphon.movegen.geometry cimport geometry
 
+from functools import lru_cache
+
 STANDARD_GROUPS = {"P": PAWN, "N": KNIGHT, "B": BISHOP, "R": ROOK, "Q": QUEEN, "K": KING}
 ABILITY_GROUPS = {None: FAIRY, "escort": ESCORT, "elusive": ELUSIVE, "armour": ARMOUR}
 PHASES = {"N": 1, "B": 1, "R": 2, "Q": 4}
+
+cdef Piece NO_PIECE
+
+
+cdef class PieceTables:
+    """Those of one piece at one level. Rulebooks share them, so that games with different sets fit a cache together."""
+
+    def __cinit__(self, int code, kind):
+        fill_piece(&self.piece, code, kind)
+
+
+@lru_cache(maxsize=256)
+def _tables_of(code, kind):
+    return PieceTables(code, kind)
 
 
 cdef class Rulebook:
@@ -24,8 +40,11 @@ cdef class Rulebook:
         self.rules.kinds = len(kinds) // 2
         self.rules.identity = identity
         self.rules.weights = weights
-        for code, kind in enumerate(kinds, 2 * PAWN):
-            fill_piece(&self.rules.pieces[code], code, kind)
+        self.tables = [_tables_of(*numbered) for numbered in enumerate(kinds, 2 * PAWN)]
+        for code in range(<int>CODES):
+            self.rules.pieces[code] = &NO_PIECE
+        for code, tables in enumerate(self.tables, 2 * PAWN):
+            self.rules.pieces[code] = &(<PieceTables>tables).piece
             for square in range(64 if code >= 2 * FAIRY else 0):
                 approach = &self.rules.pieces[code].approach[square]
                 self.rules.fairy_approaches[square] |= approach.slides | approach.leaps

@@ -159,7 +159,7 @@ cdef inline void tally_pawns(Tally* tally, int side, bint fairy) noexcept nogil:
     """Pawns that only push, and that nothing would miss, are summed all at once without being lifted."""
     cdef const State* state = tally.state
     cdef const Replies* replies = tally.replies
-    cdef const Piece* piece = &tally.rules.pieces[2 * PAWN + side]
+    cdef const Piece* piece = tally.rules.pieces[2 * PAWN + side]
     cdef Bitboard pawns = state.sides[side] & state.groups[PAWN], targets
     cdef Bitboard passing = beside(state.groups[PAWN] ^ pawns) & rank_of(side, 3)
     cdef Bitboard delicate = (replies.delicate_targets | replies.blockade.shields | END_RANKS
