@@ -25,6 +25,10 @@ class IllegalMoveError(InputError):
     """The move is well written, but cannot be played here."""
 
 
+class OtherGamesRoster(InputError):
+    """The file may be sound, but it is for another game."""
+
+
 class RunError(Exception):
     """A run cannot go on, through no fault of its settings. What it has finished is kept."""
 

@@ -19,12 +19,18 @@ from tilefish.engine.notation import PLAYERS, first_board_field, square_name
 from tilefish.engine.search.tuning import Tuning
 from tilefish.engine.search.wdl import WdlModel
 
+try:
+    from _blake2 import blake2b  # hashlib would load OpenSSL, which takes a twentieth of the engine's start-up
+except ImportError:
+    from hashlib import blake2b
+
 if TYPE_CHECKING:
     from random import Random
 
     from tilefish.engine.board import Board
     from tilefish.engine.learning.spaces import Spaces
     from tilefish.engine.network.features import FeatureSet
+    from tilefish.engine.piece_values import PieceValues
     from tilefish.engine.symmetry import Symmetries
     from tilefish.engine.view.model import Collection, Drawing
     from tilefish.engine.view.svg import Artwork
@@ -32,6 +38,11 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Warn = Callable[[str], None]
+
+
+def digest_of(rules: tuple[Any, ...]) -> str:
+    """Sixteen hexadecimal digits, for a fingerprint."""
+    return blake2b(repr(rules).encode(), digest_size=8).hexdigest()
 
 
 class Game(ABC):
@@ -150,6 +161,10 @@ class Game(ABC):
         """The setups, by name, that `tilefish balance` compares when none are named, such as a roster's factions."""
         return {}
 
+    def faction_setups(self) -> dict[str, list[str]]:
+        """By faction, the setups among which `tilefish balance --best` looks for its best."""
+        return {}
+
     def fen_from_setups(self, white: str, black: str) -> str:
         """Checks both setups and joins them. A SetupError names the player."""
         checked = []
@@ -199,6 +214,10 @@ class Game(ABC):
     def spaces(self) -> Spaces:
         """The sizes of its observations and actions. Raises InputError for a game that has none."""
         raise InputError(f"{self.name} has no observations and no numbering of its moves")
+
+    def piece_values(self) -> PieceValues:
+        """Those of its roster, for `tilefish tune`. Raises InputError for a game that has none."""
+        raise InputError(f"{self.name} has no factions whose pieces' values could be measured")
 
     def artwork(self) -> Artwork | None:
         """Its pictures for `Board.svg`. Without them pieces are lettered discs."""

@@ -1,8 +1,7 @@
 """What the options have set. The reader keeps the rules; the searcher is the worker's, and is changed in turn."""
 
-from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
-from tilefish.engine.games import GAMES, find_game
+from tilefish.engine.games import find_game, games_under
 from tilefish.engine.search.manager import SearchManager
 from tilefish.engine.search.tuning import RANGES
 from tilefish.protocol.options import Option, Value
@@ -60,10 +59,7 @@ class GameChoice:
         """The options are all set."""
 
     def _set_rules_file(self, path: str) -> None:
-        games = [game for game in map(find_game, GAMES) if game.takes_rules_file] if path else []
-        if path and not games:
-            raise InputError("no game takes a roster")
-        from_file = {game.name: game.with_rules_file(path) for game in games}
+        from_file = games_under(path) if path else {}
         if from_file or self._games_from_file:
             self._games_from_file = from_file
             self._rules_changed()

@@ -5,7 +5,6 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from copy import deepcopy
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import zip_longest
 
 from tilefish.arena.game_record import GameRecord
@@ -24,7 +23,7 @@ from tilefish.engine.files import StrPath
 from tilefish.engine.files.lines import in_file
 from tilefish.engine.files.writing import replace_file
 from tilefish.engine.game import Game, Warn
-from tilefish.engine.games import canonical_name, find_game
+from tilefish.engine.games import canonical_name, find_game, games_under
 from tilefish.engine.search.results import Score
 
 OWN_TAGS = ("white", "black", "result", "variant", "fen", "setup")  # a game has these as fields
@@ -90,14 +89,16 @@ def games_in(path: str, usual: Game, warn: Warn, rules_file: str | None = None) 
 
 
 def rules_under(rules_file: str | None) -> Callable[[str], Game]:
-    """Finds a game by its name, with the file if it takes one."""
-    return cache(lambda name: find_game(name, rules_file if find_game(name).takes_rules_file else None))
+    """Finds a game by its name, with the file if that is for it."""
+    from_file = games_under(rules_file) if rules_file else {}
+    return lambda name: from_file.get(find_game(name).name) or find_game(name)
 
 
 def rules_of_run(path: str, run: StoredRun, rules_file: str | None) -> Game:
-    if run.settings.get("roster") and rules_file is None:
+    game = rules_under(rules_file)(str(run.settings.get("game")))
+    if run.settings.get("roster") and game.rules_file is None:
         raise InputError(f"the run in {path} was played with a roster, whose file must be given")
-    return rules_under(rules_file)(str(run.settings.get("game")))
+    return game
 
 
 def write_games(path: StrPath, games: Iterable[PlayedGame | Board]) -> None:

@@ -6,11 +6,11 @@ from platformdirs import user_data_dir
 from tilefish.arena.engines.players import Player, named_apart, parse_player
 from tilefish.arena.records.live import is_in_use
 from tilefish.arena.records.stored_run import RUN, read_run
-from tilefish.cli import options, serving
+from tilefish.cli import serving
 from tilefish.cli.output import warn
 from tilefish.cli.serving import USUAL_PORT
 from tilefish.engine.files.printable import printable
-from tilefish.engine.games import GAMES, find_game
+from tilefish.engine.games import GAMES, find_game, games_under
 from tilefish.web.library.database import Library
 from tilefish.web.library.rules_files import RulesFiles
 from tilefish.web.server_settings import ServerSettings
@@ -22,11 +22,16 @@ from tilefish.web.supported_games import unplayed_games
 @click.option("--port", type=click.IntRange(0, 65535), metavar="N", help=f"{USUAL_PORT}, or any free one, unless told.")
 @click.option("--engine", "specs", multiple=True, metavar="SPEC", help="Another engine to offer, as for `match`.")
 @click.option("--run", "runs", multiple=True, metavar="DIR", help="A run's folder, to follow it and replay its games.")
-@options.rules_file_option
+@click.option("--roster", "rosters", multiple=True, metavar="FILE", help="A roster for new games; one for each game.")
 @click.option("--data-dir", metavar="DIR", help="Where games, setups and the collection live, if not the usual place.")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 def command(
-    port: int | None, specs: tuple[str, ...], runs: tuple[str, ...], data_dir: str | None, no_browser: bool
+    port: int | None,
+    specs: tuple[str, ...],
+    runs: tuple[str, ...],
+    rosters: tuple[str, ...],
+    data_dir: str | None,
+    no_browser: bool,
 ) -> None:
     """Play every game in a browser, and follow runs.
 
@@ -45,7 +50,9 @@ def command(
     for folder in runs:
         if os.path.exists(os.path.join(folder, RUN)) or not _is_awaited(folder):
             read_run(folder)
-    games = {name: options.chosen_game(name) if find_game(name).takes_rules_file else find_game(name) for name in GAMES}
+    games = {name: find_game(name) for name in GAMES}
+    for path in rosters:
+        games |= games_under(path)
     data = data_dir or user_data_dir("tilefish", appauthor=False)
     stores = Storage(data), Library(data), RulesFiles(data, games.values())
     unplayed = unplayed_games(players[1:], games)

@@ -42,7 +42,7 @@ def _anchor(text: str) -> tuple[str, float]:
 @click.option("--anchor", type=Parsed(_anchor), metavar="NAME=ELO", help="Fix one player's rating.")
 @click.option("--exclude", multiple=True, metavar="NAME", help="Leave a player's games out.")
 @click.option("--out", metavar="DIR", help="Write report.html, standings.csv and games.pgn for the whole.")
-@click.option("--roster", metavar="FILE", help="With --out, the Gryphon factions that the games were played with.")
+@click.option("--roster", metavar="FILE", help="With --out, the roster that the games were played with.")
 @click.option("--pentanomial", type=_counts(5), metavar="LL,LD,WL+DD,WD,WW", help="Counts of pairs.")
 @click.option("--wdl", type=_counts(3), metavar="W,D,L", help="Counts of games.")
 @sprt_options

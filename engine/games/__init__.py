@@ -1,9 +1,10 @@
 """The registry. A game's module is imported, and its tables are built, when it is first used."""
 
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
 
-from tilefish.engine.errors import InputError, quoted, suggestion
+from tilefish.engine.errors import InputError, OtherGamesRoster, quoted, suggestion
 from tilefish.engine.files import StrPath
 from tilefish.engine.game import Game
 
@@ -33,6 +34,16 @@ def canonical_name(name: str) -> str:
 def find_game(name: str, rules_file: StrPath | None = None) -> Game:
     game = _load(canonical_name(name))
     return game if rules_file is None else game.with_rules_file(rules_file)
+
+
+def games_under(rules_file: StrPath) -> dict[str, Game]:
+    """By name, the games that the file is for, with its rules."""
+    games = {}
+    for name in GAMES:
+        with suppress(OtherGamesRoster):
+            if _load(name).takes_rules_file:
+                games[name] = find_game(name, rules_file)
+    return games
 
 
 @cache

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from tilefish.engine import InputError
 from tilefish.engine.games import find_game
-from tilefish.engine.network.eval_file import EvalFile
+from tilefish.engine.network.eval_file import EvalFile, mismatch
 from tilefish.engine.network.tfnet import read_network
 from tilefish.training import samples as sample_store
 from tilefish.training.samples import SampleStore, joined, samples_of
@@ -100,6 +100,13 @@ def train(*arguments):
     sizes = "--games 12 --nodes 100 --epochs 2 --match-games 2 --match-nodes 50 --cores 1"
     command = [sys.executable, "-m", "tilefish.cli", "train", *sizes.split(), *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True)
+
+
+def test_train_makes_a_network_for_another_army_of_sitrang(tmp_path, torch):
+    (roster := tmp_path / "horde.toml").write_text('game = "sitrang"\n[[unit]]\nname = "Rabble"\narmy = 13')
+    train("sitrang", "--roster", roster, "--out", tmp_path / "out", "--generations", 1).check_returncode()
+    assert not mismatch(read_network(tmp_path / "out/generation-1.tfnet"), find_game("sitrang", roster))
+    assert mismatch(read_network(tmp_path / "out/generation-1.tfnet"), find_game("sitrang"))
 
 
 def test_train_makes_a_network_for_a_user_s_roster_and_carries_on_where_it_stopped(tmp_path, torch):

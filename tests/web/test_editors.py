@@ -2,7 +2,7 @@
 
 from random import Random
 
-from board_server import MEEK, PEOPLE, PERSON
+from board_server import MEEK, PEOPLE, PERSON, Server
 from playwright.sync_api import expect
 
 from tilefish.engine import Board
@@ -134,3 +134,21 @@ def test_a_draft_from_another_roster_starts_afresh(tab, server):
     expect(tab.verdict).to_have_text(LEGAL)
     tab.settle()
     assert tab.saved["draft"]["histories"]["0"]["past"] == ["????KSHA"]
+
+
+def test_sitrang_s_editor_lays_the_army_of_a_roster(visit, tmp_path):
+    roster = tmp_path / "horde.toml"
+    roster.write_text('game = "sitrang"\n[homeland]\nwater = 0\n[[unit]]\nname = "Rabble"\narmy = 6\nmoves = [0, 1]')
+    rosters = ["--roster", str(roster), "--roster", find_game("gryphon").data_file("roster.toml")]
+    with Server(tmp_path / "data", *rosters) as server:
+        tab = visit(server)
+        tab.start("sitrang", [PERSON, {"engine": "Tilefish", "level": 0}], draft="own")
+        expect(tab.verdict).to_have_text(LEGAL)
+        expect(tab.button("Water 0/0")).to_be_visible()
+        tab.press("Rabble 6/6")
+        tab.click("b4")
+        expect(tab.verdict).to_contain_text("n army has 6 of the Rabble units, not 7")
+        tab.click("b4")
+        expect(tab.verdict).to_have_text(LEGAL)
+        tab.follow("Done")
+        expect(tab.page.get_by_label("Black Rabble")).to_have_count(6)

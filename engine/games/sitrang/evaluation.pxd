@@ -64,7 +64,7 @@ cdef inline int exchange_gain(const State* state, const Ground* ground, Move mov
         if has(state.units.fortresses, target):
             return RUINED_FORTRESS
         gain = ground.weights.values[state.units.kind_at[target]]
-        if shoots(kind) or state.units.kind_at[target] == KING:
+        if shoots(ground, kind) or state.units.kind_at[target] == KING:
             return gain
     return gain - loss_on(state, ground, kind, target, has(state.survey.struck_twice[side], target))
 

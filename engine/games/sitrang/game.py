@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from tilefish.engine.game import Game, Warn
+from tilefish.engine.files import StrPath
+from tilefish.engine.game import Game, Warn, digest_of
 from tilefish.engine.games.sitrang import notation, setups
 from tilefish.engine.games.sitrang.position import MOVE_FEATURES, SitrangPosition
+from tilefish.engine.games.sitrang.units import BUILT_IN
 from tilefish.engine.games.sitrang.weights import Weights
 from tilefish.engine.notation import by_square_name
 from tilefish.engine.search.tuning import Tuning
@@ -26,7 +29,7 @@ if TYPE_CHECKING:
 
 
 class Sitrang(Game):
-    """Sitrang, whose players each lay a homeland."""
+    """Sitrang, whose players each lay a homeland, under the built-in roster or a user's."""
 
     name = "sitrang"
     title = "Sitrang"
@@ -80,14 +83,29 @@ class Sitrang(Game):
     )
     wdl = WdlModel(-0.04, -0.91, 0.8, 0.69, -1.04, 0.5, 0.25)
     weights = Weights()
+    roster = BUILT_IN
     move_features = MOVE_FEATURES
 
     read_move = staticmethod(notation.parse_move)
     write_move = staticmethod(notation.format_move)
-    join_setups = staticmethod(setups.join_setups)
+
+    def with_rules_file(self, path: StrPath) -> Sitrang:
+        from tilefish.engine.games.sitrang.roster import load_roster
+
+        game = Sitrang()
+        game.rules_file = os.fsdecode(path)
+        game.roster, game.weights = load_roster(path)
+        game.default_setups = (str(setups.default_setup(game.roster)),) * 2
+        return game
+
+    @property
+    def fingerprint(self) -> str:
+        """The units' values count too, since the searches order moves by them."""
+        rules = self.roster, self.weights.values
+        return self.name if rules == (BUILT_IN, Weights().values) else f"{self.name}-{digest_of(rules)}"
 
     def read_fen(self, fen: str, warn: Warn) -> SitrangPosition:
-        return SitrangPosition(notation.parse_fen(fen), self.weights)
+        return SitrangPosition(notation.parse_fen(fen), self.roster.army, self.weights)
 
     def write_fen(self, position: SitrangPosition) -> str:
         return notation.format_fen(position.layout())
@@ -102,17 +120,23 @@ class Sitrang(Game):
         return super().ending(board) if board.legal_moves else "the King captured"
 
     def check_setup(self, token: str) -> str:
-        return str(setups.parse_setup(token))
+        return str(setups.parse_setup(token, self.roster))
+
+    def join_setups(self, white: str, black: str) -> str:
+        return setups.join_setups(white, black, self.roster)
 
     def random_setup(self, rng: Random) -> str:
-        return str(setups.random_setup(rng))
+        return str(setups.random_setup(self.roster, rng))
 
     def vary_setup(self, token: str, rng: Random) -> str:
-        return str(setups.vary_setup(setups.parse_setup(token), rng))
+        return str(setups.vary_setup(setups.parse_setup(token, self.roster), self.roster, rng))
 
     def sensible_setups(self, rng: Random) -> Iterator[str]:
         while True:
-            yield str(setups.sensible_setup(rng))
+            yield str(setups.sensible_setup(self.roster, rng))
+
+    def repertoire(self) -> list[str]:
+        return super().repertoire() if self.roster == BUILT_IN else []
 
     def feature_sets(self) -> tuple[FeatureSet, ...]:
         from tilefish.engine.games.sitrang.network.feature_sets import VERSION_1
@@ -120,9 +144,9 @@ class Sitrang(Game):
         return (VERSION_1,)
 
     def drawing(self) -> Drawing:
-        from tilefish.engine.games.sitrang.view import DRAWING
+        from tilefish.engine.games.sitrang.view import drawing_for
 
-        return DRAWING
+        return drawing_for(self.roster)
 
     def xboard_mapping(self, board: Board) -> Mapping:
         from tilefish.engine.games.sitrang.xboard import SitrangMapping

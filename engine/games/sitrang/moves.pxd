@@ -97,7 +97,7 @@ cdef inline void make_move(const State* before, State* state, const Ground* grou
         return
     if move & NOISY:
         target = attack(state, ground, side, origin, target)
-        if shoots(kind) or target == origin:
+        if shoots(ground, kind) or target == origin:
             return
     state.units.occupied[side] ^= bit(origin) | bit(target)
     state.units.kinds[kind] ^= bit(origin) | bit(target)

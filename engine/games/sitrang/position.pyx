@@ -43,11 +43,11 @@ cdef class SitrangPosition(Position):
     cdef Terrain terrain
     cdef const Ground* ground
 
-    def __init__(self, layout, weights):
+    def __init__(self, layout, army, weights):
         self.allocate(sizeof(State))
         self.overrides_unmake = False
         self.fact_planes = FACT_PLANES
-        self.terrain = Terrain(layout.terrain, weights)
+        self.terrain = Terrain(layout.terrain, army, weights)
         self.ground = &self.terrain.ground
         cdef State* state = self.state()
         cdef int side, square

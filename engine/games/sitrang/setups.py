@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from tilefish.engine.errors import SetupError
 from tilefish.engine.games.sitrang.notation import Layout, check_mountains_are_clear, format_fen
-from tilefish.engine.games.sitrang.units import TILE_LETTERS, TILES, UNIT_LETTERS, UNITS
+from tilefish.engine.games.sitrang.units import BUILT_IN, TILE_LETTERS, UNIT_LETTERS, Roster
 from tilefish.engine.notation import SQUARE_NAMES, format_ranks, parse_ranks, split_setup, turned
 
 if TYPE_CHECKING:
@@ -15,8 +15,6 @@ if TYPE_CHECKING:
 
 DEFAULT = "m1w2w1m/1f1mm1f1/w1f2f1w/mf1cw1fm:8/RXS2SXR/1HLCRLH1/2TK1ED1"
 HOMELAND = range(32)
-ALL_TILES = [letter for letter, tile in TILES.items() for _ in range(tile.homeland)]
-ARMY = [letter for letter, unit in UNITS.items() for _ in range(unit.army)]
 DEAREST_FIRST = "TDCEXHLSR"
 PLACING_NOISE = 0.9  # ranks
 
@@ -32,63 +30,85 @@ class Setup(NamedTuple):
 
 
 @lru_cache(maxsize=32)  # the search for a setup joins the same few again and again
-def parse_setup(token: str) -> Setup:
+def parse_setup(token: str, roster: Roster) -> Setup:
     terrain, units = split_setup(token, "terrain", "units")
     setup = Setup(
         parse_ranks(terrain.lower(), 8, 4, TILE_LETTERS, "terrain", SetupError),
         parse_ranks(units.upper(), 8, 4, UNIT_LETTERS, "units", SetupError),
     )
-    check_setup(setup)
+    check_setup(setup, roster)
     return setup
 
 
-def check_setup(setup: Setup) -> None:
+def check_setup(setup: Setup, roster: Roster) -> None:
     laid, placed = Counter(setup.terrain.values()), Counter(setup.units.values())
-    for letter, tile in TILES.items():
+    for letter, tile in roster.tiles.items():
         if laid[letter] != tile.homeland:
             raise SetupError(f"a homeland has {tile.homeland} of the {tile.name} tiles, not {laid[letter]}")
     if wall := _mountain_wall(setup.terrain):
         raise SetupError(f"the mountains on {', '.join(wall)} hang together, which three may not")
-    for letter, unit in UNITS.items():
+    for letter, unit in roster.units.items():
         if placed[letter] != unit.army:
             raise SetupError(f"an army has {unit.army} of the {unit.name} units, not {placed[letter]}")
     check_mountains_are_clear(setup.terrain, setup.units, SetupError)
 
 
-def join_setups(white: str, black: str) -> str:
-    near, far = parse_setup(white), parse_setup(black)
+def join_setups(white: str, black: str, roster: Roster) -> str:
+    near, far = parse_setup(white, roster), parse_setup(black, roster)
     return format_fen(Layout(near.terrain | turned(far.terrain, 8), near.units | turned(far.units, 8), 0, [], 0, 1))
 
 
-def random_setup(rng: "Random") -> Setup:
+def default_setup(roster: Roster) -> Setup:
+    """As much of the built-in one as the roster has, and the rest on the first tiles that will take it, from a1."""
+    usual = parse_setup(DEFAULT, BUILT_IN)
+    terrain: dict[int, str] = {}
+    units: dict[int, str] = {}
+    for letter in _all_tiles(roster):
+        fitting = (square for square in HOMELAND if not _mountain_wall(terrain | {square: letter}))
+        terrain[_usual_place(letter, usual.terrain, set(fitting) - terrain.keys())] = letter
+    lowland = {square for square in HOMELAND if terrain.get(square) != "m"}
+    for letter in reversed(_army(roster)):
+        units[_usual_place(letter, usual.units, lowland - units.keys())] = letter
+    return Setup(terrain, units)
+
+
+def _usual_place(letter: str, usual: dict[int, str], free: set[int]) -> int:
+    return min(free, key=lambda square: (usual.get(square) != letter, square in usual, square))
+
+
+def random_setup(roster: Roster, rng: "Random") -> Setup:
+    tiles, army = _all_tiles(roster), _army(roster)
     while True:
-        terrain = dict(zip(rng.sample(HOMELAND, len(ALL_TILES)), ALL_TILES, strict=True))
+        terrain = dict(zip(rng.sample(HOMELAND, len(tiles)), tiles, strict=True))
         if not _mountain_wall(terrain):
             break
-    dragon = rng.choice(HOMELAND)
-    lowland = [square for square in HOMELAND if terrain.get(square) != "m" and square != dragon]
-    walkers = [letter for letter in ARMY if letter != "D"]
-    return Setup(terrain, {dragon: "D", **dict(zip(rng.sample(lowland, len(walkers)), walkers, strict=True))})
+    dragons = dict.fromkeys(rng.sample(HOMELAND, army.count("D")), "D")
+    lowland = [square for square in HOMELAND if terrain.get(square) != "m" and square not in dragons]
+    walkers = [letter for letter in army if letter != "D"]
+    return Setup(terrain, dragons | dict(zip(rng.sample(lowland, len(walkers)), walkers, strict=True)))
 
 
-def sensible_setup(rng: "Random") -> Setup:
+def sensible_setup(roster: Roster, rng: "Random") -> Setup:
     """The King in a fortress at the back, no shooter in water, and the dear units either behind the cheap or ahead."""
-    terrain = random_setup(rng).terrain
-    while (keep := next(square for square, tile in terrain.items() if tile == "c")) >= 8:
-        terrain = random_setup(rng).terrain
+    keeps: list[int] = []
+    while not keeps:
+        terrain = random_setup(roster, rng).terrain
+        back = [square for square in range(8) if terrain.get(square) != "m"]
+        keeps = [square for square in back if terrain.get(square) == "c" or "c" not in terrain.values()]
+    keep = keeps[len(keeps) // 2]
     boldness = rng.choice([-1, -1, 1])
     free = [square for square in HOMELAND if terrain.get(square) != "m" and square != keep]
     free.sort(key=lambda square: rng.gauss(-boldness * (square // 8), PLACING_NOISE))
-    units = {keep: "K"}
-    for letter in sorted(set(ARMY) - {"K"}, key=DEAREST_FIRST.index):
-        for _ in range(UNITS[letter].army):
-            square = next(square for square in free if not (UNITS[letter].shoots and terrain.get(square) == "w"))
+    units, kinds = {keep: "K"}, roster.units
+    for letter in DEAREST_FIRST:
+        for _ in range(kinds[letter].army):
+            square = next((each for each in free if not (kinds[letter].shoots and terrain.get(each) == "w")), free[0])
             units[square] = letter
             free.remove(square)
     return Setup(terrain, units)
 
 
-def vary_setup(setup: Setup, rng: "Random") -> Setup:
+def vary_setup(setup: Setup, roster: Roster, rng: "Random") -> Setup:
     """Two squares exchange their tiles, their units, or both."""
     while True:
         first, second = rng.sample(HOMELAND, 2)
@@ -96,9 +116,17 @@ def vary_setup(setup: Setup, rng: "Random") -> Setup:
         terrain, units = ({exchange.get(square, square): item for square, item in part.items()} for part in setup)
         varied = rng.choice([Setup(terrain, setup.units), Setup(setup.terrain, units), Setup(terrain, units)])
         with suppress(SetupError):
-            check_setup(varied)
+            check_setup(varied, roster)
             if varied != setup:
                 return varied
+
+
+def _all_tiles(roster: Roster) -> list[str]:
+    return [letter for letter, tile in roster.tiles.items() for _ in range(tile.homeland)]
+
+
+def _army(roster: Roster) -> list[str]:
+    return [letter for letter, unit in roster.units.items() for _ in range(unit.army)]
 
 
 def _mountain_wall(terrain: dict[int, str]) -> list[str]:

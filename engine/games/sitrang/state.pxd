@@ -1,6 +1,6 @@
 from libc.stdint cimport uint8_t, uint64_t
 
-from tilefish.engine.core.bits cimport Bitboard
+from tilefish.engine.core.bits cimport Bitboard, has
 from tilefish.engine.core.position cimport Header, Move
 from tilefish.engine.core.sliders cimport queen_attacks
 
@@ -56,7 +56,8 @@ cdef struct Ground:
     Bitboard forests
     Bitboard walls  # fortresses and ruins
     uint64_t tiles_key
-    uint64_t dragon_slayers  # a bit for each kind that can attack a Dragon
+    uint64_t shooters        # a bit for each kind that shoots,
+    uint64_t dragon_slayers  # and for each that can attack a Dragon
 
 cdef struct Units:
     Bitboard occupied[2]
@@ -93,8 +94,8 @@ cdef inline int target_of(Move move) noexcept nogil:
     return move & 63
 
 
-cdef inline bint shoots(int kind) noexcept nogil:
-    return CROSSBOWMAN <= kind <= TREBUCHET
+cdef inline bint shoots(const Ground* ground, int kind) noexcept nogil:
+    return has(ground.shooters, kind)
 
 
 cdef inline int unit_fact(int side, int kind, int square) noexcept nogil:

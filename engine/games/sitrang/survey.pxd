@@ -23,7 +23,7 @@ cdef inline void allot_slots(Ground* ground, const State* state) noexcept nogil:
             units = state.units.occupied[side] & state.units.kinds[kind]
             while units:
                 pop_lowest(&units)
-                ground.slots.shooters[slot] = -<Bitboard>shoots(kind)
+                ground.slots.shooters[slot] = -<Bitboard>shoots(ground, kind)
                 ground.slots.dragon_slayers[slot] = -<Bitboard>has(ground.dragon_slayers, kind)
                 slot += 1
         ground.slots.used = max(ground.slots.used, slot - side * MOST_UNITS)

@@ -5,8 +5,6 @@ from tilefish.engine.core.position cimport fact_key
 from tilefish.engine.games.sitrang.geometry cimport step_from
 from tilefish.engine.games.sitrang.state cimport DRAGON, TREBUCHET, Range, shoots, unit_fact
 
-from tilefish.engine.games.sitrang.units import UNITS
-
 KING_VALUE = 5000
 DIRECTIONS = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1)]
 
@@ -14,7 +12,7 @@ DIRECTIONS = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -
 cdef class Terrain:
     """Immutable, and shared by all positions of one game."""
 
-    def __cinit__(self, dict tiles, weights):
+    def __cinit__(self, dict tiles, army, weights):
         cdef int side, kind, square, file_step, rank_step, steps, shot
         cdef bint attacks_dragons
         cdef Bitboard targets
@@ -29,8 +27,9 @@ cdef class Terrain:
         cdef Bitboard[4] boards = [self.ground.mountains, self.ground.water, self.ground.forests, self.ground.walls]
         self.ground.tiles_key = digest(0, boards, sizeof(boards))
 
-        for kind, unit in enumerate(UNITS.values()):
+        for kind, unit in enumerate(army):
             attacks_dragons = unit.attacks_dragons
+            self.ground.shooters |= bool(unit.shoots) << kind
             self.ground.dragon_slayers |= attacks_dragons << kind
             for file_step, rank_step in DIRECTIONS:
                 diagonal = file_step != 0 and rank_step != 0
@@ -41,10 +40,12 @@ cdef class Terrain:
                     span.strikes |= self.fire(kind, square, file_step, rank_step, shot)
             for square in range(64):
                 span = &self.ground.ranges[kind][square]
-                if not shoots(kind):
-                    span.strikes = span.walks & ~self.ground.forests if kind == DRAGON else span.walks
-                span.strikes_dragons = span.strikes if attacks_dragons else 0
                 span.zone = span.walks | span.strikes
+                if not shoots(&self.ground, kind):
+                    span.strikes = span.walks
+                if kind == DRAGON:
+                    span.strikes &= ~self.ground.forests
+                span.strikes_dragons = span.strikes if attacks_dragons else 0
                 for side in range(2):
                     self.ground.keys[side][kind][square] = fact_key(unit_fact(side, kind, square), 0)
                 targets = span.strikes

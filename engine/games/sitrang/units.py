@@ -1,4 +1,4 @@
-"""Sitrang's units and tiles."""
+"""Sitrang's units and tiles, and the roster that says how many there are and what they do."""
 
 from typing import NamedTuple
 
@@ -42,3 +42,23 @@ TILES = {
 }
 UNIT_LETTERS = "".join(UNITS)
 TILE_LETTERS = "".join(TILES)
+
+
+class Roster(NamedTuple):
+    """Both are in the order of the built-in ones."""
+
+    army: tuple[Unit, ...] = tuple(UNITS.values())
+    homeland: tuple[Tile, ...] = tuple(TILES.values())
+
+    @property
+    def units(self) -> dict[str, Unit]:
+        """By capital letter."""
+        return dict(zip(UNIT_LETTERS, self.army, strict=True))
+
+    @property
+    def tiles(self) -> dict[str, Tile]:
+        """By letter."""
+        return dict(zip(TILE_LETTERS, self.homeland, strict=True))
+
+
+BUILT_IN = Roster()

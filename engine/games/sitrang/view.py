@@ -1,14 +1,15 @@
 """Sitrang as people see it."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 from typing import Any, cast
 
 from tilefish.engine.board import Board
 from tilefish.engine.game import Game
+from tilefish.engine.games.sitrang.game import Sitrang
 from tilefish.engine.games.sitrang.notation import Layout, parse_fen
 from tilefish.engine.games.sitrang.position import SitrangPosition
-from tilefish.engine.games.sitrang.units import TILES, UNITS, Unit
+from tilefish.engine.games.sitrang.units import BUILT_IN, TILES, Roster, Unit
 from tilefish.engine.notation import PLAYERS, SIDES, SQUARE_NAMES, SQUARES
 from tilefish.engine.view.grid import DIRECTIONS, grid, waiting_moves
 from tilefish.engine.view.model import Cell, Choice, Drawing, Effect, Fact, Ground, Move, Piece, Plies, Scene, View
@@ -27,7 +28,6 @@ PRIMER = (
     "Capture the enemy King. There is no check.",
     "Units move in straight lines. Shooters attack from where they stand, the rest by moving onto an enemy.",
     "Mountains block, forests slow, water holds a unit for a turn, and a fortress saves its occupant once.",
-    "The Dragon flies over any terrain. Only shooters, a King or a Dragon can attack it.",
 )
 GROUNDS = {
     "grass": Ground("Grass", ".", 150),
@@ -41,19 +41,23 @@ GROUNDS = {
 }
 
 
+def roster_of(game: Game) -> Roster:
+    return cast(Sitrang, game).roster
+
+
 def describe(board: Board) -> View:
-    layout = parse_fen(board.fen())
+    layout, kinds = parse_fen(board.fen()), roster_of(board.game).units
     legal_moves = board.legal_moves
     pieces = [
-        _piece(letter.upper(), letter.islower(), SQUARE_NAMES[square], square in layout.stuck, _sights(layout, square))
+        _piece(letter, kinds, SQUARE_NAMES[square], square in layout.stuck, _sights(layout, kinds, square))
         for square, letter in layout.units.items()
     ]
     return View(
         *_grid(layout),
         GROUNDS,
         pieces,
-        [_move(layout, text) for text in legal_moves],
-        [_move(layout, text) for text in waiting_moves(board, 2) if text != "pass"],
+        [_move(layout, kinds, text) for text in legal_moves],
+        [_move(layout, kinds, text) for text in waiting_moves(board, 2) if text != "pass"],
         choices={"=pass": Choice("Pass")},
         facts=_facts(layout),
         prompt="No unit can move, so you must pass." if legal_moves == ["pass"] else "Move, charge or shoot.",
@@ -61,26 +65,32 @@ def describe(board: Board) -> View:
 
 
 def effects(before: Board, move: str, after: Board) -> list[Effect]:
-    return _effects(parse_fen(before.fen()), move, parse_fen(after.fen()))
+    return _effects(parse_fen(before.fen()), roster_of(before.game), move, parse_fen(after.fen()))
 
 
 def scenes(plies: Plies) -> Iterator[Scene]:
     before = None
     for board, move in plies:
-        layout = cast(SitrangPosition, board.position).layout()
+        layout, roster = cast(SitrangPosition, board.position).layout(), roster_of(board.game)
         if before is None or layout.terrain != before.terrain:
             columns, rows, squares = _grid(layout)
             cells = {cell.name: cell for cell in squares}
+            looks = _looks(roster)
         pieces = {
-            SQUARE_NAMES[square]: _unit(letter, square in layout.stuck) for square, letter in layout.units.items()
+            SQUARE_NAMES[square]: looks[letter, square in layout.stuck] for square, letter in layout.units.items()
         }
-        yield Scene(columns, rows, cells, pieces, _effects(before, move, layout) if before else [], _facts(layout))
+        done = _effects(before, roster, move, layout) if before else []
+        yield Scene(columns, rows, cells, pieces, done, _facts(layout))
         before = layout
 
 
-@cache
-def _unit(letter: str, stuck: bool) -> Piece:
-    return _piece(letter.upper(), letter.islower(), "", stuck, [])
+@lru_cache(maxsize=4)
+def _looks(roster: Roster) -> dict[tuple[str, bool], Piece]:
+    """By a unit's letter, and whether it is stuck."""
+    letters = [*roster.units, *map(str.lower, roster.units)]
+    return {
+        (letter, stuck): _piece(letter, roster.units, "", stuck, []) for letter in letters for stuck in (False, True)
+    }
 
 
 def _grid(layout: Layout) -> tuple[list[str], list[str], list[Cell]]:
@@ -91,11 +101,11 @@ def _facts(layout: Layout) -> list[Fact]:
     return [Fact("stuck", SQUARE_NAMES[square], int(layout.units[square].islower())) for square in layout.stuck]
 
 
-def _effects(start: Layout, move: str, end: Layout) -> list[Effect]:
+def _effects(start: Layout, roster: Roster, move: str, end: Layout) -> list[Effect]:
     if move == "pass":
         return []
     origin, target = move[:2], move[2:]
-    kind = _move(start, move).kind
+    kind = _move(start, roster.units, move).kind
     if start.terrain == end.terrain:
         return [Effect(kind, (origin, target))]
     halt = [SQUARE_NAMES[square] for square in end.units.keys() - start.units.keys()]
@@ -104,23 +114,25 @@ def _effects(start: Layout, move: str, end: Layout) -> list[Effect]:
 
 
 def setup_kit(game: Game) -> dict[str, Any]:
+    tiles, kinds = roster_of(game).tiles, roster_of(game).units
     return {
         "grounds": GROUNDS,
-        "tiles": [{"letter": key, "ground": tile.name, "count": tile.homeland} for key, tile in TILES.items()],
-        "units": [{"piece": _piece(letter, 0, letter, False, []), "count": UNITS[letter].army} for letter in UNITS],
+        "tiles": [{"letter": key, "ground": tile.name, "count": tile.homeland} for key, tile in tiles.items()],
+        "units": [{"piece": _piece(key, kinds, key, False, []), "count": unit.army} for key, unit in kinds.items()],
     }
 
 
-def _move(layout: Layout, text: str) -> Move:
+def _move(layout: Layout, kinds: dict[str, Unit], text: str) -> Move:
     if text == "pass":
         return Move(text, ("=pass",))
     origin, target = text[:2], text[2:]
-    attack = "shot" if UNITS[layout.units[SQUARES[origin]].upper()].shoots else "capture"
+    attack = "shot" if kinds[layout.units[SQUARES[origin]].upper()].shoots else "capture"
     return Move(text, (origin, target), attack if SQUARES[target] in layout.units else "move")
 
 
-def _piece(letter: str, side: int, place: str, stuck: bool, sights: list[list[str]]) -> Piece:
-    unit = UNITS[letter]
+def _piece(letter: str, kinds: dict[str, Unit], place: str, stuck: bool, sights: list[list[str]]) -> Piece:
+    side, letter = letter.islower(), letter.upper()
+    unit = kinds[letter]
     marks = [(x, y, "shot") for line in _lines(unit.shoots or (0, 0)) for x, y in line]
     marks += [(x, y, "move" if unit.shoots else "capture") for line in _lines(unit.moves) for x, y in line]
     words = ("Stuck in water: it misses a turn. " if stuck else "") + _explain(letter, unit)
@@ -134,8 +146,11 @@ def _explain(letter: str, unit: Unit) -> str:
         return " or ".join(f"{far} {how}" for far, how in ((straight, "straight"), (diagonal, "diagonally")) if far)
 
     attack = f"Shoots up to {ranges(*unit.shoots)}" if unit.shoots else "Captures by moving onto an enemy"
-    special = {"T": ", over mountains too", "D": ", and flies over any terrain", "K": ". Lose it and you lose"}
+    special = {"D": ", and flies over any terrain", "K": ". Lose it and you lose"}
+    special |= {"T": ", over mountains too"} if unit.shoots else {}
     dragons = "" if unit.attacks_dragons else " It cannot attack a Dragon."
+    if not any(unit.moves):
+        return f"Does not move. {attack + '.' + dragons if unit.shoots else 'It cannot attack.'}"
     return f"Moves up to {ranges(*unit.moves)}. {attack}{special.get(letter, '')}.{dragons}"
 
 
@@ -143,10 +158,10 @@ def _lines(ranges: tuple[int, int]) -> list[list[tuple[int, int]]]:
     return [[(x * far, y * far) for far in range(1, ranges[bool(x and y)] + 1)] for x, y in DIRECTIONS]
 
 
-def _sights(layout: Layout, square: int) -> list[list[str]]:
+def _sights(layout: Layout, kinds: dict[str, Unit], square: int) -> list[list[str]]:
     """A shooter's lines of fire, each from its own tile up to the first unit or obstacle."""
     letter = layout.units[square].upper()
-    ranges = UNITS[letter].shoots
+    ranges = kinds[letter].shoots
     if not ranges or layout.terrain.get(square) == "w":
         return []
     sights = []
@@ -165,8 +180,7 @@ def _sights(layout: Layout, square: int) -> list[list[str]]:
 
 
 def _every_piece(game: Game) -> dict[str, Piece]:
-    letters = [*UNITS, *map(str.lower, UNITS)]
-    return {letter: _piece(letter.upper(), letter.islower(), "", False, []) for letter in letters}
+    return {letter: piece for (letter, stuck), piece in _looks(roster_of(game)).items() if not stuck}
 
 
 def _waders(sketch: Sketch, side: int) -> list[str]:
@@ -198,4 +212,14 @@ def _write(game: Game, sketch: Sketch) -> str:
 
 
 EDITOR = PositionEditor(_every_piece, _palette, _settings, _write)
-DRAWING = Drawing(describe, PRIMER, effects=effects, setup_kit=setup_kit, editor=EDITOR, scenes=scenes)
+
+
+def drawing_for(roster: Roster) -> Drawing:
+    slayers = ", ".join(unit.name for unit in roster.army if unit.attacks_dragons)
+    who = (
+        "Only shooters, a King or a Dragon can attack it."
+        if roster == BUILT_IN
+        else f"It can be attacked by: {slayers or 'nothing'}."
+    )
+    primer = (*PRIMER, f"The Dragon flies over any terrain. {who}")
+    return Drawing(describe, primer, effects=effects, setup_kit=setup_kit, editor=EDITOR, scenes=scenes)

@@ -5,7 +5,7 @@ board for the first fortress, and so on. A person clicks the target, and the eng
 """
 
 from tilefish.engine.board import Board
-from tilefish.engine.games.sitrang.units import UNITS
+from tilefish.engine.games.sitrang.view import roster_of
 from tilefish.engine.notation import square_name
 from tilefish.engine.view.xboard import Form, Mapping, Paint, read_field
 
@@ -50,7 +50,12 @@ class SitrangMapping(Mapping):
         units = self.pieces()
         held = [square for square, tile in self._terrain().items() if tile == FORTRESS and square in units]
         empty = [square for square in self.squares() if square not in units]
-        return {move: _forms(move, units, held, empty) for move in self.board.legal_moves}
+        kinds = roster_of(self.board.game).units
+        shooters = {square for square, letter in units.items() if kinds[letter.upper()].shoots}
+        return {
+            move: _forms(move, move[:2] in shooters and move[2:] in units, held, empty)
+            for move in self.board.legal_moves
+        }
 
     def from_fen(self, fields: list[str]) -> Mapping:
         units = self.write_squares(self.read_squares(fields[0]))
@@ -61,11 +66,10 @@ class SitrangMapping(Mapping):
         return {square: TERRAIN[terrain.get(square, "")] for square in self.squares()}
 
 
-def _forms(move: str, units: dict[str, str], held_fortresses: list[str], empty: list[str]) -> list[Form]:
+def _forms(move: str, shoots: bool, held_fortresses: list[str], empty: list[str]) -> list[Form]:
     if move == "pass":
         return [Form(())]
     start, target = move[:2], move[2:]
-    shoots = target in units and UNITS[units[start].upper()].shoots
     if target not in held_fortresses:
         return [Form((start, target, start) if shoots else (start, target))]
     end = start if shoots else _tile_before(start, target)

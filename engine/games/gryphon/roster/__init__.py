@@ -2,10 +2,7 @@
 
 from typing import NamedTuple
 
-try:
-    from _blake2 import blake2b  # hashlib would load OpenSSL, which takes a twentieth of the engine's start-up
-except ImportError:
-    from hashlib import blake2b
+from tilefish.engine.game import digest_of
 
 ROLES = {"knight": "N", "bishop": "B", "rook": "R", "queen": "Q"}
 ABILITIES = ("escort", "elusive", "armour")
@@ -65,7 +62,7 @@ class Roster(NamedTuple):
     def digest(self, levels: str = "") -> str:
         """Sixteen hexadecimal digits that change with anything that affects play, which names do not."""
         factions = [[tuple(piece._replace(name="")) for piece in faction.pieces] for faction in self.factions]
-        return blake2b(repr((factions, self.budget, levels)).encode(), digest_size=8).hexdigest()
+        return digest_of((factions, self.budget, levels))
 
 
 NO_FACTIONS = Roster((), 0)

@@ -1,15 +1,21 @@
 """Reads and checks a roster's TOML file."""
 
-import os
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from typing import Any
 
-from tilefish.engine.errors import InputError, quoted, suggestion
+from tilefish.engine.errors import InputError, quoted
 from tilefish.engine.files import StrPath
-from tilefish.engine.files.reading import read_package_text, read_text
-from tilefish.engine.files.toml import parse_toml
+from tilefish.engine.files.rosters import (
+    HEADING,
+    Table,
+    check_keys,
+    choice,
+    label,
+    roster_table,
+    shown,
+    tables,
+    whole_number,
+    within,
+)
 from tilefish.engine.games.gryphon.roster import (
     ABILITIES,
     MAX_LEVEL,
@@ -22,8 +28,6 @@ from tilefish.engine.games.gryphon.roster import (
 )
 from tilefish.engine.games.gryphon.roster.betza import reach_of
 
-FORMAT_VERSION = 1
-MAX_FILE_BYTES = 1 << 18
 MAX_NAME_LENGTH = 40
 CONTROLS = r"[\x00-\x1f\x7f-\x9f\u2028\u2029]"
 MAX_BETZA_LENGTH = 40
@@ -34,43 +38,29 @@ KING_MOVES = 8  # steps, castling and escorts together: each needs a neighbourin
 
 
 def load_roster(path: StrPath, is_shipped: bool = False) -> Roster:
-    text = read_package_text(path) if is_shipped else read_text(path, MAX_FILE_BYTES)
-    with _within(os.fspath(path)):
-        return _read_roster(parse_toml(text))
+    with roster_table(path, "gryphon", is_shipped) as table:
+        return _read_roster(table)
 
 
-@contextmanager
-def _within(place: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None
-
-
-def _read_roster(table: dict[str, Any]) -> Roster:
-    version = table.get("version", FORMAT_VERSION)
-    if type(version) is int and version > FORMAT_VERSION:
-        raise InputError(f"this is a version {_shown(version)} roster, but Tilefish reads version {FORMAT_VERSION}")
-    if type(version) is not int or version != FORMAT_VERSION:
-        raise InputError(f"version must be the number {FORMAT_VERSION}, not {_shown(version)}")
-    _check_keys(table, required=("budget", "faction"), optional=("version",))
+def _read_roster(table: Table) -> Roster:
+    check_keys(table, required=("budget", "faction"), optional=HEADING)
     factions: list[Faction] = []
-    for number, entry in enumerate(_tables(table["faction"], "faction"), 1):
-        with _within(_label("faction", entry, number)):
+    for number, entry in enumerate(tables(table["faction"], "faction"), 1):
+        with within(label("faction", entry, number)):
             factions.append(_read_faction(entry, factions))
-    roster = Roster(tuple(factions), _number(table["budget"], "budget", 0, MAX_BUDGET))
+    roster = Roster(tuple(factions), whole_number(table["budget"], "budget", 0, MAX_BUDGET))
     _check_move_bound(roster)
     return roster
 
 
-def _read_faction(table: dict[str, Any], earlier: list[Faction]) -> Faction:
-    _check_keys(table, required=("name", "piece"))
+def _read_faction(table: Table, earlier: list[Faction]) -> Faction:
+    check_keys(table, required=("name", "piece"))
     name = _name(table["name"])
     if any(faction.name.lower() == name.lower() for faction in earlier):
         raise InputError("another faction has this name")
     pieces: list[Piece] = []
-    for number, entry in enumerate(_tables(table["piece"], "faction.piece"), 1):
-        with _within(_label("piece", entry, number)):
+    for number, entry in enumerate(tables(table["piece"], "faction.piece"), 1):
+        with within(label("piece", entry, number)):
             piece = _read_piece(entry)
             for other in (*pieces, *(other for faction in earlier for other in faction.pieces)):
                 if other.letter == piece.letter:
@@ -81,8 +71,8 @@ def _read_faction(table: dict[str, Any], earlier: list[Faction]) -> Faction:
     return Faction(name, tuple(pieces))
 
 
-def _read_piece(table: dict[str, Any]) -> Piece:
-    _check_keys(table, required=("name", "letter", "stands_in_for", "moves", "values"), optional=("ability",))
+def _read_piece(table: Table) -> Piece:
+    check_keys(table, required=("name", "letter", "stands_in_for", "moves", "values"), optional=("ability",))
     moves, values = table["moves"], table["values"]
     if not (isinstance(moves, list) and 1 <= len(moves) <= MAX_LEVEL):
         raise InputError(f'moves must list the Betza of 1 to {MAX_LEVEL} levels, such as ["WD", "WDmF", "WDF"]')
@@ -91,10 +81,10 @@ def _read_piece(table: dict[str, Any]) -> Piece:
     return Piece(
         _name(table["name"]),
         _letter(table["letter"]),
-        _choice(table["stands_in_for"], "stands_in_for", ROLES),
+        choice(table["stands_in_for"], "stands_in_for", ROLES),
         tuple(_betza(text, level) for level, text in enumerate(moves, 1)),
-        tuple(_number(value, "each of values", 1, MAX_VALUE) for value in values),
-        _choice(table["ability"], "ability", ABILITIES) if "ability" in table else None,
+        tuple(whole_number(value, "each of values", 1, MAX_VALUE) for value in values),
+        choice(table["ability"], "ability", ABILITIES) if "ability" in table else None,
     )
 
 
@@ -115,65 +105,23 @@ def _check_move_bound(roster: Roster) -> None:
         )
 
 
-def _label(what: str, table: dict[str, Any], number: int) -> str:
-    name = table.get("name")
-    return f"{what} {quoted(name) if name and isinstance(name, str) else number}"
-
-
-def _check_keys(table: dict[str, Any], required: tuple[str, ...], optional: tuple[str, ...] = ()) -> None:
-    known = required + optional
-    for key in table:
-        if key not in known:
-            raise InputError(f"unknown key {quoted(key)} (the keys are {', '.join(known)}){suggestion(key, known)}")
-    for key in required:
-        if key not in table:
-            raise InputError(f"the key {key!r} is missing")
-
-
-def _tables(value: object, header: str) -> list[dict[str, Any]]:
-    if not (isinstance(value, list) and value and all(isinstance(entry, dict) for entry in value)):
-        raise InputError(f"there must be one or more tables, each headed [[{header}]]")
-    return value
-
-
-def _number(value: object, what: str, least: int, most: int) -> int:
-    if type(value) is not int or not least <= value <= most:
-        raise InputError(f"{what} must be a whole number from {least} to {most}, not {_shown(value)}")
-    return value
-
-
 def _name(value: object) -> str:
     if not (isinstance(value, str) and 1 <= len(value.strip()) <= MAX_NAME_LENGTH) or re.search(CONTROLS, value):
-        raise InputError(f"name must be a line of 1 to {MAX_NAME_LENGTH} characters, not {_shown(value)}")
+        raise InputError(f"name must be a line of 1 to {MAX_NAME_LENGTH} characters, not {shown(value)}")
     return value.strip().replace("\N{NO-BREAK SPACE}", " ")  # so that `--side` can name it
 
 
 def _letter(value: object) -> str:
     if not (isinstance(value, str) and len(value) == 1 and value.isascii() and value.isalpha()):
-        raise InputError(f"letter must be one of A to Z, not {_shown(value)}")
+        raise InputError(f"letter must be one of A to Z, not {shown(value)}")
     if value.upper() in STANDARD_LETTERS:
         raise InputError(f"the letter {value.upper()} belongs to a standard piece")
     return value.upper()
 
 
-def _choice(value: object, what: str, choices: Iterable[str]) -> str:
-    word = value.strip().lower() if isinstance(value, str) else ""
-    if word not in choices:
-        raise InputError(f"{what} must be one of {', '.join(choices)}, not {_shown(value)}{suggestion(word, choices)}")
-    return word
-
-
 def _betza(value: object, level: int) -> str:
-    with _within(f"level {level}, {_shown(value)}"):
+    with within(f"level {level}, {shown(value)}"):
         if not isinstance(value, str) or len(value) > MAX_BETZA_LENGTH:
             raise InputError(f"moves are Betza notation in quotes, of at most {MAX_BETZA_LENGTH} characters")
         reach_of(value.strip())
         return value.strip()
-
-
-def _shown(value: object) -> str:
-    if isinstance(value, list | dict):
-        return "a list" if isinstance(value, list) else "a table"
-    if isinstance(value, int) and value.bit_length() > 64:
-        return "a huge number"
-    return quoted(value) if isinstance(value, str) else quoted(str(value)).strip("'")

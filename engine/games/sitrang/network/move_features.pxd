@@ -43,7 +43,7 @@ cdef inline void describe_move(
     const State* state, const Ground* ground, const Outlook* view, Move move, uint16_t* slots
 ) noexcept nogil:
     cdef int side = state.head.side, origin = origin_of(move), kind = state.units.kind_at[origin]
-    cdef int end = origin if move & NOISY and shoots(kind) else target_of(move), number
+    cdef int end = origin if move & NOISY and shoots(ground, kind) else target_of(move), number
     cdef Bitboard struck = state.survey.dragons_struck[side ^ 1] if kind == DRAGON else state.survey.struck[side ^ 1]
     cdef Bitboard shot = state.survey.shot[side ^ 1], before = state.survey.strikes[state.survey.slot_at[origin]]
     cdef Bitboard by_others = state.survey.struck_twice[side] | state.survey.struck[side] & ~before
@@ -66,7 +66,7 @@ cdef inline void describe_move(
     cdef int gain = exchange_gain(state, ground, move)
     number = state.units.kind_at[target_of(move)] if move & NOISY else KINDS
     number = 6 * number + (gain >= -300) + (gain >= -100) + (gain >= 0) + (gain > 100) + (gain > 300)
-    slots[5] = GAIN + 2 * number + shoots(kind)
+    slots[5] = GAIN + 2 * number + shoots(ground, kind)
     number = 2 * digit(kind, popcount(prey), 3) + (prey & view.precious != 0)
     number = 2 * (2 * number + (prey & ~state.survey.struck[side ^ 1] != 0)) + has(strikes, view.enemy_king)
     slots[6] = THREATS + digit(number, popcount(strikes & sliders.ring[view.enemy_king]), 3)

@@ -98,7 +98,7 @@ function mount({ art, kit, side, token, memory, onChange }) {
       html(
         "div",
         { class: "homeland-tools game-sitrang" },
-        kit.tiles.filter(({ count }) => count).map(tileBrush),
+        kit.tiles.filter(({ ground }) => ground !== "ruin").map(tileBrush),
         html("span"),
         kit.units.map(unitBrush),
       ),
