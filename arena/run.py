@@ -54,6 +54,7 @@ class Run:
         if amend and (self.standings.event or settings.sprt):
             raise InputError("--amend is for a round robin or a gauntlet, with no --sprt")
         self.resumed_games = 0
+        self.on_count: Callable[[GameRecord], None] = lambda game: None  # it hears of earlier runs' games too
         self._concurrency, self._out, self._scheduler = concurrency, out, scheduler
         self._log_path, self._amend, self._affinity, self._warn = log, amend, affinity, warn
         self._folder: Folder | None = None
@@ -218,6 +219,7 @@ class Run:
     def _count(self, game: GameRecord) -> None:
         self.standings.add(game.outcome())
         self._schedule.add(game)
+        self.on_count(game)
 
     def _wind_up(self, executor: Executor, is_signalled: bool) -> None:
         executor.close()

@@ -157,10 +157,14 @@ class RunProgress:
 
 
 def play_and_show(
-    settings: Settings, flags: Flags, show: Callable[[Standings, bool, Settings], None] = show_standings
+    settings: Settings,
+    flags: Flags,
+    show: Callable[[Standings, bool, Settings], None] = show_standings,
+    on_count: Callable[[GameRecord], None] = lambda game: None,
 ) -> None:
     """What was played is shown after Ctrl-C or a failure too."""
     run = make_run(settings, flags, warn)
+    run.on_count = on_count
     try:
         with RunProgress(run) as progress:
             run.play(progress.on_game)

@@ -10,16 +10,15 @@ from tilefish.arena.statistics.spsa import Parameter, Spsa
 from tilefish.engine.board import Board
 from tilefish.engine.game import Game
 from tilefish.engine.network.eval_file import EvalFile
-from tilefish.engine.search.alphabeta.quick import QuickSearch, play_game, share_of_point
+from tilefish.engine.search.alphabeta.quick import QuickSearch, share_of_point
 from tilefish.engine.search.mcts.quick import QuickMcts
 from tilefish.engine.search.tuning import RANGES, MctsRange, Tuning
-from tilefish.training.selfplay import MOST_PLIES, WHITE_POINTS, varied_opening
+from tilefish.training.selfplay import varied_opening, white_points
 
 SEARCHES = {"alphabeta": QuickSearch, "mcts": QuickMcts}
 JUDGE_NODES = 500
 LOPSIDED = 0.3  # an opening in which a player expects less than this share of the point is drawn again
 OPENING_ATTEMPTS = 20
-DECISIVE = 4  # times `win_scale`: such a score ends a game
 
 
 def tune_search(
@@ -45,7 +44,7 @@ def play_pair(game: Game, tunings: Sequence[Tuning], nodes: int, seed: float, al
     """The first player's points less one, over both colours of one opening."""
     players = [SEARCHES[algorithm](tuning, EvalFile(None).evaluator(game, algorithm), hash_mb=4) for tuning in tunings]
     board = _open_game(game, players[0], Random(seed))
-    return _white_points(board, players, nodes) - _white_points(board, players[::-1], nodes)
+    return white_points(board, players, nodes) - white_points(board, players[::-1], nodes)
 
 
 def _tuning(game: Game, parameters: Sequence[Parameter], values: Iterable[float]) -> Tuning:
@@ -60,14 +59,3 @@ def _open_game(game: Game, judge: QuickSearch, rng: Random) -> Board:
             if LOPSIDED < share < 1 - LOPSIDED:
                 break
     return board
-
-
-def _white_points(board: Board, players: Sequence[QuickSearch], nodes: int) -> float:
-    position, decisive = board.position.copy(), DECISIVE * board.game.tuning.win_scale
-    for player in players:
-        player.clear()
-    _, scores, _ = play_game(players, position, nodes=nodes, exactly=True, most_plies=MOST_PLIES, decisive=decisive)
-    if not scores or abs(scores[-1]) < decisive:
-        return WHITE_POINTS.get(position.result(), 0.5)
-    position.take_back()
-    return float((scores[-1] > 0) != position.side)

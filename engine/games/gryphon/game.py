@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
     from tilefish.engine.board import Board
     from tilefish.engine.network.features import FeatureSet
+    from tilefish.engine.piece_values import PieceValues
     from tilefish.engine.view.model import Collection, Drawing
     from tilefish.engine.view.xboard import Mapping
 
@@ -175,6 +176,15 @@ class Gryphon(ChessFamily):
     def balance_sides(self) -> dict[str, str]:
         full_sets = {faction.name: setups.full_set(faction).token for faction in self.roster.factions}
         return {"Standard": setups.STANDARD_RANK} | full_sets
+
+    def faction_setups(self) -> dict[str, list[str]]:
+        factions, budget = self.roster
+        return {each.name: [chosen.token for chosen in setups.finished_sets(each, budget)] for each in factions}
+
+    def piece_values(self) -> PieceValues:
+        from tilefish.engine.games.gryphon.roster.values import values_of
+
+        return values_of(self.roster)
 
     def feature_sets(self) -> tuple[FeatureSet, ...]:
         from tilefish.engine.games.gryphon.network.feature_sets import version_1

@@ -98,11 +98,29 @@ def valuable_sets(roster: Roster) -> list[Set]:
 
     shortlist = []
     for faction in roster.factions:
-        ranks = sorted(set(map("".join, product(*zip(STANDARD_RANK, full_set(faction).rank, strict=True)))))
-        sets = [chosen for rank in ranks for chosen in _affordable_sets(rank, faction, roster.budget)]
+        sets = [chosen for rank in _ranks(faction) for chosen in _affordable_sets(rank, faction, roster.budget)]
         shortlist += sorted(sets, key=merit, reverse=True)[:SHORTLIST]
     most = max(chosen.cost for chosen in shortlist)
     return [chosen for chosen in shortlist if chosen.cost == most]
+
+
+def finished_sets(faction: Faction, budget: int) -> list[Set]:
+    """Those with a piece of the faction that can afford no further level. Of two wings, the queen's is filled first."""
+    tops = {piece.letter: piece.top_level for piece in faction.pieces}
+
+    def is_finished(chosen: Set) -> bool:
+        open_letters = (letter for letter, level in chosen.levels.items() if level < tops[letter])
+        return all(chosen.cost + chosen.rank.count(letter) > budget for letter in open_letters)
+
+    ranks = [
+        rank for rank in _ranks(faction) if all(rank[file] in tops or rank[~file] not in tops for file in range(3))
+    ]
+    sets = (chosen for rank in ranks if rank != STANDARD_RANK for chosen in _affordable_sets(rank, faction, budget))
+    return list(filter(is_finished, sets))
+
+
+def _ranks(faction: Faction) -> list[str]:
+    return sorted(set(map("".join, product(*zip(STANDARD_RANK, full_set(faction).rank, strict=True)))))
 
 
 def _affordable_sets(rank: str, faction: Faction, budget: int) -> list[Set]:

@@ -1,9 +1,10 @@
-"""Scores setups rather than engines: a round robin in which one engine plays every side."""
+"""The sides that are compared, and their scores."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from tilefish.arena.balance.causes import Causes
 from tilefish.arena.engines.players import Player
 from tilefish.arena.settings import RANDOM_SETUP
 from tilefish.arena.statistics.elo import Estimate, estimate
@@ -14,13 +15,14 @@ from tilefish.engine.game import Game
 CHOSEN_SETUP = "chosen"
 
 
-def side_players(game: Game, engine: Player, sides: Sequence[str], has_setups: bool) -> list[Player]:
-    """A side is a setup, the name of one of the game's own, `random`, or `chosen` by the engine for each game."""
+def side_players(
+    game: Game, engine: Player, sides: Sequence[str], has_setups: bool, known: Mapping[str, str]
+) -> list[Player]:
+    """A side is a setup, the name of a `known` one, `random`, or `chosen` by the engine for each game."""
     if not has_setups or game.default_setups is None:
         if sides:
             raise InputError(f"{game.name} has no setups; without --side, balance measures the first player's edge")
         return [replace(engine, name=name) for name in ("one", "other")]
-    known = game.balance_sides()
     names = {name.lower(): name for name in known}
     sides = sides or list(known) or game.default_setups
     if len(sides) == 1:
@@ -47,13 +49,14 @@ def side_estimate(standings: Standings, side: int) -> Estimate:
     return estimate(standings.pairs_of(side))
 
 
-def balance_json(players: Sequence[Player], standings: Standings, has_setups: bool) -> dict[str, Any]:
+def balance_json(players: Sequence[Player], standings: Standings, causes: Causes, has_setups: bool) -> dict[str, Any]:
     places = range(len(players) if has_setups else 0)
     sides = []
     for place in places:
         found = side_estimate(standings, place)
         setup = players[place].setup or CHOSEN_SETUP
-        sides.append({"name": standings.names[place], "setup": setup, "score": found.score, "error": found.score_error})
+        side = {"name": standings.names[place], "setup": setup, "score": found.score, "error": found.score_error}
+        sides.append(side | causes.of_side(standings.names[place]))
     white = estimate(standings.white)
     return {
         "games": standings.games,
@@ -63,6 +66,7 @@ def balance_json(players: Sequence[Player], standings: Standings, has_setups: bo
         "first_player_error": white.score_error,
         "draws": standings.white.draws / standings.games,
         "plies": standings.plies / standings.games,
+        "endings": dict(causes.endings.most_common()),
         "overruns": dict(standings.overruns),
         "replays": standings.replays,
     }

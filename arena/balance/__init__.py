@@ -1,0 +1,1 @@
+"""Scores setups rather than engines: a round robin in which one engine plays every side."""
