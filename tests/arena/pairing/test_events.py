@@ -13,12 +13,10 @@ import chess.pgn
 import psutil
 import pytest
 from arena_support import games_played, heard, journal, match, mortal, started, tilefish, unruly, wait_for
-from events import FIELDS, event
+from events import FIELDS, KILLS, event
 from systems import not_on_windows
 
 from tilefish.arena.engines.system import cores_to_share
-
-KILLS = 20
 
 
 @pytest.fixture(autouse=True)

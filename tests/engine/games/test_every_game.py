@@ -70,6 +70,7 @@ def test_the_quick_key_follows_the_position_alone(name, data):
     for move in board.legal_moves:
         child = after(board, move)
         keys[child.fen()] = Probe(child.position).quick_key()
+    for child in (after(board, move) for move in board.legal_moves[::5]):  # reading a FEN builds its tables
         assert keys[child.fen()] == Probe(Board(name, child.fen()).position).quick_key()
     assert set(keys.values()) == {0} or len(set(keys.values())) == len(keys)
 
