@@ -76,6 +76,22 @@ class Iro(Game):
         capture_history=329,
         correction=88,
         clock_damping=38,
+        exploration=71,
+        leaf_window=131,
+        root_exploration=138,
+        exploration_growth=3,
+        unrest_exploration=63,
+        decided_exploration=52,
+        fpu_reduction=2,
+        fpu_growth=4,
+        untried_loss=26,
+        minimax_weight=45,
+        value_scale=64,
+        policy_temperature=146,
+        uniform_share=2,
+        tt_move_bonus=105,
+        leaf_depth=2,
+        doubt=51,
     )
     wdl = WdlModel(0.91, 1.02, 0.91, -11.68, 1.18, -0.69, -0.2)
     weights = Weights()
