@@ -31,7 +31,7 @@ class Starts:
             return self.rng.choice(self._given)
         if self._variety is None:
             return self._random_start()
-        number = self.rng.randrange(self._variety)
+        number = int(self.rng.random() * self._variety)  # far quicker than `randrange`
         if number not in self._made:
             self._made[number] = self._random_start()
         return self._made[number]

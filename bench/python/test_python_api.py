@@ -1,18 +1,20 @@
 """`Board` and `Batch` beside OpenSpiel's chess and the release, each in a process of its own; and a board's memory."""
 
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from statistics import median
+from subprocess import PIPE, Popen
 
 import commands
 import pytest
 
 from tilefish.engine import GAMES
 
-# Each script takes a game and a number, and prints plies a second.
+TURNS_A_ROUND = 15
+# Each script takes a game and its threads. For each line of its input it plays a moment, and prints plies a second.
 TIMED = """
 import random, sys, time
-game, seconds, threads = sys.argv[1], float(sys.argv[2]), int(sys.argv[3])
+game, threads = sys.argv[1], int(sys.argv[2])
 choice = random.Random(1).choice
 {}
 def speed(seconds):
@@ -20,8 +22,9 @@ def speed(seconds):
     while (taken := time.perf_counter() - began) < seconds:
         plies += play()
     return plies / taken
-speed(seconds / 2)
-print(speed(seconds))
+for _ in sys.stdin:
+    speed(0.01)
+    print(speed(0.05), flush=True)
 """
 BOARD = """
 from tilefish.engine import Board
@@ -68,17 +71,29 @@ print((psutil.Process().memory_info().vms - before) / count)
 
 
 @pytest.fixture
-def speed(size):
-    def run(script, game, threads=1, python=sys.executable):
-        seconds = str(size(0.6, 0.05))
-        return float(commands.run([python, "-P", "-c", TIMED.format(script), game, seconds, str(threads)]).output)
+def start():
+    """Starts so many processes, and gives a function that has them all play at once and sums their speeds."""
+    with ExitStack() as stack:
 
-    return run
+        def contestant(script, game, threads=1, processes=1, python=sys.executable):
+            command = [python, "-P", "-c", TIMED.format(script), game, str(threads)]
+            started = [stack.enter_context(Popen(command, 0, stdin=PIPE, stdout=PIPE)) for _ in range(processes)]
+
+            def speed():
+                for process in started:
+                    process.stdin.write(b"\n")
+                return sum(float(process.stdout.readline()) for process in started)
+
+            speed()
+            return speed
+
+        yield contestant
 
 
 def ratios(rounds, *contestants):
-    """The first one's median speed, and the median of its ratio to each of the others within a round."""
-    speeds = [[run() for run in contestants] for _ in range(rounds)]
+    """The first one's median speed, and the median of its ratio to each of the others. They take short turns, since
+    a shared machine's speed drifts within a second."""
+    speeds = [[run() for run in contestants] for _ in range(TURNS_A_ROUND * rounds)]
     others = (median(row[0] / row[place] for row in speeds) for place in range(1, len(contestants)))
     return median(row[0] for row in speeds), *others
 
@@ -89,33 +104,29 @@ def report(figure, game, column, ours, ratio, peer, target):
     figure(f"{column}, {game}", f"{ours:,.0f} plies/s", peer, f"{ratio:.2f}x", f"{target}x", ratio >= target, cell)
 
 
-def test_a_chess_board(speed, rounds, figure):
+def test_a_chess_board(start, rounds, figure):
     pytest.importorskip("pyspiel")
-    found = ratios(rounds, lambda: speed(BOARD, "chess"), lambda: speed(OPENSPIEL, "chess"))
+    found = ratios(rounds, start(BOARD, "chess"), start(OPENSPIEL, "chess"))
     report(figure, "chess", "`Board`", *found, "OpenSpiel", 2.5)
 
 
 @pytest.mark.needs("release")
 @pytest.mark.parametrize("game", ["iro", "linkit"])
-def test_a_board_with_many_moves(game, speed, rounds, figure, builds):
-    found = ratios(rounds, lambda: speed(BOARD, game), lambda: speed(BOARD, game, 1, builds[1].with_name("python")))
+def test_a_board_with_many_moves(game, start, rounds, figure, builds):
+    found = ratios(rounds, start(BOARD, game), start(BOARD, game, python=builds[1].with_name("python")))
     report(figure, game, "`Board`", *found, "the release", 3)
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_a_batch(game, speed, rounds, figure):
+def test_a_batch(game, start, rounds, figure):
     pytest.importorskip("pyspiel")
-    found = ratios(rounds, lambda: speed(BATCH, game), lambda: speed(OPENSPIEL, "chess"))
+    found = ratios(rounds, start(BATCH, game), start(OPENSPIEL, "chess"))
     report(figure, game, "`Batch`", *found, "OpenSpiel", 5)
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_a_batch_on_two_threads(game, speed, rounds, figure):
-    def two_processes():
-        with ThreadPoolExecutor() as threads:
-            return sum(threads.map(speed, [BATCH] * 2, [game] * 2))
-
-    _, gain, over_processes = ratios(rounds, lambda: speed(BATCH, game, 2), lambda: speed(BATCH, game), two_processes)
+def test_a_batch_on_two_threads(game, start, rounds, figure):
+    _, gain, over_processes = ratios(rounds, start(BATCH, game, 2), start(BATCH, game), start(BATCH, game, processes=2))
     text = f"{gain:.2f}x ({gain / over_processes:.2f}x)"
     cell = game, "`Batch`, two threads", text
     figure(f"`Batch`, two threads (two processes), {game}", "", ratio=text, target="1.8x", met=gain >= 1.8, cell=cell)

@@ -111,6 +111,7 @@ cdef class Position:
 
     # Faster ways to what the lists say.
     cdef bint is_legal(self, Move move) noexcept nogil  # asked of any move that was listed anywhere, flags included
+    cdef int list_playable(self, Move* moves) noexcept nogil  # all, in any order, with only the flags that `make` needs
     cdef int count_moves(self) noexcept nogil
     cdef uint64_t count_two_plies(self) noexcept nogil
     cdef uint64_t count_three_plies(self) noexcept nogil

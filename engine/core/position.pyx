@@ -142,6 +142,9 @@ cdef class Position:
                 return True
         return False
 
+    cdef int list_playable(self, Move* moves) noexcept nogil:
+        return self.list_moves(moves)
+
     cdef int count_moves(self) noexcept nogil:
         cdef Move moves[MAX_MOVES]
         return self.list_moves(moves)

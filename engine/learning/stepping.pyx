@@ -122,7 +122,7 @@ cdef class Games(Crew):
                 slot.dice += 1
                 self.actions[game] = slot.lists.actions[high_product(scramble(slot.dice), slot.count)]
             elif not slot.count:
-                slot.count = (<Position>slot.position).list_moves(slot.lists.moves)
+                slot.count = (<Position>slot.position).list_playable(slot.lists.moves)
                 self.show(<Position>slot.position, game, 0)
 
     cdef void find_move(self, Slot* slot, int64_t action) noexcept nogil:
@@ -152,7 +152,7 @@ cdef class Games(Crew):
         slot.reversible = slot.reversible + 1 if position.top.history else 0
         for back in range(slot.reversible & 1, min(slot.reversible, <int>DRAW_CLOCK), 2):
             repetitions += slot.lists.keys[back] == position.top.key
-        slot.count = position.list_moves(slot.lists.moves)
+        slot.count = position.list_playable(slot.lists.moves) if position.top.winner == UNDECIDED else 0
 
         cdef int outcome = position.outcome_given(slot.count != 0, repetitions)
         self.done[game] = outcome != UNDECIDED

@@ -14,7 +14,7 @@ from tilefish.engine.games.gryphon.evaluation.handwritten cimport evaluate_state
 from tilefish.engine.games.gryphon.movegen.attacks cimport en_passant_takers, find_restraints, is_attacked
 from tilefish.engine.games.gryphon.movegen.geometry cimport EVERYWHERE
 from tilefish.engine.games.gryphon.movegen.hints cimport rate, settle_exchange, wins_next
-from tilefish.engine.games.gryphon.movegen.listing cimport list_legal
+from tilefish.engine.games.gryphon.movegen.listing cimport EITHER, LOUD, QUIET, list_legal
 from tilefish.engine.games.gryphon.movegen.making cimport (
     has_extra_win, is_ordinary, lacks_material, make_move, make_ordinary_move, offer_en_passant, passes_pawn,
     set_en_passant,
@@ -41,14 +41,14 @@ cdef enum:
 
 cdef int list_noisy_from(const Rules* rules, const State* state, Bitboard origins, Move* moves) noexcept nogil:
     if fairies(state):
-        return list_legal(rules, state, origins, moves, True, True)
-    return list_legal(rules, state, origins, moves, True, False)
+        return list_legal(rules, state, origins, moves, LOUD, True)
+    return list_legal(rules, state, origins, moves, LOUD, False)
 
 
 cdef int list_quiet_from(const Rules* rules, const State* state, Bitboard origins, Move* moves) noexcept nogil:
     if fairies(state):
-        return list_legal(rules, state, origins, moves, False, True)
-    return list_legal(rules, state, origins, moves, False, False)
+        return list_legal(rules, state, origins, moves, QUIET, True)
+    return list_legal(rules, state, origins, moves, QUIET, False)
 
 
 cdef class GryphonPosition(Position):
@@ -158,6 +158,9 @@ cdef class GryphonPosition(Position):
             if moves[i] == move:
                 return True
         return False
+
+    cdef int list_playable(self, Move* moves) noexcept nogil:
+        return list_legal(self.rules, self.restrained(), EVERYWHERE, moves, EITHER, True)
 
     cdef void make(self, Move move) noexcept nogil:
         cdef State* state = self.state()

@@ -9,8 +9,8 @@ from tilefish.engine.core.position cimport NOISY, Move
 from tilefish.engine.games.linkit.patterns cimport ahead, frontier, linking, taking, turning
 from tilefish.engine.games.linkit.playing cimport claimed_row, links, take_length
 from tilefish.engine.games.linkit.state cimport (
-    CENTRE, EAST, NORTH, PLACE, SOUTH, TAKE, TURN, WEST, State, Table, action_of, direction_of, is_empty, move_at,
-    tile_at, x_of, y_of,
+    CENTRE, EAST, NORTH, PLACE, SOUTH, TAKE, TURN, WEST, State, Table, action_of, direction_of, filled_row, is_empty,
+    move_at, tile_at, x_of, y_of,
 )
 
 
@@ -92,6 +92,22 @@ cdef inline int list_folded_placements(const State* state, const Table* folded, 
             cell = pop_lowest(&word)
             end[0] = facing | columns[cell & 15] | rows[4 * quarter + (cell >> 4)]
             end += 1
+    return end - moves
+
+
+cdef inline int list_all_placements(const State* state, const Table* table, Move* moves) noexcept nogil:
+    """Without flags, on a table that has a tile."""
+    cdef Move* end = moves
+    cdef Bitboard cells
+    cdef Move placement
+    cdef int y, direction
+    for y in range(state.south - 1, state.north + 2):
+        cells = claimed_row(table, y) ^ filled_row(table, y)
+        while cells:
+            placement = move_at(table.left + pop_lowest(&cells), y, 0, PLACE)
+            for direction in range(4):
+                end[direction] = placement | move_at(0, 0, direction, PLACE)
+            end += 4
     return end - moves
 
 

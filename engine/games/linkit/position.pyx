@@ -15,7 +15,8 @@ from tilefish.engine.games.linkit.evaluation cimport (
 )
 from tilefish.engine.games.linkit.folding cimport fold
 from tilefish.engine.games.linkit.moves cimport (
-    is_listed, list_choices, list_distinct_placements, list_folded_placements, list_last_placements, list_placements,
+    is_listed, list_all_placements, list_choices, list_distinct_placements, list_folded_placements,
+    list_last_placements, list_placements,
 )
 from tilefish.engine.games.linkit.network.features cimport write_version_1
 from tilefish.engine.games.linkit.network.format1 cimport FACT_PLANES, write_side
@@ -27,7 +28,7 @@ from tilefish.engine.games.linkit.playing cimport (
     unmake_move,
 )
 from tilefish.engine.games.linkit.state cimport (
-    ALL_TILES, CENTRE, PLACE, State, Table, prefetch_rows, tile_at, tile_fact,
+    ALL_TILES, CENTRE, PLACE, State, Table, prefetch_rows, tile_at, tile_fact, y_of,
 )
 from tilefish.engine.games.linkit.tally cimport Tally, take_tallies
 
@@ -154,6 +155,11 @@ cdef class LinkItPosition(Position):
     cdef bint is_legal(self, Move move) noexcept nogil:
         return is_listed(self.state(), &self.table, move)
 
+    cdef int list_playable(self, Move* moves) noexcept nogil:
+        if self.state().action != PLACE or not self.state().tiles:
+            return self.list_moves(moves)
+        return list_all_placements(self.state(), &self.table, moves)
+
     cdef int count_moves(self) noexcept nogil:
         self.state().frontier = count_frontier(self.state(), &self.table)
         return number_of_moves(self.state())
@@ -279,7 +285,6 @@ cdef class LinkItPosition(Position):
         write_tiles(self.state(), &self.table, &self.numbering, planes)
 
     cdef void prefetch_tables(self, Move move) noexcept nogil:
-        prefetch_rows(&self.table, self.state().south - 1, self.state().south + 15)
-        prefetch_rows(&self.folded_table, -8, 12)
+        prefetch_rows(&self.table, y_of(move) - 2, y_of(move) + 3)
         prefetch_between(&self.table.left, self.table.tile_at)
         prefetch_between(&self.numbering, &self.numbering + 1)

@@ -11,7 +11,7 @@ from tilefish.engine.games.gryphon.movegen.attacks cimport en_passant_takers, le
 from tilefish.engine.games.gryphon.movegen.geometry cimport (
     END_RANKS, HILL, ahead, beside, geometry, pawn_attacks, rank_of, several,
 )
-from tilefish.engine.games.gryphon.movegen.listing cimport add_moves, standard_attacks
+from tilefish.engine.games.gryphon.movegen.listing cimport QUIET, add_moves, standard_attacks
 from tilefish.engine.games.gryphon.movegen.making cimport make_move
 from tilefish.engine.games.gryphon.movegen.moves cimport (
     KingTargets, PawnTargets, castlings, count_legal, king_targets, pawn_targets, piece_targets,
@@ -130,13 +130,13 @@ cdef inline void tally_piece(
     if not targets:
         return
     if has(replies.delicate_origins, square):
-        tally.delicate = add_moves(tally.delicate, square, targets, False)
+        tally.delicate = add_moves(tally.delicate, square, targets, QUIET)
         return
     if has(blockade.keepers, square):
         blockade = blockade_of(tally.rules, tally.state, side ^ 1, replies.zone, occupied)
     delicate |= replies.delicate_targets | blockade.shields
     delicate |= checks_and_pins(tally.state, side, piece, occupied, targets)
-    tally.delicate = add_moves(tally.delicate, square, targets & delicate, False)
+    tally.delicate = add_moves(tally.delicate, square, targets & delicate, QUIET)
     sum_replies(tally, side, piece, group, bit(square), targets & ~delicate, blockade.safe, fairy)
 
 
@@ -183,7 +183,7 @@ cdef inline void tally_pawns(Tally* tally, int side, bint fairy) noexcept nogil:
         tally_piece(tally, side, PAWN, square, targets, found.double_steps & passing, fairy)
     lifted = en_passant_takers(tally.rules, state, side, state.en_passant) if state.en_passant else 0
     while lifted:
-        tally.delicate = add_moves(tally.delicate, pop_lowest(&lifted), bit(state.en_passant), False)
+        tally.delicate = add_moves(tally.delicate, pop_lowest(&lifted), bit(state.en_passant), QUIET)
 
 
 cdef inline void tally_king(Tally* tally, int side, bint fairy) noexcept nogil:
@@ -192,7 +192,7 @@ cdef inline void tally_king(Tally* tally, int side, bint fairy) noexcept nogil:
     cdef KingTargets targets = king_targets(tally.rules, tally.state, side, playing_on, fairy)
     tally_piece(tally, side, KING, king, targets.steps & playing_on, ~sliders.ring[king], fairy)
     while targets.escorts:
-        tally.delicate = add_moves(tally.delicate, pop_lowest(&targets.escorts), bit(king), False)
+        tally.delicate = add_moves(tally.delicate, pop_lowest(&targets.escorts), bit(king), QUIET)
 
 
 cdef inline int count_for(const Rules* rules, const State* state, int side, bint fairy) noexcept nogil:
