@@ -2,7 +2,6 @@
 
 import threading
 import weakref
-from collections.abc import Iterable
 from functools import partial
 
 import numpy as np
@@ -49,20 +48,21 @@ class Batch:
             variety = check_range("variety", check_whole("variety", variety), 1, MOST_STARTS)
         spaces = rules.spaces()
         self._starts = Starts(rules, setups, variety, check_whole("seed", seed))
-        self._roots = [Board(rules)] * size
         self._busy = threading.Lock()
         self.observations: NDArray[np.float32] = np.zeros((size, *spaces.planes), np.float32)
         self.masks: NDArray[np.bool_] = np.zeros((size, spaces.actions), np.bool_)
         self.turns: NDArray[np.int8] = np.zeros(size, np.int8)
-        rows = self.observations.reshape(size, -1), self.masks, self.turns
-        self._games = Games(self._roots[0].position, *rows, threads, self._starts.rng.getrandbits(64))
+        self._actions = np.zeros(size, np.int64)
+        self._rewards, self._done = np.zeros(size, np.float32), np.zeros(size, np.bool_)
+        arrays = self.observations.reshape(size, -1), self.masks, self.turns, self._actions, self._rewards, self._done
+        self._games = Games(Board(rules).position, arrays, threads, self._starts.rng.getrandbits(64))
         weakref.finalize(self, self._games.dismiss)
         for thread in range(1, threads):
             Worker(partial(self._games.serve, thread))
         self.reset()
 
     def __len__(self) -> int:
-        return len(self._roots)
+        return len(self._actions)
 
     def step(self, actions: ArrayLike) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
         """Plays an action in each game. Returns the movers' rewards (1, 0 or -1), and which games have ended.
@@ -76,17 +76,14 @@ class Batch:
         given = np.asarray(actions)
         if given.dtype.kind not in "iu":
             raise wrong_type("each action", given.flat[0] if given.size else None, "an int")
-        if given.shape != (len(self),):
+        if given.shape != self._actions.shape:
             raise InputError(f"actions must have the shape {(len(self),)}, one for each game, not {given.shape}")
-        rewards, done = np.empty(len(self), np.float32), np.empty(len(self), np.bool_)
         with self._busy:
-            ended = self._games.step(given.astype(np.int64), rewards, done)
-            if ended is None:
+            self._actions[...] = given
+            if not self._games.step():
                 game = next(game for game, each in enumerate(given) if each not in self._games.legal_actions(game))
                 raise IllegalMoveError(f"game {game}: illegal action {given[game]} in {self._board(game).fen()}")
-            if ended:
-                self._restart(ended)
-        return rewards, done
+            return self._rewards.copy(), self._done.copy()
 
     def random_actions(self) -> NDArray[np.int64]:
         """A legal action for each game, all being equally likely.
@@ -95,10 +92,9 @@ class Batch:
         >>> batch.masks[range(3), batch.random_actions()]
         array([ True,  True,  True])
         """
-        actions = np.empty(len(self), np.int64)
         with self._busy:
-            self._games.draw_actions(actions)
-        return actions
+            self._games.draw_actions()
+            return self._actions.copy()
 
     def board(self, index: int) -> Board:
         """A copy of one game, with its moves.
@@ -120,16 +116,9 @@ class Batch:
         >>> Batch("sitrang", 8).reset()
         """
         with self._busy:
-            self._starts.renew()
-            self._restart(range(len(self)))
-
-    def _restart(self, games: Iterable[int]) -> None:
-        for game in games:
-            self._roots[game] = root = self._starts.draw()
-            self._games.restart(game, root.position)
-        self._games.show_starts()
+            self._games.reset(self._starts.draws())
 
     def _board(self, game: int) -> Board:
-        board = self._roots[game].copy()
+        board = self._games.roots[game].copy()
         board.extend(map(board.game.write_move, self._games.played(game)))
         return board

@@ -69,7 +69,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         if seed is not None:
             self._starts.rng.seed(int(seed))
-        self.board = self._starts.draw().copy()
+        self.board = next(self._starts.draws()).copy()
         self.agents = list(AGENTS)
         self.agent_selection = AGENTS[self.board.position.side]
         self.rewards, self._cumulative_rewards = dict.fromkeys(AGENTS, 0), dict.fromkeys(AGENTS, 0)

@@ -1,15 +1,20 @@
 """Where an environment's games begin."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from random import Random
+from typing import TypeVar
 
 from tilefish.engine.arguments import check_type, wrong_type
 from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError, quoted
 from tilefish.engine.game import Game
 
+T = TypeVar("T")
 Setups = str | Iterable[str]
 MOST_STARTS = 100_000
+DRAWS_AT_ONCE = 256
 
 
 class Starts:
@@ -18,23 +23,22 @@ class Starts:
     def __init__(self, game: Game, setups: Setups, variety: int | None, seed: int | None) -> None:
         self.rng = Random(seed)
         self._game, self._variety = game, variety
-        self._made: dict[int, Board] = {}
         self._given = _given_starts(game, setups)
 
-    def renew(self) -> None:
-        """Later random starts are new ones."""
-        self._made.clear()
+    def draws(self) -> Iterator[Board]:
+        """Endless boards with no moves, which are not to be changed. Each call has random starts of its own.
 
-    def draw(self) -> Board:
-        """A board with no moves, which is not to be changed."""
+        Most draws run no Python, which a batch's other threads would have to wait for.
+        """
         if self._given:
-            return self.rng.choice(self._given)
+            return self._chosen_from(self._given)
         if self._variety is None:
-            return self._random_start()
-        number = int(self.rng.random() * self._variety)  # far quicker than `randrange`
-        if number not in self._made:
-            self._made[number] = self._random_start()
-        return self._made[number]
+            return iter(self._random_start, None)
+        made: dict[int, Board] = defaultdict(self._random_start)
+        return map(made.__getitem__, self._chosen_from(range(self._variety)))
+
+    def _chosen_from(self, choices: Sequence[T]) -> Iterator[T]:
+        return chain.from_iterable(iter(lambda: self.rng.choices(choices, k=DRAWS_AT_ONCE), None))
 
     def _random_start(self) -> Board:
         game = self._game

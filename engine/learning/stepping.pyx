@@ -17,6 +17,7 @@ cdef enum:
 
 cdef enum:
     POSITION_HEAD = 400  # bytes: the base's fields, and a game's first few
+    FEWEST_GAMES = 4  # that a thread steps at a time; the other jobs are too short to divide
 
 cdef struct Lists:
     uint16_t actions[MAX_MOVES]
@@ -36,27 +37,30 @@ cdef struct Slot:
 
 
 cdef class Games(Crew):
-    """The arrays have a row for each game, and are rewritten in place."""
+    """The arrays have a row for each game, and are rewritten in place. While Python runs, the other threads wait."""
 
     cdef Slot* slots
     cdef Lists* lists
     cdef list positions
+    cdef readonly list roots  # the board that each game began from
+    cdef object starts
     cdef float[:, ::1] observations
     cdef uint8_t[:, ::1] masks
     cdef int8_t[::1] turns
-    cdef int64_t* actions
-    cdef float* rewards
-    cdef uint8_t* done
+    cdef int64_t[::1] actions
+    cdef float[::1] rewards
+    cdef uint8_t[::1] done
     cdef int fault
 
-    def __init__(self, Position example not None, observations, masks, turns, int threads, uint64_t seed):
-        cdef int game
-        self.observations, self.masks, self.turns = observations, masks, turns
-        self.slots = <Slot*>calloc(len(turns), sizeof(Slot))
-        self.lists = <Lists*>calloc(len(turns), sizeof(Lists))
+    def __init__(self, Position example not None, arrays, int threads, uint64_t seed):
+        cdef int game, size = len(arrays[0])
+        self.observations, self.masks, self.turns, self.actions, self.rewards, self.done = arrays
+        self.roots = [None] * size
+        self.slots = <Slot*>calloc(size, sizeof(Slot))
+        self.lists = <Lists*>calloc(size, sizeof(Lists))
         if self.slots == NULL or self.lists == NULL:
             raise MemoryError()
-        self.hire(threads, len(turns))
+        self.hire(threads, size)
         self.positions = [example.duplicate(0, 4) for _ in range(self.items)]
         for game in range(self.items):
             self.slots[game].position = <void*>self.positions[game]
@@ -70,33 +74,43 @@ cdef class Games(Crew):
         free(self.lists)
         free(self.slots)
 
-    def restart(self, int game, Position start not None):
-        """`show_starts` must follow."""
-        (<Position>self.positions[game]).become(start)
-        self.slots[game].plies = self.slots[game].count = self.slots[game].reversible = 0
+    def reset(self, starts):
+        """Begins every game again. They, and all later ones, take their boards from this endless iterator."""
+        self.starts = starts
+        self.done[:] = True
+        self.restart()
 
-    def show_starts(self):
-        """Writes the rows of the games that have been restarted."""
+    def step(self):
+        """Plays `actions`, and writes `rewards` and `done`. False, with nothing done, if an action is illegal."""
+        self.fault = 0
         with nogil:
-            self.run(SHOW_STARTS)
-
-    def step(self, int64_t[::1] actions, float[::1] rewards, uint8_t[::1] done):
-        """The games that have ended, which must be restarted; or None, with nothing done, if an action is illegal."""
-        cdef int game
-        self.actions, self.rewards, self.done, self.fault = &actions[0], &rewards[0], &done[0], 0
-        with nogil:
-            self.run(FIND_MOVES)
+            self.run(FIND_MOVES, self.items)
             if not self.fault:
-                self.run(MAKE_MOVES)
+                self.run(MAKE_MOVES, FEWEST_GAMES)
         if self.fault == NO_MEMORY:
             raise MemoryError()
-        return None if self.fault else [game for game in range(self.items) if done[game]]
+        if not self.fault:
+            self.restart()
+        return not self.fault
 
-    def draw_actions(self, int64_t[::1] actions):
+    def draw_actions(self):
         """Writes a random legal one for each game."""
-        self.actions = &actions[0]
         with nogil:
-            self.run(DRAW_ACTIONS)
+            self.run(DRAW_ACTIONS, self.items)
+
+    cdef int restart(self) except -1:
+        cdef int game
+        cdef bint is_any_done = False
+        for game in range(self.items):
+            if self.done[game]:
+                self.roots[game] = root = next(self.starts)
+                (<Position>self.positions[game]).become(<Position?>root.position)
+                self.slots[game].plies = self.slots[game].count = self.slots[game].reversible = 0
+                is_any_done = True
+        if is_any_done:
+            with nogil:
+                self.run(SHOW_STARTS, self.items)
+        return 0
 
     def legal_actions(self, int game):
         """As the game's mask was written."""

@@ -1,6 +1,7 @@
 """LinkIt behind the `Position` contract."""
 
 from libc.stdint cimport uint16_t, uint64_t
+from libc.string cimport memcmp, memcpy
 
 from tilefish.engine.core.bits cimport bit, has, popcount, prefetch_between
 from tilefish.engine.core.inputs cimport Inputs, MoveInputs
@@ -39,6 +40,16 @@ MOVE_FEATURES = (ALL_MOVE_FEATURES,)
 
 cdef enum:
     FEWEST_LEFT_TO_PASS = 8  # with fewer, who gets the last tile matters too much
+    CACHE_LINE = 64
+
+
+cdef inline void copy_table(Table* target, const Table* source) noexcept nogil:
+    """Writes only what differs. Most of a table is always empty, and a batch's may lie in another core's cache."""
+    cdef size_t line, offset
+    for line in range((sizeof(Table) + CACHE_LINE - 1) // CACHE_LINE):
+        offset = min(line * CACHE_LINE, sizeof(Table) - CACHE_LINE)
+        if memcmp(<char*>target + offset, <const char*>source + offset, CACHE_LINE):
+            memcpy(<char*>target + offset, <const char*>source + offset, CACHE_LINE)
 
 
 cdef class LinkItPosition(Position):
@@ -107,7 +118,7 @@ cdef class LinkItPosition(Position):
         return self.tallies
 
     cdef int share_with(self, Position twin) except -1:
-        (<LinkItPosition>twin).table = self.table
+        copy_table(&(<LinkItPosition>twin).table, &self.table)
         (<LinkItPosition>twin).weights = self.weights
         return 0
 

@@ -79,7 +79,7 @@ def scenes(plies: Plies) -> Iterator[Scene]:
         pieces = {
             SQUARE_NAMES[square]: looks[letter, square in layout.stuck] for square, letter in layout.units.items()
         }
-        done = _effects(before, roster, move, layout) if before else []
+        done: list[Effect] = _effects(before, roster, move, layout) if before else []
         yield Scene(columns, rows, cells, pieces, done, _facts(layout))
         before = layout
 
