@@ -5,7 +5,7 @@ from importlib.util import find_spec
 
 import pytest
 from hypothesis import HealthCheck, settings
-from systems import heed_signals
+from systems import WINE, heed_signals
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
@@ -36,7 +36,13 @@ def system_program():
 @pytest.fixture(scope="session")
 def python_package():
     """Imports a package that `make test` does not install, on the same terms."""
-    return lambda name: import_module(name) if find_spec(name) else missing(name)
+
+    def find(name):
+        if WINE and name == "playwright":
+            pytest.skip("Playwright's driver does not start under Wine")
+        return import_module(name) if find_spec(name) else missing(name)
+
+    return find
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import signal
 import socket
@@ -13,7 +14,7 @@ from arena_support import games_played, heard, is_running, journal, match, start
 from arena_support import tilefish as run_command
 from disturbances import engines_of, freeze, send
 from events import FIELDS, event
-from systems import behind_launcher, press_ctrl_c
+from systems import WINE, behind_launcher, press_ctrl_c
 
 import tilefish.arena
 import tilefish.engine
@@ -23,6 +24,8 @@ distributed = pytest.importorskip("distributed")
 LOOPBACK = "127.0.0.1"
 NO_DASHBOARD = ["--host", LOOPBACK, "--no-dashboard", f"--dashboard-address={LOOPBACK}:0"]
 NO_TILEFISH = "sys.modules['tilefish'] = None"
+# Under Wine a scheduler may not notice that a killed worker's connection has closed, and would wait five minutes.
+SETTINGS = {"DASK_DISTRIBUTED__SCHEDULER__WORKER_TTL": "20s"} if WINE else {}
 ENDLESS = ["match", "linkit", "--nodes=1", "--games=100000"]
 
 
@@ -31,7 +34,7 @@ def dask(program, folder, *arguments, first="pass"):
     """A scheduler or a worker, which runs the statement `first` before all else."""
     code = f"import sys; {first}; from distributed.cli.dask_{program} import main; main()"
     command = [sys.executable, "-c", code, *NO_DASHBOARD, *arguments]
-    with subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL) as process:
+    with subprocess.Popen(command, cwd=folder, env=os.environ | SETTINGS, stderr=subprocess.DEVNULL) as process:
         try:
             yield process
         finally:
