@@ -32,7 +32,8 @@ def roster_table(path: StrPath, game: str, is_shipped: bool = False) -> Iterator
         if "game" not in table and table.keys() & {"unit", "homeland"}:
             raise InputError('a roster for sitrang must say so before its tables, by the line game = "sitrang"')
         if (named := choice(table.get("game", ROSTER_GAMES[0]), "game", ROSTER_GAMES)) != game:
-            raise OtherGamesRoster(f"this is a roster for {named}, not for {game}")
+            reason = "" if "game" in table else ", since it names no game"
+            raise OtherGamesRoster(f"this is a roster for {named}, not for {game}{reason}")
         yield table
 
 
