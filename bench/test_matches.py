@@ -1,4 +1,4 @@
-"""MCTS, threads, networks, skill levels, setups and the clock."""
+"""MCTS, threads, networks, skill levels and the clock."""
 
 from statistics import fmean
 
@@ -73,21 +73,6 @@ def test_level_0_is_as_easy_as_the_release_s(game, match, builds):
     level_0 = "option.'Skill Level'=0 nodes=100000"
     match(
         "the release's Skill Level 0 against ours", game, outsider([str(builds[1])], "ugi", level_0), level_0, 400, 0.45
-    )
-
-
-@pytest.mark.long
-@pytest.mark.parametrize("game", ["iro", "sitrang", "gryphon"])
-def test_chosen_setups_beat_random_ones(game, match):
-    target = 0.85 if game == "sitrang" else 0.6
-    match(
-        "chosen setups against random ones",
-        game,
-        "nodes=3000",
-        "nodes=3000 setup=random",
-        400,
-        target,
-        setup_mode="engines",
     )
 
 

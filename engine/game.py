@@ -8,6 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from importlib import import_module
+from itertools import pairwise
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -150,8 +151,20 @@ class Game(ABC):
 
     def repertoire(self) -> list[str]:
         """Setups that long searches chose, from the folder's `repertoire.txt`; `go setup` starts from them."""
+        return [word for word in self._repertoire_words() if not word.endswith("%")]
+
+    def setup_mix(self) -> dict[str, float]:
+        """The repertoire, if a percentage follows each of its setups; `go setup` then only draws one by these."""
+        words = self._repertoire_words()
+        return {setup: float(share[:-1]) / 100 for setup, share in pairwise(words) if share.endswith("%")}
+
+    def _repertoire_words(self) -> list[str]:
         path = self.data_file("repertoire.txt")
-        return read_package_text(path).split() if os.path.exists(path) else []
+        return read_package_text(path).split() if self.has_built_in_rules and os.path.exists(path) else []
+
+    def mirror_setup(self, token: str) -> str:
+        """The setup with its wings exchanged, where the rules make that just as good."""
+        return token
 
     def vary_setup(self, token: str, rng: Random) -> str:
         """A legal setup that differs little from this one; `go setup` evolves its candidates so."""
@@ -196,6 +209,11 @@ class Game(ABC):
     def fingerprint(self) -> str:
         """Names the rules in force, a roster included. A network serves only the fingerprint it was trained on."""
         return self.name
+
+    @property
+    def has_built_in_rules(self) -> bool:
+        """Whether the folder's repertoire serves. A user's file may hold those rules too."""
+        return True
 
     def data_file(self, name: str) -> str:
         """The path of a file in the game's folder."""

@@ -10,7 +10,7 @@ from tilefish.engine.errors import InputError, SetupError
 from tilefish.engine.game import Game
 from tilefish.engine.search.limits import Limits, SearchRequest
 from tilefish.engine.search.manager import SearchManager
-from tilefish.engine.search.setups import choose_setup
+from tilefish.engine.search.setups import choose_setup, search_setup
 from tilefish.protocol.options import MAX_SEED
 
 SIDES = ("white", "black")
@@ -22,7 +22,7 @@ MAX_MOVETIME = 10**10
 @options.rules_file_option
 @click.option("--seed", type=click.IntRange(0, MAX_SEED), metavar="N", help="The same seed gives the same setup.")
 @click.option("--side", type=click.Choice(SIDES, case_sensitive=False), default=SIDES[0], help="Whose setup.")
-@whole("--movetime", 0, MAX_MOVETIME, "Milliseconds to search for; the longer, the better the setup.")
+@whole("--movetime", 0, MAX_MOVETIME, "Milliseconds to search for a new setup, instead of drawing from the repertoire.")
 @click.option("--check", "token", metavar="TOKEN", help="Say which rule this setup breaks, if any.")
 @options.json_option
 def command(game: Game, seed: int | None, side: str, movetime: int | None, token: str | None, as_json: bool) -> None:
@@ -49,7 +49,8 @@ def _propose(game: Game, side: int, seed: int | None, movetime: int | None) -> s
     searcher = SearchManager()
     searcher.seed = random.randint(0, MAX_SEED) if seed is None else seed
     request = SearchRequest(Limits(movetime=movetime))
-    setup = interruptibly(lambda: choose_setup(searcher, game, side, request), request.stop)
+    find = choose_setup if movetime is None else search_setup
+    setup = interruptibly(lambda: find(searcher, game, side, request), request.stop)
     if setup is None:
         raise SetupError(f"{game.name} has no setups")
     return setup

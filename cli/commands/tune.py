@@ -20,19 +20,20 @@ from tilefish.cli.output import Progress
 from tilefish.cli.param_types import Parsed, whole
 from tilefish.cli.run_options import adjudication_options, opening_options, play_options, refuse_idle
 from tilefish.engine.core.threads import usable_cores
-from tilefish.engine.errors import InputError, check_range
+from tilefish.engine.errors import InputError, SetupError, check_range
 from tilefish.engine.files.writing import replace_file
 from tilefish.engine.game import Game
 from tilefish.engine.piece_values import Kind
 from tilefish.training.piece_values import Worth, fit_values, play_for_material
 from tilefish.training.processes import process_pool
+from tilefish.training.repertoire import grow_repertoire, repertoire_text
 from tilefish.training.selfplay import batch_sizes
 from tilefish.training.spsa import tune_search
 from tilefish.training.texel import fit_weights, play_for_gradients
 from tilefish.training.wdl import fit_wdl, play_for_outcomes
 
-USUAL_NODES = {"evaluation": 250, "search": 2000, "mcts": 4000, "wdl": 1000, "values": 250}
-GAMES_FOR_VALUES = 30_000  # a game tells little of a piece
+USUAL_NODES = {"evaluation": 250, "search": 2000, "mcts": 4000, "wdl": 1000, "values": 250, "repertoire": 500}
+MORE_GAMES = {"values": 30_000, "repertoire": 10_000}  # a game tells little of a piece or a setup
 OF_EVERY_PART = ("games", "nodes", "seed")
 
 
@@ -50,8 +51,8 @@ def command(game: Game, part: str, cores: int | None, **flags: Any) -> None:
     """Tune any engine's options by SPSA; or fit a part of Tilefish, and print the numbers for its source.
 
     The evaluation, the search, mcts and wdl take only --games, --nodes (250, 2,000, 4,000 and 1,000 unless told),
-    --cores and --seed. So does values (30,000 games of 250 nodes), which measures the pieces of a --roster,
-    and prints it with their values; --out also writes it to a new file.
+    --cores and --seed. So do the repertoire of setups (10,000 games of 500 nodes) and values (30,000 of 250),
+    which measures the pieces of a --roster, and prints it with their values; --out also writes it to a new file.
 
     \b
     Example:
@@ -66,12 +67,14 @@ def command(game: Game, part: str, cores: int | None, **flags: Any) -> None:
         return
     idle = {*flags, "roster"} - {*OF_EVERY_PART, *(("roster", "out") if part == "values" else ())}
     options.refuse_given("goes with 'tune GAME options'", *sorted(idle))
+    if click.get_current_context().get_parameter_source("games") is ParameterSource.DEFAULT:
+        flags["games"] = MORE_GAMES.get(part, flags["games"])
     if part == "values":
         game.piece_values()
-        if click.get_current_context().get_parameter_source("games") is ParameterSource.DEFAULT:
-            flags["games"] = GAMES_FOR_VALUES
         if flags["out"] and os.path.lexists(flags["out"]):
             raise InputError(f"{flags['out']} exists already; --out names a new file")
+    if part == "repertoire" and not game.default_setups:
+        raise SetupError(f"{game.name} has no setups")
     if part == "evaluation" and not game.weights:
         raise InputError(f"{game.name} has no weights to fit")
     games, nodes, seed = flags["games"], flags["nodes"] or USUAL_NODES[part], flags["seed"]
@@ -88,6 +91,10 @@ def command(game: Game, part: str, cores: int | None, **flags: Any) -> None:
         elif part == "values":
             parts = _play(pool, progress, partial(play_for_material, game, nodes), games, seed)
             result = _measured_roster(game, fit_values(game, list(chain(*parts))), games, nodes)
+        elif part == "repertoire":
+            for played, mix in grow_repertoire(game, pool, games, nodes, seed):
+                progress.update(played, note=f"{len(mix)} setups")
+                result = repertoire_text(mix)
         else:
             tuning, algorithm = game.tuning, "alphabeta" if part == "search" else part
             for played, tuning in tune_search(game, pool, games, nodes, seed, algorithm):

@@ -1,10 +1,11 @@
-"""Chooses a setup without sight of the other player's, by evolving candidates against a range of opposing ones."""
+"""Chooses a setup without sight of the other player's: from the game's mix, or else by evolving candidates."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import count
+from functools import partial
+from itertools import cycle, islice
 from math import exp
 from random import Random
 from statistics import fmean
@@ -20,6 +21,8 @@ ROUNDS = 4  # unless a movetime is given
 NODES_PER_TRIAL = 100
 INHERITED = 6  # a candidate's earlier rounds, or its parent's, count as so many opponents
 HANDICAP = 0.005  # in the share of the point; most variations are for the worse
+
+Trial = tuple[int, str]  # the candidates' side, and the setup that they face
 
 
 @dataclass
@@ -37,39 +40,60 @@ class Candidate:
 
 
 def choose_setup(searcher: SearchManager, game: Game, side: int, request: SearchRequest) -> str | None:
-    """After each round, variations of the better half replace the worse. The seed draws them all."""
+    """A mix takes no time, and a search could only make it easier to reply to."""
+    if mix := game.setup_mix():
+        return Random(f"{searcher.seed} {side}").choices(list(mix), list(mix.values()))[0]
+    return search_setup(searcher, game, side, request)
+
+
+def search_setup(searcher: SearchManager, game: Game, side: int, request: SearchRequest) -> str | None:
+    """The seed draws whatever is left to chance."""
     if not game.default_setups:
         return None
-    trials: Iterable[int] = range(ROUNDS * OPPONENTS_PER_ROUND)
-    if request.limits.movetime is not None:
-        request.control.time_limit, trials = request.limits.movetime / 1000, count()
     rng = Random(f"{searcher.seed} {side}")
+    most_trials: int | None = ROUNDS * OPPONENTS_PER_ROUND
+    if request.limits.movetime is not None:
+        request.control.time_limit, most_trials = request.limits.movetime / 1000, None
     sensible, repertoire = game.sensible_setups(rng), game.repertoire()
 
     def strong_setup() -> str:
         return rng.choice(repertoire) if repertoire else next(sensible)
 
-    opponents = [lambda: game.random_setup(rng), sensible.__next__, strong_setup]
-    judge = QuickSearch(game.tuning, searcher.evaluator(game))
-    candidates = [Candidate(strong_setup()) for _ in range(CANDIDATES)]
-    for trial in trials:
-        if trial and trial % OPPONENTS_PER_ROUND == 0:
-            candidates = _next_generation(game, candidates, rng)
-        opponent = opponents[trial % len(opponents)]()
-        shares = [
-            prospects(judge, game, side, each.setup, opponent) for each in candidates if not request.control.stopped
-        ]
+    opponents = cycle([lambda: game.random_setup(rng), sensible.__next__, strong_setup])
+    candidates = evolve(
+        partial(prospects, QuickSearch(game.tuning, searcher.evaluator(game)), game),
+        [strong_setup() for _ in range(CANDIDATES)],
+        lambda setup: game.vary_setup(setup, rng),
+        ((side, draw()) for draw in islice(opponents, most_trials)),
+        lambda: request.control.stopped,
+    )
+    return rng.choices(candidates, [exp(each.fitness / game.setup_mixing) for each in candidates])[0].setup
+
+
+def evolve(
+    judge: Callable[[int, str, str], float],
+    setups: Sequence[str],
+    vary: Callable[[str], str],
+    trials: Iterable[Trial],
+    is_stopped: Callable[[], bool] = lambda: False,
+) -> list[Candidate]:
+    """The last population. After each round of trials, variations of the better half replace the worse."""
+    candidates = list(map(Candidate, setups))
+    for number, (side, opponent) in enumerate(trials):
+        if number and number % OPPONENTS_PER_ROUND == 0:
+            candidates = _next_generation(candidates, vary)
+        shares = [judge(side, each.setup, opponent) for each in candidates if not is_stopped()]
         if len(shares) < len(candidates):
             break
         mean = fmean(shares)
         for candidate, share in zip(candidates, shares, strict=True):
             candidate.add(share - mean)
-    return rng.choices(candidates, [exp(each.fitness / game.setup_mixing) for each in candidates])[0].setup
+    return candidates
 
 
-def _next_generation(game: Game, candidates: list[Candidate], rng: Random) -> list[Candidate]:
-    parents = sorted(candidates, key=lambda candidate: -candidate.fitness)[: CANDIDATES // 2]
-    children = [Candidate(game.vary_setup(parent.setup, rng), parent.fitness - HANDICAP) for parent in parents]
+def _next_generation(candidates: list[Candidate], vary: Callable[[str], str]) -> list[Candidate]:
+    parents = sorted(candidates, key=lambda candidate: -candidate.fitness)[: len(candidates) // 2]
+    children = [Candidate(vary(parent.setup), parent.fitness - HANDICAP) for parent in parents]
     return [Candidate(parent.setup, parent.fitness) for parent in parents] + children
 
 

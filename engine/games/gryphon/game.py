@@ -155,6 +155,10 @@ class Gryphon(ChessFamily):
     def fingerprint(self) -> str:
         return f"{self.name}-{self.roster.digest()}"
 
+    @cached_property
+    def has_built_in_rules(self) -> bool:
+        return self.fingerprint == Gryphon().fingerprint
+
     def read_fen(self, fen: str, warn: Warn) -> GryphonPosition:
         layout = notation.parse_fen(fen, self.roster.letters)
         checks = layout.checks or (notation.SIEGE_CHECKS, notation.SIEGE_CHECKS)

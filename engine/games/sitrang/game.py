@@ -12,7 +12,7 @@ from tilefish.engine.games.sitrang import notation, setups
 from tilefish.engine.games.sitrang.position import MOVE_FEATURES, SitrangPosition
 from tilefish.engine.games.sitrang.units import BUILT_IN
 from tilefish.engine.games.sitrang.weights import Weights
-from tilefish.engine.notation import by_square_name
+from tilefish.engine.notation import by_square_name, mirrored_setup
 from tilefish.engine.search.tuning import Tuning
 from tilefish.engine.search.wdl import WdlModel
 
@@ -104,6 +104,10 @@ class Sitrang(Game):
         rules = self.roster, self.weights.values
         return self.name if rules == (BUILT_IN, Weights().values) else f"{self.name}-{digest_of(rules)}"
 
+    @property
+    def has_built_in_rules(self) -> bool:
+        return self.roster == BUILT_IN
+
     def read_fen(self, fen: str, warn: Warn) -> SitrangPosition:
         return SitrangPosition(notation.parse_fen(fen), self.roster.army, self.weights)
 
@@ -131,12 +135,12 @@ class Sitrang(Game):
     def vary_setup(self, token: str, rng: Random) -> str:
         return str(setups.vary_setup(setups.parse_setup(token, self.roster), self.roster, rng))
 
+    def mirror_setup(self, token: str) -> str:
+        return mirrored_setup(token)
+
     def sensible_setups(self, rng: Random) -> Iterator[str]:
         while True:
             yield str(setups.sensible_setup(self.roster, rng))
-
-    def repertoire(self) -> list[str]:
-        return super().repertoire() if self.roster == BUILT_IN else []
 
     def feature_sets(self) -> tuple[FeatureSet, ...]:
         from tilefish.engine.games.sitrang.network.feature_sets import VERSION_1
