@@ -160,7 +160,8 @@ class Game(ABC):
 
     def _repertoire_words(self) -> list[str]:
         path = self.data_file("repertoire.txt")
-        return read_package_text(path).split() if self.has_built_in_rules and os.path.exists(path) else []
+        serves = self.default_setups and self.has_built_in_rules  # games may share a folder
+        return read_package_text(path).split() if serves and os.path.exists(path) else []
 
     def mirror_setup(self, token: str) -> str:
         """The setup with its wings exchanged, where the rules make that just as good."""
