@@ -18,7 +18,7 @@ def test_mcts_gains_from_more_simulations(game, match):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize(("game", "filling"), [("iro", 8000), ("linkit", 8000), ("sitrang", 10_000)])
+@pytest.mark.parametrize(("game", "filling"), [("linkit", 8000), ("sitrang", 12_000), ("gryphon", 10_000)])
 def test_mcts_gains_with_its_pool_full(game, filling, match):
     small_pool = f"{MCTS} option.Hash=1"
     work = f"MCTS in 1 MB, {4 * filling:,} simulations against the {filling:,} that fill it"
