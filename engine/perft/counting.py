@@ -84,7 +84,7 @@ class Perft:
                     self.stop()
                     raise
                 counted.append((path[0], count))
-                if progress:
+                if progress and not self._control.stopped:
                     progress(len(counted), len(paths) * parts)
 
         helpers = [Worker(work) for _ in range(min(self._threads, len(waiting)) - 1)]
