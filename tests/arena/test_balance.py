@@ -47,24 +47,22 @@ def test_a_bad_side_is_refused_by_name():
 def test_it_says_by_which_ending_and_with_which_pieces_a_side_wins():
     board = Board("chess")
     causes = Causes(board.game)
-    moves = (
-        [
-            "e2e4",
-            "d7d5",
-            "e4d5",
-            "d8d5",
-            "f1c4",
-            "d5e5",
-            "d1e2",
-            "e5a5",
-            "e2f3",
-            "a7a6",
-            "f3f7",
-            "e8d8",
-            "f7f8",
-            "d8d7",
-        ],
-    )
+    moves = [
+        "e2e4",
+        "d7d5",
+        "e4d5",
+        "d8d5",
+        "f1c4",
+        "d5e5",
+        "d1e2",
+        "e5a5",
+        "e2f3",
+        "a7a6",
+        "f3f7",
+        "e8d8",
+        "f7f8",
+        "d8d7",
+    ]
     causes.add(GameRecord(1, "a", "b", board.fen(), moves, "1-0", "time"))
     causes.add(GameRecord(2, "b", "a", board.fen(), ["f2f3", "e7e5", "g2g4", "d8h4"], "0-1", "rules"))
     assert causes.of_side("a") == {
