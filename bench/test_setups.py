@@ -11,8 +11,9 @@ from matches import score_in_words
 from side_by_side import start
 
 from tilefish.engine.games import find_game
+from tilefish.engine.search.setups import drawn
 from tilefish.training.processes import process_pool
-from tilefish.training.repertoire import best_reply, drawn, scores_against
+from tilefish.training.repertoire import best_reply, scores_against
 
 pytestmark = [pytest.mark.long, pytest.mark.parametrize("name", ["iro", "sitrang", "gryphon"])]
 NODES = 3000

@@ -122,11 +122,6 @@ def split_setup(token: str, first: str, second: str) -> tuple[str, str]:
     return before, after
 
 
-def mirrored_setup(token: str) -> str:
-    """A setup of two boards, with each rank reversed. Its runs have one digit."""
-    return ":".join("/".join(row[::-1] for row in board.split("/")) for board in token.split(":"))
-
-
 def turned(board: Mapping[int, str], files: int) -> dict[int, str]:
     """A setup as Black places it: turned by 180 degrees, in lower case."""
     return {56 + files - 1 - square: letter.lower() for square, letter in board.items()}

@@ -38,6 +38,10 @@ class Symmetry(NamedTuple):
             rows = ["".join(column) for column in zip(*rows[::-1], strict=True)][::-1]
         return _GAP.sub(lambda gap: str(len(gap[0])), "/".join(rows))
 
+    def setup(self, token: str) -> str:
+        """The image of a setup that is board fields with colons between them."""
+        return ":".join(map(self.field, token.split(":")))
+
     def owners(self, letters: str) -> str:
         """The image of letters whose case says who owns them."""
         return letters.swapcase() if self.colours else letters

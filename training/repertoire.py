@@ -15,7 +15,7 @@ from tilefish.engine.board import Board
 from tilefish.engine.game import Game
 from tilefish.engine.network.eval_file import EvalFile
 from tilefish.engine.search.alphabeta.quick import QuickSearch
-from tilefish.engine.search.setups import CANDIDATES, evolve, prospects
+from tilefish.engine.search.setups import CANDIDATES, drawn, evolve, prospects
 from tilefish.training.selfplay import white_points
 
 Mix = Mapping[str, float]
@@ -108,10 +108,6 @@ def scores_against(game: Game, setup: str, opponents: Sequence[str], nodes: int,
         return white_points(board, players, round(nodes * rng.uniform(0.7, 1.3)))
 
     return [(play(setup, opponent) + 1 - play(opponent, setup)) / 2 for opponent in opponents]
-
-
-def drawn(mix: Mix, count: int, rng: Random) -> list[str]:
-    return rng.choices(list(mix), list(mix.values()), k=count)
 
 
 def repertoire_text(mix: Mix) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import cycle, islice
@@ -42,8 +42,12 @@ class Candidate:
 def choose_setup(searcher: SearchManager, game: Game, side: int, request: SearchRequest) -> str | None:
     """A mix takes no time, and a search could only make it easier to reply to."""
     if mix := game.setup_mix():
-        return Random(f"{searcher.seed} {side}").choices(list(mix), list(mix.values()))[0]
+        return drawn(mix, 1, Random(f"{searcher.seed} {side}"))[0]
     return search_setup(searcher, game, side, request)
+
+
+def drawn(mix: Mapping[str, float], count: int, rng: Random) -> list[str]:
+    return rng.choices(list(mix), list(mix.values()), k=count)
 
 
 def search_setup(searcher: SearchManager, game: Game, side: int, request: SearchRequest) -> str | None:

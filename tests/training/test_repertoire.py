@@ -51,7 +51,6 @@ def test_setups_are_drawn_by_the_shipped_mix(name):
 
 def test_a_repertoire_without_shares_is_evolved_from(monkeypatch, tmp_path):
     game, searcher, path = find_game("iro"), SearchManager(1), tmp_path / "repertoire.txt"
-    searcher.evaluator(game)
     first, usual = game.repertoire()[0], game.data_file
     path.write_text(first)
     monkeypatch.setattr(game, "data_file", lambda name: str(path) if name == path.name else usual(name))

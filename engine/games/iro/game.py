@@ -8,7 +8,7 @@ from tilefish.engine.game import Game, Warn
 from tilefish.engine.games.iro import notation, setups
 from tilefish.engine.games.iro.position import MOVE_FEATURES, IroPosition
 from tilefish.engine.games.iro.weights import Weights
-from tilefish.engine.notation import by_square_name, mirrored_setup
+from tilefish.engine.notation import by_square_name
 from tilefish.engine.search.tuning import Tuning
 from tilefish.engine.search.wdl import WdlModel
 
@@ -133,7 +133,9 @@ class Iro(Game):
         return str(setups.vary_setup(setups.parse_setup(token), rng))
 
     def mirror_setup(self, token: str) -> str:
-        return mirrored_setup(token)
+        from tilefish.engine.symmetry import Symmetry
+
+        return Symmetry(left_right=True).setup(token)
 
     def feature_sets(self) -> tuple[FeatureSet, ...]:
         from tilefish.engine.games.iro.network.feature_sets import VERSION_1

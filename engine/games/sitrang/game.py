@@ -12,7 +12,7 @@ from tilefish.engine.games.sitrang import notation, setups
 from tilefish.engine.games.sitrang.position import MOVE_FEATURES, SitrangPosition
 from tilefish.engine.games.sitrang.units import BUILT_IN
 from tilefish.engine.games.sitrang.weights import Weights
-from tilefish.engine.notation import by_square_name, mirrored_setup
+from tilefish.engine.notation import by_square_name
 from tilefish.engine.search.tuning import Tuning
 from tilefish.engine.search.wdl import WdlModel
 
@@ -136,7 +136,9 @@ class Sitrang(Game):
         return str(setups.vary_setup(setups.parse_setup(token, self.roster), self.roster, rng))
 
     def mirror_setup(self, token: str) -> str:
-        return mirrored_setup(token)
+        from tilefish.engine.symmetry import Symmetry
+
+        return Symmetry(left_right=True).setup(token)
 
     def sensible_setups(self, rng: Random) -> Iterator[str]:
         while True:
