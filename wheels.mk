@@ -13,6 +13,7 @@ MINGW := x86_64-w64-mingw32-gcc
 WINE := tests/wheel/wine
 WINE_VENV := $(WHEELS)/wine/venv
 CHECKERS := psutil pytest pytest-timeout
+SUITE_PARTS ?= tests/arena tests/cli tests/protocol '--ignore tests/arena --ignore tests/cli --ignore tests/protocol'
 CHECK_INSTALLED := -P -m pytest -q --noconftest -p no:cacheprovider tests/wheel/check_installed.py
 
 # In a rule whose stem is a version of Python.
@@ -79,13 +80,17 @@ check-linux-%: $(WHEELS)/linux-%/built
 check-windows-wheel: $(WINE_VENV)/installed
 	$(WINE) $(WINE_VENV)/Scripts/python.exe $(CHECK_INSTALLED)
 
-# The two files from tests/wheel make up for what Wine 8 lacks.
+# The two files from tests/wheel make up for what Wine 8 lacks. Its server can begin to spin after some thousands of
+# processes, so each part of the suite has a new one.
 test-windows: $(WINE_VENV)/installed
 	$(INSTALL_FOR_WINDOWS) --extra cluster --extra pettingzoo --extra test
 	cp tests/wheel/sitecustomize.py $(WINE_VENV)/Lib/site-packages
 	$(MINGW) -shared tests/wheel/bcryptprimitives.c -o $(WHEELS)/wine/prefix/drive_c/windows/system32/bcryptprimitives.dll
-	env -u CI $(WINE) $(WINE_VENV)/Scripts/python.exe -P -m pytest --timeout 1800 \
-	    --numprocesses $(TEST_PROCESSES) --dist loadfile
+	for part in $(SUITE_PARTS); do \
+	    env -u CI $(WINE) $(WINE_VENV)/Scripts/python.exe -P -m pytest --timeout 1800 \
+	        --numprocesses $(TEST_PROCESSES) --dist loadfile $$part || exit; \
+	    WINEPREFIX=$(CURDIR)/$(WHEELS)/wine/prefix wineserver --wait; \
+	done
 
 # Windows' own pip installs the wheel. The dependencies are put there from outside, which saves minutes.
 $(WINE_VENV)/installed: $(WHEELS)/windows-$(OLDEST_PYTHON)/built

@@ -155,7 +155,7 @@ main()
 
 
 @pytest.mark.parametrize(
-    "arguments", ["perft iro 30", "analyse iro --depth 99", "analyse iro --search mcts --depth 99"]
+    "arguments", ["perft iro 30", "analyse iro --depth 99", "analyse iro --search mcts --movetime 600000"]
 )
 def test_ctrl_c_ends_deep_work_with_130(arguments):
     command, pipe = [sys.executable, "-c", TELLING, *arguments.split()], subprocess.PIPE

@@ -26,8 +26,17 @@ def say(*lines):
     sys.stdout.buffer.flush()
 
 
+def open_to_append(path, flags):
+    """Python's appending on Windows is a seek and then a write, so one engine's line could overwrite another's."""
+    import _winapi
+    import msvcrt
+
+    append_data, share_all, open_always = 4, 7, 4
+    return msvcrt.open_osfhandle(_winapi.CreateFile(path, append_data, share_all, 0, open_always, 0, 0), os.O_WRONLY)
+
+
 def note(text):
-    with open(faults["log"], "a", encoding="utf-8") as log:
+    with open(faults["log"], "a", encoding="utf-8", opener=open_to_append if os.name == "nt" else None) as log:
         log.write(f"{os.getpid()} {text}\n")
 
 
