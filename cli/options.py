@@ -43,7 +43,7 @@ rules_file_option = click.option(
     is_eager=True,
     expose_value=False,
     callback=_note_rules_file,
-    help="A TOML file of Gryphon's factions or Sitrang's army, for the built-in ones.",
+    help="A TOML file of Gryphon's factions or Sitrang's army; or Gryphon's `even` or `classic`.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 

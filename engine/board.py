@@ -16,7 +16,7 @@ from tilefish.engine.core.position import Position
 from tilefish.engine.errors import FenError, IllegalMoveError, InputError, MalformedMoveError, quoted
 from tilefish.engine.files import StrPath
 from tilefish.engine.game import Game, Warn
-from tilefish.engine.games import find_game
+from tilefish.engine.games import find_game, under_roster
 from tilefish.engine.notation import SIDES
 from tilefish.engine.perft.counting import Perft
 
@@ -37,7 +37,7 @@ def resolve_game(game: str | Game, roster: StrPath | None) -> Game:
     roster = None if roster is None else check_path("roster", roster)
     if not isinstance(game, Game):
         return find_game(check_type("game", game, str), roster)
-    return game if roster is None else game.with_rules_file(roster)
+    return game if roster is None else under_roster(game, roster)
 
 
 @lru_cache(maxsize=16)

@@ -52,7 +52,8 @@ class Game(ABC):
     name: str
     title: str
     summary: str
-    rules_file: str | None = None  # the path of the user's file that these rules came from, which engines are given
+    rules_file: str | None = None  # the path of the roster that these rules came from, which engines are given
+    free_play_roster: str | None = None  # one of NAMED_ROSTERS, for people's new games; programs get the usual rules
     default_setups: tuple[str, str] | None = None
     setup_mixing = 0.01  # a setup that expects so much less of the point is chosen e times less often
     protocol = "ugi"  # what other engines for this game speak, unless told
@@ -159,9 +160,8 @@ class Game(ABC):
         return {setup: float(share[:-1]) / 100 for setup, share in pairwise(words) if share.endswith("%")}
 
     def _repertoire_words(self) -> list[str]:
-        path = self.data_file("repertoire.txt")
-        serves = self.default_setups and self.has_built_in_rules  # games may share a folder
-        return read_package_text(path).split() if serves and os.path.exists(path) else []
+        path = self.default_setups and self.trained_file("repertoire.txt")  # games may share a folder
+        return read_package_text(path).split() if path and os.path.exists(path) else []
 
     def mirror_setup(self, token: str) -> str:
         """The setup with its wings exchanged, where the rules make that just as good."""
@@ -212,9 +212,13 @@ class Game(ABC):
         return self.name
 
     @property
-    def has_built_in_rules(self) -> bool:
-        """Whether the folder's repertoire serves. A user's file may hold those rules too."""
-        return True
+    def roster_name(self) -> str | None:
+        """Which of NAMED_ROSTERS these rules are, unless they are the usual ones. A user's file may hold them too."""
+        return None
+
+    def trained_file(self, name: str) -> str | None:
+        """Where a network or a repertoire for these very rules would be shipped; None if they are a user's own."""
+        return self.data_file(name)
 
     def data_file(self, name: str) -> str:
         """The path of a file in the game's folder."""

@@ -165,6 +165,8 @@ class Book:
     def _read_pgn(self, line: int, text: str, warn: Warn) -> Board | None:
         record, name = parse_game(line, text), self._game.name
         if record.variant in (*STANDARD_VARIANTS, name, UCI_VARIANTS.get(name)):
+            if (named := record.named_rules(name)) and named.fingerprint != self._game.fingerprint:
+                raise InputError(f"line {line}: this game needs --roster {record.tags['roster'].strip().lower()}")
             return record.replay(self._game, self._plies, warn, past_a_draw=False)
         if record.variant in GAMES:
             raise InputError(f"line {line}: this is a game of {record.variant}, not {name}")

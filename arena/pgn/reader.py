@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError, quoted
 from tilefish.engine.game import Game, Warn
+from tilefish.engine.games import NAMED_ROSTERS, named_rules
 
 MAX_PGN_BYTES = 4 << 30
 MAX_PGN_LINES = 100_000_000
@@ -51,6 +52,11 @@ class PgnGame(NamedTuple):
     def variant(self) -> str:
         """In lower case, and only its letters and digits: `LinkIt!` is `linkit`."""
         return re.sub(r"\W", "", self.tags.get("variant", "").lower())
+
+    def named_rules(self, name: str) -> Game | None:
+        """That game under the built-in roster that the Roster tag names. The tag is never taken for a path."""
+        roster = self.tags.get("roster", "").strip().lower()
+        return named_rules(roster) if roster in NAMED_ROSTERS and NAMED_ROSTERS[roster][0] == name else None
 
     def replay(self, game: Game, plies: int, warn: Warn, past_a_draw: bool = True) -> Board:
         """The main line, as far as a null move or so many plies. An error names its line.

@@ -44,6 +44,8 @@ def lay_out(game: Game, fen: str, tags: Mapping[str, str], movetext: Iterable[st
     tags = dict(tags)
     if not game.standard_pgn:
         tags["Variant"] = game.name
+    if game.roster_name:
+        tags["Roster"] = game.roster_name
     if not game.standard_pgn or fen != game.start_fen:
         tags |= {"SetUp": "1", "FEN": fen}
     lines = [""]

@@ -129,7 +129,7 @@ def from_pgn(record: PgnGame, text: str, usual: str, rules_of: Callable[[str], G
         name = usual if record.variant in STANDARD_VARIANTS else canonical_name(record.variant)
     except InputError as error:
         raise InputError(f"line {record.line}: {error}") from None
-    board = record.replay(rules_of(name), 0, warn)
+    board = record.replay(record.named_rules(name) or rules_of(name), 0, warn)
     tags, tree, last = read_tree(board, record.line, text, warn)
     comments = [tree[index].comment for index in tree.path(last)]
     return PlayedGame(

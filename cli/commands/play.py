@@ -14,6 +14,7 @@ from tilefish.cli.terminal_game import TerminalGame
 from tilefish.engine.core.threads import interruptibly
 from tilefish.engine.errors import InputError
 from tilefish.engine.game import Game
+from tilefish.engine.games import free_play_rules
 from tilefish.engine.search.limits import Limits, SearchRequest
 from tilefish.engine.search.manager import SearchManager
 from tilefish.engine.search.setups import choose_setup
@@ -55,12 +56,14 @@ def command(
 ) -> None:
     """Play against the engine in the terminal.
 
-    Type a move, or `help` for what else you can do.
+    Type a move, or `help` for what else you can do. A new game of Gryphon Chess has the roster `even` unless told.
 
     \b
     Example:
       tilefish play iro --level 5 --side black --save game.pgn
     """
+    if not (fen or moves):  # these come from a game that was begun under the usual rules
+        game = free_play_rules(game)
     searcher = SearchManager()
     searcher.seed = random.randrange(MAX_SEED) if seed is None else seed
     if setup is not None:

@@ -22,7 +22,7 @@ from tilefish.web.supported_games import unplayed_games
 @click.option("--port", type=click.IntRange(0, 65535), metavar="N", help=f"{USUAL_PORT}, or any free one, unless told.")
 @click.option("--engine", "specs", multiple=True, metavar="SPEC", help="Another engine to offer, as for `match`.")
 @click.option("--run", "runs", multiple=True, metavar="DIR", help="A run's folder, to follow it and replay its games.")
-@click.option("--roster", "rosters", multiple=True, metavar="FILE", help="A roster for new games; one for each game.")
+@click.option("--roster", "rosters", multiple=True, metavar="FILE", help="For new games: a game's file, or `classic`.")
 @click.option("--data-dir", metavar="DIR", help="Where games, setups and the collection live, if not the usual place.")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 def command(

@@ -33,6 +33,7 @@ from tilefish.training.texel import fit_weights, play_for_gradients
 from tilefish.training.wdl import fit_wdl, play_for_outcomes
 
 USUAL_NODES = {"evaluation": 250, "search": 2000, "mcts": 4000, "wdl": 1000, "values": 250, "repertoire": 500}
+OF_SOME_PARTS = {"values": ("roster", "out"), "repertoire": ("roster",)}
 MORE_GAMES = {"values": 30_000, "repertoire": 10_000}  # a game tells little of a piece or a setup
 OF_EVERY_PART = ("games", "nodes", "seed")
 
@@ -51,8 +52,8 @@ def command(game: Game, part: str, cores: int | None, **flags: Any) -> None:
     """Tune any engine's options by SPSA; or fit a part of Tilefish, and print the numbers for its source.
 
     The evaluation, the search, mcts and wdl take only --games, --nodes (250, 2,000, 4,000 and 1,000 unless told),
-    --cores and --seed. So do the repertoire of setups (10,000 games of 500 nodes) and values (30,000 of 250),
-    which measures the pieces of a --roster, and prints it with their values; --out also writes it to a new file.
+    --cores and --seed. Two parts also take a --roster: the repertoire of setups (10,000 games of 500 nodes), and
+    values (30,000 of 250), which prints the roster with its pieces' measured values; --out writes that to a new file.
 
     \b
     Example:
@@ -65,7 +66,7 @@ def command(game: Game, part: str, cores: int | None, **flags: Any) -> None:
         refuse_idle(flags)
         tune_options(game, flags)
         return
-    idle = {*flags, "roster"} - {*OF_EVERY_PART, *(("roster", "out") if part == "values" else ())}
+    idle = {*flags, "roster"} - {*OF_EVERY_PART, *OF_SOME_PARTS.get(part, ())}
     options.refuse_given("goes with 'tune GAME options'", *sorted(idle))
     if click.get_current_context().get_parameter_source("games") is ParameterSource.DEFAULT:
         flags["games"] = MORE_GAMES.get(part, flags["games"])

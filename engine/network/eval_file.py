@@ -64,7 +64,8 @@ def mismatch(network: Network | CorrectingNetwork, game: Game) -> str | None:
 
 
 def shipped_network(game: Game) -> Network | CorrectingNetwork | None:
-    network = _read_if_present(game.data_file(f"{game.name}.tfnet"))
+    path = game.trained_file(f"{game.name}.tfnet")
+    network = _read_if_present(path) if path else None
     return network if network and not mismatch(network, game) else None
 
 

@@ -8,6 +8,7 @@ import pytest
 from board_server import TILEFISH
 from systems import INTERRUPTIBLE, WINDOWS, needs_signals, press_ctrl_c
 
+from tilefish.arena import read_games
 from tilefish.engine import GAMES, Board
 
 MATE_IN_ONE = "6k1/5ppp/8/8/8/8/8/R5K1 w - - 0 1"
@@ -77,3 +78,12 @@ def test_an_interrupted_game_is_saved(tmp_path, ending):
             process.stdin.close()
         assert process.wait(60) == 128 + signal.Signals[ending]
     assert "1. d4 *" in (tmp_path / "game.pgn").read_text()
+
+
+@pytest.mark.parametrize(("flags", "move"), [("", "b1c2"), ("--roster classic", "f1c4"), ("--fen startpos", "f1c4")])
+def test_a_new_game_of_gryphon_is_even_and_its_record_replays(tmp_path, flags, move):
+    moves = ["c2c3", "c7c6", "e2e3", "e7e6", move]  # the last is legal in only one of the rosters
+    typed = "\n".join([*moves, "quit\n"]).encode()
+    play(typed, "gryphon", "--side", "both", "--save", str(tmp_path / "game.pgn"), *flags.split())
+    [game] = read_games(tmp_path / "game.pgn")
+    assert list(game.moves) == moves

@@ -11,8 +11,8 @@ from tilefish.cli.main import main
 from tilefish.engine.games import GAMES, find_game
 from tilefish.web import assets
 
-for game in map(find_game, GAMES):
-    game.drawing = game.collection = game.module_beside = lambda *_: None
+for kind in (type(find_game(name)) for name in GAMES):
+    kind.drawing = kind.collection = kind.module_beside = lambda *_: None
 assets.artwork_folder = lambda game: None
 main()
 """

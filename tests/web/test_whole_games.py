@@ -17,8 +17,8 @@ def begin_setups(tab, game):
     return tab.verdict
 
 
-def finish(tab, game, white, black):
-    board = Board.from_setups(game, white, black)
+def finish(tab, game, white, black, roster=None):
+    board = Board.from_setups(game, white, black, roster=roster)
     assert tab.fen() == board.fen()
     tab.play_out(board)
 
@@ -77,7 +77,7 @@ def test_gryphon(tab):
     tab.press("Done")
     tab.press("I am Black")
     tab.press("Done")
-    finish(tab, "gryphon", "AHBWKBNA:A2H3W3", "EFOUKOFE")
+    finish(tab, "gryphon", "AHBWKBNA:A2H3W3", "EFOUKOFE", roster="even")
 
 
 def test_linkit(tab):

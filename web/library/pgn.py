@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Sized
+from contextlib import suppress
 from copy import deepcopy
 from hashlib import sha256
 from typing import NamedTuple
@@ -61,7 +62,7 @@ def identity_of(text: str) -> str:
     return sha256(text.encode(errors="replace")).hexdigest()[:12]
 
 
-def to_pgn(saved: SavedGame) -> str:
+def to_pgn(settings: ServerSettings, saved: SavedGame) -> str:
     tags = UNKNOWN_TAGS | (saved.tags or casual_tags(saved.created)) | dict(zip(PLAYERS, saved.names, strict=True))
     tags["Result"] = saved.outcome.result if saved.outcome else "*"
     if saved.outcome:
@@ -72,7 +73,10 @@ def to_pgn(saved: SavedGame) -> str:
         tags |= {f"{colour}Level": str(player.level)} if player.level is not None else {}
     tags |= {"TimeControl": f"{saved.clock.seconds:g}+{saved.clock.increment:g}"} if saved.clock else {}
     tags |= {"RulesFile": saved.rules} if saved.rules else {}
-    return write_tree(find_game(saved.game), saved.fen, tags, _with_review(saved), saved.head)
+    game = find_game(saved.game)
+    with suppress(InputError):  # a game whose roster is lost can still be exported
+        game = settings.rules_of(saved)
+    return write_tree(game, saved.fen, tags, _with_review(saved), saved.head)
 
 
 def _with_review(saved: SavedGame) -> MoveTree:
@@ -98,7 +102,9 @@ def from_pgn(settings: ServerSettings, shown: Game, first_line: int, text: str, 
     except InputError as error:
         raise InputError(f"line {first_line}: {error}") from None
     rules = record.tags.get("rulesfile", "")
-    rules = rules if settings.rules_files.has(rules) else settings.rules_files.keep(name)
+    if not settings.rules_files.has(rules):
+        named = record.named_rules(name)
+        rules = settings.rules_files.keep_built_in(named) if named else settings.rules_files.keep(name)
     board = record.replay(settings.rules_files.game(name, rules), 0, warn)
     saved = new_game(identity_of(f"{rules} {' '.join(text.split())}"), board, rules, [])
     tags, saved.tree, saved.head = read_tree(board, first_line, text, warn)

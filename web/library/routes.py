@@ -30,7 +30,7 @@ def latest(request: Fields) -> Answer:
     settings, name = request.settings, request.game.name
     if identity := settings.library.latest(name):
         saved = settings.library.read(identity)
-        if saved.is_listed or (not saved.draft and saved.rules == settings.rules_files.keep(name)):
+        if saved.is_listed or (not saved.draft and saved.rules == settings.rules_files.keep_for_free_play(name)):
             return {"id": identity}
     return {"id": None}
 
@@ -42,7 +42,7 @@ def export(request: Fields) -> Answer:
         identities = [request.identity("id")]
     else:
         identities = [game["id"] for game in settings.library.find(_words(request), request.flag("deleted"))[1]]
-    games = [to_pgn(saved) for saved in settings.library.read_each(identities) if not saved.draft]
+    games = [to_pgn(settings, saved) for saved in settings.library.read_each(identities) if not saved.draft]
     return {"pgn": "".join(games), "count": len(games)}
 
 
@@ -60,13 +60,14 @@ def create(request: Fields) -> Answer:
     check_range("the number of players", len(players), 2, 2)
     source = settings.library.read(request.identity("source")) if "source" in request else None
     name = source.game if source else request.game.name
-    rules = source.rules if source else settings.rules_files.keep(name)
+    kind = request.text("draft") if "draft" in request else None
+    keep = settings.rules_files.keep if kind == "collection" else settings.rules_files.keep_for_free_play
+    rules = source.rules if source else keep(name)
     game = settings.rules_files.game(name, rules)
     if "fen" in request:
         board = read_position(game, request.text("fen"), warnings.append)
     else:
         board = source.board_at(game, _node(source, request)) if source else Board(game)
-    kind = request.text("draft") if "draft" in request else None
     saved = new_game(identity, Board(game) if kind else board, rules, players)
     saved.study, saved.provisional = request.flag("study"), request.flag("provisional")
     if "clock" in request:

@@ -10,7 +10,7 @@ from tilefish.engine.files.reading import read_bytes
 from tilefish.engine.files.system import sync_folder
 from tilefish.engine.files.writing import locked_folder, replace_file
 from tilefish.engine.game import Game
-from tilefish.engine.games import find_game
+from tilefish.engine.games import find_game, free_play_rules
 from tilefish.web.storage import Unavailable
 
 MAX_BYTES = 1 << 20
@@ -27,17 +27,15 @@ class RulesFiles:
 
     def keep(self, name: str) -> str:
         """The digest of the rules file that the server has for a game, which is copied; empty if it has none."""
-        if name not in self._offered:
-            return ""
-        digest = sha256(self._offered[name]).hexdigest()[:DIGEST_LENGTH]
-        if not self.has(digest):
-            try:
-                with locked_folder(self._folder, wait=True):
-                    replace_file(self._path(digest), [self._offered[name]])
-                    sync_folder(self._folder)
-            except WriteError as error:
-                raise Unavailable(error.cause) from None
-        return digest
+        return self._copy(self._offered[name]) if name in self._offered else ""
+
+    def keep_for_free_play(self, name: str) -> str:
+        """As `keep`, for a new game outside the collection."""
+        return self.keep(name) or self.keep_built_in(free_play_rules(find_game(name)))
+
+    def keep_built_in(self, game: Game) -> str:
+        """The digest of a roster that comes with Tilefish, which is copied too."""
+        return self._copy(read_bytes(game.rules_file, MAX_BYTES)) if game.rules_file else ""
 
     def has(self, digest: str) -> bool:
         """The digest may be any text."""
@@ -52,6 +50,17 @@ class RulesFiles:
         if (name, digest) not in self._games:
             self._games[name, digest] = find_game(name, self._path(digest))
         return self._games[name, digest]
+
+    def _copy(self, rules: bytes) -> str:
+        digest = sha256(rules).hexdigest()[:DIGEST_LENGTH]
+        if not self.has(digest):
+            try:
+                with locked_folder(self._folder, wait=True):
+                    replace_file(self._path(digest), [rules])
+                    sync_folder(self._folder)
+            except WriteError as error:
+                raise Unavailable(error.cause) from None
+        return digest
 
     def _path(self, digest: str) -> str:
         return os.path.join(self._folder, f"{digest}.toml")

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from tilefish.engine.errors import IllegalMoveError, quoted
 from tilefish.engine.files import StrPath
 from tilefish.engine.game import Warn
+from tilefish.engine.games import find_game, named_rules
 from tilefish.engine.games.gryphon import notation, san, setups
 from tilefish.engine.games.gryphon.evaluation.weights import CHESS, GRYPHON
 from tilefish.engine.games.gryphon.family import ChessFamily, position_of
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
     from tilefish.engine.piece_values import PieceValues
     from tilefish.engine.view.model import Collection, Drawing
     from tilefish.engine.view.xboard import Mapping
+
+EVEN = "even"
 
 
 class Chess(ChessFamily):
@@ -77,11 +80,12 @@ class Chess(ChessFamily):
 
 
 class Gryphon(ChessFamily):
-    """Gryphon Chess under one roster: the built-in one, or a user's."""
+    """Gryphon Chess under one roster: a built-in one, or a user's."""
 
     name = "gryphon"
     title = "Gryphon Chess"
     summary = "Chess with factions, pieces that upgrade, custom sets and three more ways to win"
+    free_play_roster = EVEN
     usual_plies = 70
     setup_mixing = 0.15  # sets are few and differ much, so the best would always be chosen
     bench_opening = "b1b3 f8g6 e2e4 g8e6 d2d4 c8b6 c1e3 b8d6 g1g3 g6f4 f1d3 b6c4 e4e5 c4d2 e3d2 f4d2 e1f1 d6f4"
@@ -146,6 +150,8 @@ class Gryphon(ChessFamily):
         self.default_setups = setups.full_set(white).token, setups.full_set(black).token
 
     def __reduce__(self) -> tuple[Any, ...]:
+        if self.roster_name and self is named_rules(self.roster_name):  # whose path differs from machine to machine
+            return named_rules, (self.roster_name,)
         return Gryphon, (self.roster, self.rules_file)
 
     def with_rules_file(self, path: StrPath) -> Gryphon:
@@ -156,8 +162,13 @@ class Gryphon(ChessFamily):
         return f"{self.name}-{self.roster.digest()}"
 
     @cached_property
-    def has_built_in_rules(self) -> bool:
-        return self.fingerprint == Gryphon().fingerprint
+    def roster_name(self) -> str | None:
+        return EVEN if not self._is_classic and self.fingerprint == named_rules(EVEN).fingerprint else None
+
+    def trained_file(self, name: str) -> str | None:
+        if self.roster_name:
+            return self.data_file(os.path.join(self.roster_name, name))
+        return self.data_file(name) if self._is_classic else None
 
     def read_fen(self, fen: str, warn: Warn) -> GryphonPosition:
         layout = notation.parse_fen(fen, self.roster.letters)
@@ -209,6 +220,10 @@ class Gryphon(ChessFamily):
         from tilefish.engine.games.gryphon.view.collection import COLLECTION
 
         return COLLECTION
+
+    @property
+    def _is_classic(self) -> bool:
+        return self.fingerprint == find_game(self.name).fingerprint
 
     @cached_property
     def _valuable_sets(self) -> list[setups.Set]:

@@ -104,9 +104,8 @@ class Sitrang(Game):
         rules = self.roster, self.weights.values
         return self.name if rules == (BUILT_IN, Weights().values) else f"{self.name}-{digest_of(rules)}"
 
-    @property
-    def has_built_in_rules(self) -> bool:
-        return self.roster == BUILT_IN
+    def trained_file(self, name: str) -> str | None:
+        return self.data_file(name) if self.roster == BUILT_IN else None
 
     def read_fen(self, fen: str, warn: Warn) -> SitrangPosition:
         return SitrangPosition(notation.parse_fen(fen), self.roster.army, self.weights)

@@ -205,6 +205,14 @@ def test_a_bad_book_is_refused_with_its_line(read, data, message):
         read(data)
 
 
+def test_a_game_that_names_its_roster_serves_only_under_that(read):
+    text = '[Variant "gryphon"]\n[Roster "even"]\n\n1. c2c3 c7c6 2. b1c2 *\n'
+    [opening] = read(text, Board("gryphon", roster="even").game)
+    assert opening.moves == ("c2c3", "c7c6", "b1c2")
+    with pytest.raises(InputError, match="line 1: this game needs --roster even"):
+        read(text, "gryphon")
+
+
 def test_limits_hold_for_the_unpacked_text(read, monkeypatch):
     monkeypatch.setattr(book, "MAX_BYTES", 1 << 20)
     with pytest.raises(InputError, match="limit of 1,048,576 bytes"):

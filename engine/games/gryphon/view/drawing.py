@@ -59,7 +59,7 @@ def describe(board: Board) -> View:
         [_move(layout, text) for text in _threats(board, layout)],
         choices={f"={letter}": Choice(f"Promote to a {piece.name}", piece) for letter, piece in promoted.items()},
         effects=_check(board, layout),
-        facts=_facts(layout),
+        facts=_facts(layout) + ([Fact("roster", name)] if (name := board.game.roster_name) else []),
     )
 
 

@@ -9,8 +9,10 @@ import { openNewGame } from "./new-game.js";
 
 export async function openCollection(room) {
   const [content, problem] = [html("div"), problemLine()];
+  // A free game's roster need not be the collection's.
+  const kind = room.link.saved.stake ? room.kind : { game: room.game.name };
   const update = async (question, details) => {
-    if (await attempt(problem, async () => draw(await ask(question, { ...room.kind, ...details }))))
+    if (await attempt(problem, async () => draw(await ask(question, { ...kind, ...details }))))
       return room.link.refresh();
     put(
       content,
