@@ -1,6 +1,6 @@
 """What a roster's pieces are worth, by logistic regression of self-play's results on the material."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -25,6 +25,7 @@ class Material(NamedTuple):
     """The quiet positions of one game, from White's side."""
 
     rows: NDArray[np.float64]  # the lead by the present values; 1; the mover's sign; the lead in each kind of piece
+    head_start: NDArray[np.float64]  # the lead in each kind of piece when the game began
     points: float
 
 
@@ -48,32 +49,43 @@ def material_of(game: Game, values: PieceValues, played: SelfPlayGame) -> Materi
     """A position is quiet if neither the move before it nor the one after it takes a piece."""
     board = Board(game, played.fen)
     worth, levels = {**values.standard, **values.of_roster}, board.levels()
-    plies = []
+
+    def lead_in(letters: Iterable[str]) -> dict[Kind, int]:
+        lead = dict.fromkeys(worth, 0)
+        for letter in letters:
+            lead[letter.upper(), levels.get(letter, 1)] += 1 if letter.isupper() else -1
+        return lead
+
+    at_first, plies = lead_in(board.pieces().values()), []
     for move in played.moves:
         plies.append((board.position.side, list(board.pieces().values())))
         board.push(move)
     rows = []
     for (_, before), (side, letters), (_, after) in zip(plies, plies[1:], plies[2:], strict=False):
         if len(before) == len(after):
-            lead = dict.fromkeys(worth, 0)
-            for letter in letters:
-                lead[letter.upper(), levels.get(letter, 1)] += 1 if letter.isupper() else -1
+            lead = lead_in(letters)
             total = sum(worth[kind] * count for kind, count in lead.items())
             rows.append([total / game.tuning.win_scale, 1, 1 - 2 * side, *(lead[kind] for kind in values.of_roster)])
     expected = for_side(share_of_point(played.scores[-1], game.tuning.win_scale), plies[-1][0]) if plies else 0.5
-    return Material(np.array(rows[::STRIDE], np.float64), WHITE_POINTS.get(played.result, expected))
+    head_start = np.array([at_first[kind] for kind in values.of_roster], np.float64)
+    return Material(np.array(rows[::STRIDE], np.float64), head_start, WHITE_POINTS.get(played.result, expected))
 
 
 def fit_values(game: Game, games: Sequence[Material]) -> dict[Kind, Worth]:
-    """By Newton's steps. Each game counts once, and the errors allow for its positions' sharing one result."""
+    """By Newton's steps. Each game counts once, and the errors allow for its positions' sharing one result.
+
+    A value is what it costs to lose the piece. To have begun with it tells more, such as the checks that it has given,
+    so the head start has terms of its own, which are then dropped.
+    """
     present, scale = game.piece_values().of_roster, game.tuning.win_scale
     if len(games) <= len(present):
         raise InputError(f"{len(games)} games cannot measure {len(present)} values; ask for more --games")
     sizes = np.array([len(each.rows) for each in games])
-    rows, points = np.concatenate([each.rows for each in games]), np.repeat([each.points for each in games], sizes)
-    weights = np.repeat(1 / sizes, sizes)
+    head_starts = np.repeat([each.head_start for each in games], sizes, axis=0)
+    rows = np.hstack([np.concatenate([each.rows for each in games]), head_starts])
+    points, weights = np.repeat([each.points for each in games], sizes), np.repeat(1 / sizes, sizes)
     usual = np.eye(rows.shape[1])[0]
-    precision = np.diag([1, 1, 1, *[(scale / USUAL_MISTAKE) ** 2] * len(present)])
+    precision = np.diag([1, 1, 1, *[(scale / USUAL_MISTAKE) ** 2] * 2 * len(present)])
     fitted = usual.copy()
     for _ in range(STEPS):
         share = 0.5 + 0.5 * np.tanh(rows @ fitted / 2)
@@ -83,8 +95,8 @@ def fit_values(game: Game, games: Sequence[Material]) -> dict[Kind, Worth]:
     if fitted[0] <= 0:
         raise InputError("material decided too few of the games to set the values' scale; ask for more --games")
     errors = 1.96 * np.sqrt(np.diag(inverse @ (pulls.T @ pulls + precision) @ inverse))
-    unit = scale / fitted[0]
+    unit, of_pieces = scale / fitted[0], slice(3, 3 + len(present))
     return {
         kind: Worth(round(value + unit * change), round(unit * error))
-        for (kind, value), change, error in zip(present.items(), fitted[3:], errors[3:], strict=True)
+        for (kind, value), change, error in zip(present.items(), fitted[of_pieces], errors[of_pieces], strict=True)
     }

@@ -52,21 +52,21 @@ def test_the_built_in_roster_is_written_as_it_is_read(tmp_path):
     assert find_game("gryphon", path).roster == game.roster
 
 
-def test_the_intervals_hold_the_true_values():
+def test_the_intervals_hold_the_true_values_whatever_a_head_start_brings():
     game, rng = find_game("gryphon"), np.random.default_rng(1)
     present = np.array(list(game.piece_values().of_roster.values()))
     true = present + rng.integers(-150, 150, len(present))
     games = []
     for _ in range(6000):
-        lead = rng.integers(-1, 2, len(present)) * (rng.random(len(present)) < 0.2)
+        head_start, change = rng.integers(-1, 2, (2, len(present))) * (rng.random((2, len(present))) < 0.2)
+        lead = head_start + change
         pawns = rng.normal(-lead @ present, 300)
         row = [(pawns + lead @ present) / game.tuning.win_scale, 1, 1, *lead]
-        games.append(
-            Material(np.array([row] * 5), float(rng.random() < 1 / (1 + np.exp(-(pawns + lead @ true) / 250))))
-        )
+        chance = 1 / (1 + np.exp(-(pawns + lead @ true + 150 * head_start.sum()) / 250))
+        games.append(Material(np.array([row] * 5), head_start, float(rng.random() < chance)))
     values, errors = np.array(list(fit_values(game, games).values())).T
     assert np.mean(abs(values - true) <= errors) > 0.85
-    assert errors.max() < 60
+    assert errors.max() < 90
 
 
 def test_only_quiet_positions_count_and_each_side_has_its_own_levels():
@@ -83,6 +83,7 @@ def test_only_quiet_positions_count_and_each_side_has_its_own_levels():
         (("L", 3), 1),
     }
     assert material.rows[0, 0] * game.tuning.win_scale == pytest.approx(500 + 320 - 2 * 310)
+    assert material.head_start.tolist() == material.rows[0, 3:].tolist()
     assert material.points == 0
 
 
