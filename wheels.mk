@@ -86,11 +86,11 @@ test-windows: $(WINE_VENV)/installed
 	$(INSTALL_FOR_WINDOWS) --extra cluster --extra pettingzoo --extra test
 	cp tests/wheel/sitecustomize.py $(WINE_VENV)/Lib/site-packages
 	$(MINGW) -shared tests/wheel/bcryptprimitives.c -o $(WHEELS)/wine/prefix/drive_c/windows/system32/bcryptprimitives.dll
-	for part in $(SUITE_PARTS); do \
+	status=0; for part in $(SUITE_PARTS); do \
 	    env -u CI $(WINE) $(WINE_VENV)/Scripts/python.exe -P -m pytest --timeout 1800 \
-	        --numprocesses $(TEST_PROCESSES) --dist loadfile $$part || exit; \
-	    WINEPREFIX=$(CURDIR)/$(WHEELS)/wine/prefix wineserver --wait; \
-	done
+	        --numprocesses $(TEST_PROCESSES) --dist loadfile $$part || status=1; \
+	    WINEPREFIX=$(CURDIR)/$(WHEELS)/wine/prefix wineserver --kill; \
+	done; exit $$status
 
 # Windows' own pip installs the wheel. The dependencies are put there from outside, which saves minutes.
 $(WINE_VENV)/installed: $(WHEELS)/windows-$(OLDEST_PYTHON)/built

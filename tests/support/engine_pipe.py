@@ -86,7 +86,7 @@ def converse(script, *arguments):
     """All that the engine says to a script and the end of its input."""
     data = script if isinstance(script, bytes) else script.encode()
     done = subprocess.run([*ENGINE, *arguments], input=data, capture_output=True, timeout=5 * PATIENCE)
-    assert (done.returncode, done.stderr) == (0, b"")
+    assert (done.returncode, done.stderr) == (0, b""), done
     return done.stdout.decode().splitlines()
 
 

@@ -4,7 +4,9 @@ import re
 import shlex
 import sys
 import tracemalloc
+from contextlib import suppress
 
+import psutil
 import pytest
 from arena_support import UNRULY, heard, is_running, journal, match, mortal, tilefish, unruly
 from systems import WINDOWS, wrapper_script
@@ -159,14 +161,22 @@ def test_what_an_engine_is_sent(tmp_path):
 
 
 def test_idle_engines_are_capped(tmp_path):
-    log, most = tmp_path / "log", []
+    log, most, engines = tmp_path / "log", [], {}
+
+    def count_running(game):
+        """A `Process` can tell when its number has gone to another, which is soon on Windows."""
+        for number in {number for number, _ in heard(log)} - engines.keys():
+            with suppress(psutil.NoSuchProcess):
+                engines[number] = psutil.Process(number)
+        most.append(sum(engine.is_running() for engine in engines.values()))
+
     players = tuple(parse_player(unruly(number, f"log={log}")[1]) for number in range(10))
     settings = Settings(
         Board("linkit").game, players, 2, MoveLimits(nodes=1), "gauntlet", adjudication=Adjudication(max_plies=1)
     )
-    Run(settings).play(lambda game: most.append(sum(map(is_running, {process for process, _ in heard(log)}))))
+    Run(settings).play(count_running)
     assert len(most) == 18
-    assert max(most) <= 2 + pool.SPARE_ENGINES
+    assert max(most) == 2 + pool.SPARE_ENGINES
 
 
 @pytest.mark.parametrize("slash", ["", "/"])

@@ -88,11 +88,13 @@ NOTHING_TO_DECIDE = {
         "To keep the two apart",
         "The notation",
         "A roster file",
+        "There are two rosters",
+        "This is classic",
         "Chess960",
     ],
     "chess": ["Chess960"],
 }
-WHOLE_SECTIONS = ("Setup", "Sets", "Records")
+WHOLE_SECTIONS = ("Setup", "Sets", "Records", "The even roster")
 
 
 def sentences(page):
