@@ -12,6 +12,7 @@ TOOLS := $(CURDIR)/build/tools
 MINGW := x86_64-w64-mingw32-gcc
 WINE := tests/wheel/wine
 WINE_VENV := $(WHEELS)/wine/venv
+WINE_PYTEST := env -u CI $(WINE) $(WINE_VENV)/Scripts/python.exe -P -m pytest --timeout 1800
 CHECKERS := psutil pytest pytest-timeout
 SUITE_PARTS ?= tests/arena tests/cli tests/protocol '--ignore tests/arena --ignore tests/cli --ignore tests/protocol'
 CHECK_INSTALLED := -P -m pytest -q --noconftest -p no:cacheprovider tests/wheel/check_installed.py
@@ -81,14 +82,14 @@ check-windows-wheel: $(WINE_VENV)/installed
 	$(WINE) $(WINE_VENV)/Scripts/python.exe $(CHECK_INSTALLED)
 
 # The two files from tests/wheel make up for what Wine 8 lacks. Its server can begin to spin after some thousands of
-# processes, so each part of the suite has a new one.
+# processes, so each part of the suite has a new one. Now and then it cannot start a process, so a failed test runs twice.
 test-windows: $(WINE_VENV)/installed
 	$(INSTALL_FOR_WINDOWS) --extra cluster --extra pettingzoo --extra test
 	cp tests/wheel/sitecustomize.py $(WINE_VENV)/Lib/site-packages
 	$(MINGW) -shared tests/wheel/bcryptprimitives.c -o $(WHEELS)/wine/prefix/drive_c/windows/system32/bcryptprimitives.dll
 	status=0; for part in $(SUITE_PARTS); do \
-	    env -u CI $(WINE) $(WINE_VENV)/Scripts/python.exe -P -m pytest --timeout 1800 \
-	        --numprocesses $(TEST_PROCESSES) --dist loadfile $$part || status=1; \
+	    $(WINE_PYTEST) --cache-clear --numprocesses $(TEST_PROCESSES) --dist loadfile $$part \
+	        || $(WINE_PYTEST) --last-failed $$part || status=1; \
 	    WINEPREFIX=$(CURDIR)/$(WHEELS)/wine/prefix wineserver --kill; \
 	done; exit $$status
 

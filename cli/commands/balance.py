@@ -71,7 +71,8 @@ def command(game: Game, side: tuple[str, ...], best: bool, search_games: int, en
         setup_mode="engines" if has_setups else "default",
         level_openings=False,
     )
-    if not is_limited and flags["scheduler"] is None:  # a node limit gives the same games however busy the machine
+    is_timed = any(limits.tc or limits.movetime for limits in (settings.limits, players[0].limits))
+    if not is_timed and flags["scheduler"] is None:  # a node limit gives the same games however busy the machine
         flags["concurrency"] = flags["concurrency"] or usable_cores()
 
     def show(standings: Standings, as_json: bool, played: Settings) -> None:

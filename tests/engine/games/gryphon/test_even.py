@@ -3,6 +3,7 @@
 import pickle
 import shutil
 from itertools import pairwise, product
+from pathlib import Path
 
 import pytest
 
@@ -40,6 +41,12 @@ def test_each_level_keeps_every_move_and_adds_some(letter):
             yield from ((fen.split()[0], move) for move in Board(EVEN, fen).legal_moves)
 
     assert all(lower < higher for lower, higher in pairwise(set(moves(level)) for level in (1, 2, 3)))
+
+
+def test_the_rules_page_gives_its_moves():
+    page = Path(EVEN.data_file("gryphon.md")).read_text(encoding="utf-8")
+    for piece in EVEN.roster.pieces.values():
+        assert f"| {piece.name} | `{'` | `'.join(piece.moves)}` |" in page
 
 
 def test_programs_get_the_classic_roster_unless_they_ask():
