@@ -17,7 +17,7 @@ RUNS = {
     "sitrang, random setups": ["sitrang", *RANDOM_SIDES],
     "gryphon, full sets": ["gryphon", "--games", "100"],
 }
-SETS_OF_OTHER_PIECES = ["TLIGKILT:G3I2L2", "AHSWKSHA:H3W3"]  # the best sets have no Lancer and no Hornback
+SETS_OF_OTHER_PIECES = ["TLIGKILT:G3I2L2", "AHSWKSHA:H3W3"]  # for the pieces that the best sets may lack
 
 
 def balance(*arguments):
