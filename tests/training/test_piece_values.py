@@ -66,7 +66,7 @@ def test_the_intervals_hold_the_true_values_whatever_a_head_start_brings():
         games.append(Material(np.array([row] * 5), head_start, float(rng.random() < chance)))
     values, errors = np.array(list(fit_values(game, games).values())).T
     assert np.mean(abs(values - true) <= errors) > 0.85
-    assert errors.max() < 90
+    assert errors.max() < 60
 
 
 def test_only_quiet_positions_count_and_each_side_has_its_own_levels():
