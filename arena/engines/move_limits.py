@@ -49,9 +49,14 @@ class MoveLimits(NamedTuple):
     nodes: int | None = None
     depth: int | None = None
 
+    @property
+    def is_timed(self) -> bool:
+        """Whether a busy machine would change the moves."""
+        return bool(self.tc or self.movetime)
+
     def overridden_by(self, own: "MoveLimits") -> "MoveLimits":
         """A clock and a time for each move replace one another; the other limits add up."""
-        timed = own if own.tc or own.movetime else self
+        timed = own if own.is_timed else self
         return MoveLimits(timed.tc, timed.movetime, own.nodes or self.nodes, own.depth or self.depth)
 
     def __str__(self) -> str:

@@ -71,7 +71,7 @@ def command(game: Game, side: tuple[str, ...], best: bool, search_games: int, en
         setup_mode="engines" if has_setups else "default",
         level_openings=False,
     )
-    is_timed = any(limits.tc or limits.movetime for limits in (settings.limits, players[0].limits))
+    is_timed = settings.limits.is_timed or players[0].limits.is_timed
     if not is_timed and flags["scheduler"] is None:  # a node limit gives the same games however busy the machine
         flags["concurrency"] = flags["concurrency"] or usable_cores()
 
