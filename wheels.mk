@@ -82,7 +82,7 @@ check-windows-wheel: $(WINE_VENV)/installed
 	$(WINE) $(WINE_VENV)/Scripts/python.exe $(CHECK_INSTALLED)
 
 # The two files from tests/wheel make up for what Wine 8 lacks. Its server can begin to spin after some thousands of
-# processes, so each part of the suite has a new one. Now and then it cannot start a process, so a failed test runs twice.
+# processes, so each part of the suite has a new one. A failed test runs twice, since a busy machine can make it time out.
 test-windows: $(WINE_VENV)/installed
 	$(INSTALL_FOR_WINDOWS) --extra cluster --extra pettingzoo --extra test
 	cp tests/wheel/sitecustomize.py $(WINE_VENV)/Lib/site-packages
