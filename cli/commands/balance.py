@@ -35,7 +35,7 @@ ENDINGS_SHOWN = 8
 @options.game_argument
 @click.option("--side", multiple=True, metavar="SETUP", help="A setup, a faction's name, 'random' or 'chosen'.")
 @click.option("--best", is_flag=True, help="Search for each faction's best set, which its name then stands for.")
-@whole("--search-games", 1, 100_000, "With --best, a faction's games in each round of that search.", 600)
+@whole("--search-games", 1, 100_000, "With --best, a faction's games in each round of that search.", 2000)
 @click.option("--engine", default="", metavar="SPEC", help="The engine that plays every side; Tilefish unless told.")
 @whole("--games", 1, MAX_GAMES, "Games for each pairing of sides.", 100)
 @whole("--random-plies", 0, MAX_RANDOM_PLIES, "Random plies that vary the games.", USUAL_PLIES)

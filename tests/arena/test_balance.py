@@ -4,6 +4,7 @@ from arena_support import journal, tilefish
 from tilefish.arena.balance.causes import Causes
 from tilefish.arena.game_record import GameRecord
 from tilefish.engine import Board
+from tilefish.engine.core.threads import usable_cores
 
 FAST = ["--nodes", "30", "--json"]
 
@@ -29,6 +30,14 @@ def test_each_side_plays_its_setup_with_both_colours(tmp_path):
     assert found["draws"] == pytest.approx(points.count(0.5) / 6)
     assert found["plies"] == pytest.approx(sum(len(game["moves"]) for game in games) / 6)
     assert found["sides"][0]["score"] == pytest.approx((sum(points[::2]) + 3 - sum(points[1::2])) / 6)
+
+
+@pytest.mark.skipif(usable_cores() < 2, reason="needs two cores")
+@pytest.mark.parametrize(("limit", "is_parallel"), [("--nodes=30", True), ("--movetime=2", False)])
+def test_all_cores_play_unless_the_limit_is_a_time(limit, is_parallel, tmp_path):
+    assert tilefish("balance", "linkit", "--games=8", limit, "--log", tmp_path / "log").status == 0
+    engines_started = (tmp_path / "log").read_text().count("> ugi\n")
+    assert (engines_started > 2) == is_parallel
 
 
 def test_a_game_without_setups_gets_the_first_players_edge():
