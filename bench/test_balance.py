@@ -17,7 +17,7 @@ RUNS = {
     "sitrang, random setups": ["sitrang", *RANDOM_SIDES],
     "gryphon, full sets": ["gryphon", "--games", "100"],
 }
-SETS_OF_OTHER_PIECES = ["TLIGKILT:G3I2L2", "AHSWKSHA:H3W3"]  # for the pieces that the best sets may lack
+SETS_OF_EVERY_PIECE = ["TLIGKILT:G3I2T2", "EFOUKOFE:F2O2U3", "AHSWKSHA:H3W3"]
 
 
 def balance(*arguments):
@@ -62,8 +62,8 @@ def test_the_even_rosters_best_sets(best_sets, figure):
     check_pairings(best_sets, figure)
 
 
-@pytest.mark.parametrize("setup", SETS_OF_OTHER_PIECES)
-def test_the_even_rosters_other_pieces_have_a_set(setup, best_sets, figure):
+@pytest.mark.parametrize("setup", SETS_OF_EVERY_PIECE)
+def test_every_piece_of_the_even_roster_is_in_a_good_set(setup, best_sets, figure):
     runs = [balance_in_even("--side", setup, "--side", best["setup"], "--games", "134") for best in best_sets["sides"]]
     score = mean(found["sides"][0]["score"] for found in runs)
     figure(f"even: {setup} against the best sets", f"{score:.1%}", target="at least 45%", met=score >= 0.45)
