@@ -33,9 +33,10 @@ def test_each_side_plays_its_setup_with_both_colours(tmp_path):
 
 
 @pytest.mark.skipif(usable_cores() < 2, reason="needs two cores")
-@pytest.mark.parametrize(("limit", "is_parallel"), [("--nodes=30", True), ("--movetime=2", False)])
+@pytest.mark.parametrize(("limit", "is_parallel"), [("--nodes=10000", True), ("--movetime=2", False)])
 def test_all_cores_play_unless_the_limit_is_a_time(limit, is_parallel, tmp_path):
-    assert tilefish("balance", "linkit", "--games=8", limit, "--log", tmp_path / "log").status == 0
+    flags = ["--games=6", limit, "--time-margin=10000", "--log", tmp_path / "log"]
+    assert tilefish("balance", "linkit", flags).status == 0
     engines_started = (tmp_path / "log").read_text().count("> ugi\n")
     assert (engines_started > 2) == is_parallel
 
