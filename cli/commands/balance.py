@@ -63,16 +63,15 @@ def command(game: Game, side: tuple[str, ...], best: bool, search_games: int, en
         players = side_players(game, player, side or list(found), has_setups, {**known, **found})
     else:
         options.refuse_given("goes with --best", "search_games")
-    is_limited = any(settings.limits) or any(players[0].limits)
+    given_limits = settings.limits.overridden_by(players[0].limits)
     settings = replace(
         settings,
         players=tuple(players),
-        limits=settings.limits if is_limited else MoveLimits(nodes=DEFAULT_NODES),
+        limits=settings.limits if any(given_limits) else MoveLimits(nodes=DEFAULT_NODES),
         setup_mode="engines" if has_setups else "default",
         level_openings=False,
     )
-    is_timed = settings.limits.is_timed or players[0].limits.is_timed
-    if not is_timed and flags["scheduler"] is None:  # a node limit gives the same games however busy the machine
+    if not given_limits.is_timed and flags["scheduler"] is None:  # a busy machine then plays the same games
         flags["concurrency"] = flags["concurrency"] or usable_cores()
 
     def show(standings: Standings, as_json: bool, played: Settings) -> None:
