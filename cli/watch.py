@@ -37,7 +37,8 @@ def watched(game: Game, flags: Flags) -> Iterator[Flags]:
         click.echo(f"The run is at {address}", err=True)
         has_ended = threading.Event()
         stack.callback(has_ended.set)
-        threading.Thread(target=_open_once_begun, args=(address, folder, _begun_at(folder), has_ended)).start()
+        opening = (address, folder, _begun_at(folder), has_ended)
+        threading.Thread(target=_open_once_begun, args=opening, daemon=True).start()
         yield flags | {"out": folder}
 
 

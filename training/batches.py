@@ -2,11 +2,12 @@
 
 import pickle
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from concurrent.futures import Executor, Future
 from contextlib import closing
 from itertools import islice
 from typing import Any, NamedTuple
 
+from tilefish.arena.play.waiting import first_done, submit
 from tilefish.engine.errors import InputError, RunError
 from tilefish.engine.game import Game, Warn
 from tilefish.engine.network.eval_file import EvalFile
@@ -39,10 +40,10 @@ def play_batches(pool: Executor, threads: Callable[[], int], orders: Mapping[int
     under_way: dict[Future[bytes], int] = {}
     while True:
         for number, order in islice(waiting, max(BATCHES_PER_THREAD * max(threads(), 1) - len(under_way), 0)):
-            under_way[pool.submit(pickle.loads, pickle.dumps(order))] = number
+            under_way[submit(pool, pickle.loads, pickle.dumps(order))] = number
         if not under_way:
             return
-        for future in wait(under_way, POLL_SECONDS, FIRST_COMPLETED).done:
+        for future in first_done(under_way, POLL_SECONDS):
             yield under_way.pop(future), future.result()
 
 

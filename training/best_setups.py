@@ -6,6 +6,7 @@ from concurrent.futures import Executor
 from functools import partial
 from random import Random
 
+from tilefish.arena.play.waiting import map_interruptibly
 from tilefish.engine.board import Board
 from tilefish.engine.game import Game
 from tilefish.engine.network.eval_file import EvalFile
@@ -37,7 +38,7 @@ def best_setups(
         for name, setups in left.items():
             if len(setups) > 1:
                 opponents = field[: max(games // (2 * len(setups)), 1)]
-                scores = pool.map(partial(points_against, game, opponents, rng.random()), setups)
+                scores = map_interruptibly(pool, partial(points_against, game, opponents, rng.random()), setups)
                 points.update(dict(zip(setups, scores, strict=True)))
                 left[name] = sorted(setups, key=lambda setup: -points[setup])[: (len(setups) + 1) // 2]
         on_round(number + 1)

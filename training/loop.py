@@ -10,6 +10,7 @@ from typing import NamedTuple, cast
 
 from tilefish.arena.engines.move_limits import MoveLimits
 from tilefish.arena.engines.players import Player
+from tilefish.arena.play.waiting import map_interruptibly
 from tilefish.arena.run import Run
 from tilefish.arena.settings import Settings
 from tilefish.engine.errors import InputError
@@ -128,7 +129,7 @@ def _samples(
 
 def _in_turns(pool: Executor, read: Callable[[Path], Samples], paths: list[Path], step: int) -> Iterator[Samples]:
     for first in range(0, len(paths), step):
-        yield from pool.map(read, paths[first : first + step])
+        yield from map_interruptibly(pool, read, paths[first : first + step])
 
 
 def _fit_evaluation(plan: TrainingPlan, store: SampleStore, report: OnProgress) -> tuple[Network, int, float, float]:

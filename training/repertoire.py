@@ -11,6 +11,7 @@ from statistics import fmean
 import numpy as np
 from numpy.typing import NDArray
 
+from tilefish.arena.play.waiting import map_interruptibly, result_of, submit
 from tilefish.engine.board import Board
 from tilefish.engine.game import Game
 from tilefish.engine.network.eval_file import EvalFile
@@ -41,11 +42,11 @@ def grow_repertoire(game: Game, pool: Executor, games: int, nodes: int, seed: in
         known = len(setups)
         setups = list(dict.fromkeys([*setups, *(min(each, game.mirror_setup(each)) for each in newcomers)]))
         rows = [
-            pool.submit(scores_against, game, setup, setups[:place] * PAIRS_OF_GAMES, nodes, rng.random())
+            submit(pool, scores_against, game, setup, setups[:place] * PAIRS_OF_GAMES, nodes, rng.random())
             for place, setup in islice(enumerate(setups), known, None)
         ]
         for place, row in enumerate(rows, known):
-            scores = row.result()
+            scores = result_of(row)
             for first, other in enumerate(setups[:place]):
                 leads[setups[place], other] = fmean(scores[first::place]) - 0.5
                 leads[other, setups[place]] = -leads[setups[place], other]
@@ -58,7 +59,7 @@ def grow_repertoire(game: Game, pool: Executor, games: int, nodes: int, seed: in
         if played >= games:
             return
         setups = [setup for setup, _ in shares.most_common(MOST_SETUPS - REPLIES_A_ROUND)]
-        newcomers = list(pool.map(partial(evolved_reply, game, mix), [rng.random() for _ in range(REPLIES_A_ROUND)]))
+        newcomers = _evolved_replies(game, mix, pool, REPLIES_A_ROUND, rng)
 
 
 def equilibrium(leads: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -74,15 +75,19 @@ def equilibrium(leads: NDArray[np.float64]) -> NDArray[np.float64]:
 def best_reply(game: Game, mix: Mix, pool: Executor, nodes: int, effort: int, seed: int) -> str:
     """With so many times the trials that the repertoire gave a reply, and games to choose among the evolutions."""
     rng = Random(seed)
-    left = list(dict.fromkeys(pool.map(partial(evolved_reply, game, mix), [rng.random() for _ in range(effort)])))
+    left = list(dict.fromkeys(_evolved_replies(game, mix, pool, effort, rng)))
     points: dict[str, float] = dict.fromkeys(left, 0)
     while len(left) > 1:
         opponents = drawn(mix, FINAL_PAIRS * effort // len(left), rng)
-        rows = [pool.submit(scores_against, game, setup, opponents, nodes, rng.random()) for setup in left]
+        rows = [submit(pool, scores_against, game, setup, opponents, nodes, rng.random()) for setup in left]
         for setup, row in zip(left, rows, strict=True):
-            points[setup] += sum(row.result())
+            points[setup] += sum(result_of(row))
         left = sorted(left, key=points.__getitem__)[len(left) // 2 :]
     return left[0]
+
+
+def _evolved_replies(game: Game, mix: Mix, pool: Executor, count: int, rng: Random) -> list[str]:
+    return list(map_interruptibly(pool, partial(evolved_reply, game, mix), [rng.random() for _ in range(count)]))
 
 
 def evolved_reply(game: Game, mix: Mix, seed: float) -> str:

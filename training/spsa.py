@@ -6,6 +6,7 @@ from concurrent.futures import Executor, Future
 from random import Random
 
 from tilefish.arena.outcomes import pair_of
+from tilefish.arena.play.waiting import result_of, submit
 from tilefish.arena.statistics.spsa import Parameter, Spsa
 from tilefish.engine.board import Board
 from tilefish.engine.game import Game
@@ -35,8 +36,8 @@ def tune_search(
     for pair in range(spsa.pairs):
         while pair + len(under_way) < spsa.pairs and (trial := spsa.trial(pair + len(under_way))):
             players = [_tuning(game, parameters, values) for values in trial]
-            under_way.append(pool.submit(play_pair, game, players, nodes, rng.random(), algorithm))
-        spsa.add(pair, under_way.popleft().result())
+            under_way.append(submit(pool, play_pair, game, players, nodes, rng.random(), algorithm))
+        spsa.add(pair, result_of(under_way.popleft()))
         yield min(2 * spsa.counted, games), _tuning(game, parameters, spsa.values.values())
 
 

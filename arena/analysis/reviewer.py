@@ -9,7 +9,7 @@ from tilefish.arena.analysis.mistakes import Mistake, find_mistakes
 from tilefish.arena.engines.move_limits import MoveLimits
 from tilefish.arena.engines.players import Player, named_apart
 from tilefish.arena.engines.pool import Pool
-from tilefish.arena.engines.waiting import map_interruptibly
+from tilefish.arena.play.waiting import map_interruptibly
 from tilefish.arena.records.played_games import PlayedGame
 from tilefish.engine.board import Board
 from tilefish.engine.errors import InputError, RunError, quoted

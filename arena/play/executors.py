@@ -10,10 +10,10 @@ from typing import Protocol
 
 from tilefish.arena.engines.affinity import CoreShares
 from tilefish.arena.engines.pool import Pool
-from tilefish.arena.engines.waiting import map_interruptibly
 from tilefish.arena.game_record import GameInPlay, GameRecord
 from tilefish.arena.play.referee import Referee, play_game
 from tilefish.arena.play.schedule import ScheduledGame
+from tilefish.arena.play.waiting import map_interruptibly
 from tilefish.arena.settings import Settings
 from tilefish.engine.game import Warn
 

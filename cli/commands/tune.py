@@ -11,6 +11,7 @@ import numpy as np
 from click.core import ParameterSource
 
 from tilefish.arena.flags import MAX_GAMES
+from tilefish.arena.play.waiting import map_interruptibly
 from tilefish.arena.tuning.options import read_range
 from tilefish.cli import options
 from tilefish.cli.columns import columns
@@ -120,7 +121,7 @@ def _measured_roster(game: Game, found: dict[Kind, Worth], games: int, nodes: in
 def _play(pool: Executor, progress: Progress, play: Callable[[int, str], Any], games: int, seed: int) -> list[Any]:
     """What `play` gives for each batch's size and seed."""
     sizes, parts = batch_sizes(games), []
-    for part in pool.map(play, sizes, (f"{seed} {number}" for number in range(len(sizes)))):
+    for part in map_interruptibly(pool, play, sizes, (f"{seed} {number}" for number in range(len(sizes)))):
         parts.append(part)
         progress.update(sum(sizes[: len(parts)]))
     return parts

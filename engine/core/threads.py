@@ -49,19 +49,21 @@ def interruptibly(work: Callable[[], T], stop: Callable[[], None]) -> T:
     """The result of `work`. Ctrl-C calls `stop` and is raised once the work has ended."""
     if threading.current_thread() is not threading.main_thread():
         return work()
-    finished = threading.Event()
+    # Not an `Event`, which Ctrl-C can leave locked, so that the worker would never end.
+    running = threading.Lock()
+    running.acquire()
 
     def work_and_tell() -> T:
         try:
             return work()
         finally:
-            finished.set()
+            running.release()
 
     worker = None
     try:
         worker = Worker(work_and_tell)
         # A signal may be delivered to another thread, which would not end an endless wait here.
-        while not finished.wait(WAKING_SECONDS):
+        while not running.acquire(timeout=WAKING_SECONDS):
             pass
     except BaseException:
         stop()

@@ -5,10 +5,12 @@ import json
 import os
 import shlex
 import signal
+import subprocess
 import sys
 import threading
 import time
 
+import ctrl_c_anywhere
 import psutil
 import pytest
 from arena_support import UNRULY, heard, journal, match, started, tilefish, unruly, wait_for
@@ -175,3 +177,10 @@ def test_a_run_that_is_disturbed_at_random_loses_no_game_by_it(tmp_path):
     summary, done = disturbed_run(tmp_path, ["linkit", "--tc=0.5+0.02", "--max-plies=10", "--concurrency=2"], 4, seed=1)
     assert summary["terminations"].keys() <= {"rules", "adjudication"}
     assert done.keys() == {"freeze", "end"}
+
+
+@pytest.mark.parametrize("wait", ["for_a_thread", "for_an_executor"])
+def test_ctrl_c_ends_a_wait_wherever_it_falls(wait):
+    ended = subprocess.run([sys.executable, ctrl_c_anywhere.__file__, wait], capture_output=True, text=True)
+    assert ended.returncode == 0, ended.stderr
+    assert int(ended.stdout) > 20
