@@ -17,10 +17,10 @@ LEAST_STEPS = 2500  # batches are as large as leaves so many
 LEARNING_RATE = 0.0025
 WARM_UP = 0.03
 # Weights decay at these numbers over the samples'. A row's own thus keep only what its factors cannot explain.
-OWN_DECAY, FACTOR_DECAY = 10_000_000, 2_500_000
+OWN_DECAY, FACTOR_DECAY = 40_000_000, 6_000_000
 MOST_OWN_DECAY, MOST_FACTOR_DECAY = 20.0, 4.0
 # All of a game's targets share its luck, which a network would learn by heart; a position's own score does not.
-OWN_SCORE_WEIGHT = 0.4
+OWN_SCORE_WEIGHT = 0.75
 # A share of the point cannot tell a great lead from a greater one, so scores are compared on a wider scale too.
 WIDE_SCALE, WIDE_WEIGHT = 4, 0.25
 

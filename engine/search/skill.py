@@ -8,7 +8,7 @@ NODES_AT_LEVEL_0 = 40
 GROWTH_PER_LEVEL = 1.55
 OVERLOOKED_AT_LEVEL_0 = 0.85
 # In chess, these levels are a match for Stockfish at these values of its UCI_Elo.
-LEVELS_BY_ELO = {1350: 3.45, 1800: 5.75, 2200: 16.5}
+LEVELS_BY_ELO = {1350: 3.45, 1800: 5.2, 2200: 15}
 
 
 def level_of(elo: int) -> float:

@@ -42,7 +42,7 @@ class Chess(ChessFamily):
     usual_plies = 120
     bench_opening = "e2e3 e7e6 b1c3 d7d5 f1e2 b8c6 d2d4 f8e7 c1d2 g8f6 g1f3 c8d7 e1g1 e8g8 a2a3 f6e4 f3e5 e4c3"
     tuning = Tuning(win_scale=170, aspiration=18, futility=75)
-    wdl = WdlModel(0.47, -0.44, 0.92, -0.46, -1.86, 0.51, 0.52)
+    wdl = WdlModel(0.5, -0.34, 0.84, -0.34, -1.73, 0.59, 0.46)
     weights = CHESS
     roster = NO_FACTIONS
     extra_wins = False
