@@ -10,6 +10,7 @@ import pytest
 from matches import score_in_words
 from side_by_side import start
 
+from tilefish.arena.play.waiting import map_interruptibly
 from tilefish.engine.games import find_game
 from tilefish.engine.search.setups import drawn
 from tilefish.training.processes import process_pool
@@ -37,6 +38,7 @@ def test_a_studied_reply_gains_little(name, build, builds, size, figure):
     with process_pool(2) as pool:
         reply = best_reply(game, seen, pool, nodes=500, effort=size(10, 1), seed=2026)
         parts = [drawn(seen, games // 8, Random(part)) for part in range(4)]
-        score = fmean(chain(*pool.map(partial(scores_against, game, reply), parts, [NODES] * 4, range(4))))
+        rows = map_interruptibly(pool, partial(scores_against, game, reply), parts, [NODES] * 4, range(4))
+        score = fmean(chain(*rows))
     work, target = f"a reply to {build} setups, {name}", "60% at most" if build == "ours" else ""
     figure(work, score_in_words(score, games), target=target, met=score <= 0.6 or not target)

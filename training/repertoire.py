@@ -11,7 +11,7 @@ from statistics import fmean
 import numpy as np
 from numpy.typing import NDArray
 
-from tilefish.arena.play.waiting import map_interruptibly, result_of, submit
+from tilefish.arena.play.waiting import map_interruptibly
 from tilefish.engine.board import Board
 from tilefish.engine.game import Game
 from tilefish.engine.network.eval_file import EvalFile
@@ -41,12 +41,8 @@ def grow_repertoire(game: Game, pool: Executor, games: int, nodes: int, seed: in
     while True:
         known = len(setups)
         setups = list(dict.fromkeys([*setups, *(min(each, game.mirror_setup(each)) for each in newcomers)]))
-        rows = [
-            submit(pool, scores_against, game, setup, setups[:place] * PAIRS_OF_GAMES, nodes, rng.random())
-            for place, setup in islice(enumerate(setups), known, None)
-        ]
-        for place, row in enumerate(rows, known):
-            scores = result_of(row)
+        opponents = [setups[:place] * PAIRS_OF_GAMES for place in range(known, len(setups))]
+        for place, scores in enumerate(_rows_of_scores(game, pool, setups[known:], opponents, nodes, rng), known):
             for first, other in enumerate(setups[:place]):
                 leads[setups[place], other] = fmean(scores[first::place]) - 0.5
                 leads[other, setups[place]] = -leads[setups[place], other]
@@ -79,11 +75,19 @@ def best_reply(game: Game, mix: Mix, pool: Executor, nodes: int, effort: int, se
     points: dict[str, float] = dict.fromkeys(left, 0)
     while len(left) > 1:
         opponents = drawn(mix, FINAL_PAIRS * effort // len(left), rng)
-        rows = [submit(pool, scores_against, game, setup, opponents, nodes, rng.random()) for setup in left]
-        for setup, row in zip(left, rows, strict=True):
-            points[setup] += sum(result_of(row))
+        rows = _rows_of_scores(game, pool, left, [opponents] * len(left), nodes, rng)
+        for setup, scores in zip(left, rows, strict=True):
+            points[setup] += sum(scores)
         left = sorted(left, key=points.__getitem__)[len(left) // 2 :]
     return left[0]
+
+
+def _rows_of_scores(
+    game: Game, pool: Executor, setups: list[str], opponents: list[list[str]], nodes: int, rng: Random
+) -> Iterator[list[float]]:
+    """For each setup, against its own list of opponents."""
+    seeds = [rng.random() for _ in setups]
+    return map_interruptibly(pool, partial(scores_against, game), setups, opponents, [nodes] * len(setups), seeds)
 
 
 def _evolved_replies(game: Game, mix: Mix, pool: Executor, count: int, rng: Random) -> list[str]:
