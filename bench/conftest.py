@@ -174,7 +174,7 @@ def was_all_tried(config, reports):
 
 def write_pages(config, is_complete):
     """Only a run that tried every figure of a page replaces it, so that a page never comes from two machines."""
-    given = pages.Given(*map(config.getoption, ("release", "fastchess", "engine", "perft_program")))
+    given = pages.Given(*map(config.getoption, ("release", "fastchess", "engine", "perft_program", "long")))
     facts = CELLS, machine.hardware(), machine.software(PEERS.values()), given
     notes = []
     for blocks in (pages.performance_blocks, pages.strength_blocks, pages.mcts_blocks, pages.python_blocks):

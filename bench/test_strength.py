@@ -16,7 +16,7 @@ RELEASE_TARGETS = {"iro": 0.65, "linkit": 0.65, "sitrang": 0.62, "gryphon": 0.75
 
 @pytest.fixture(params=[20, pytest.param(200, marks=pytest.mark.long)])
 def against(request, match, size):
-    """The longer time confirms the shorter, in a quarter of the games. Only the shorter is in the manual."""
+    """The longer time confirms the shorter, in a quarter of the games."""
     milliseconds, games = request.param, request.config.getoption("match_games")
     games = games or (400 if request.config.getoption("long") else 100)
     games = size(games if milliseconds == 20 else max(games // 8 * 2, 2), 2)
@@ -24,11 +24,10 @@ def against(request, match, size):
     def play(game, name, command, protocol, target, words="", share=1, book=None, search="alphabeta"):
         rival = outsider(command, protocol, f"movetime={milliseconds} {words}")
         settings = {"setup_mode": "default", "book": book(games // 2)} if book else {}
-        work, ours = (
-            f"{search} against {name}, {share * milliseconds:g} ms to {milliseconds}",
-            f"option.Search={search} movetime={share * milliseconds:g}",
-        )
-        match(work, game, ours, rival, games, target, milliseconds == 20 and share == 1 and name, **settings)
+        ours = f"option.Search={search} movetime={share * milliseconds:g}"
+        times = f"{milliseconds} ms" if share == 1 else f"{share * milliseconds:g} ms to {milliseconds}"
+        column = name if times == "20 ms" else f"{name}, {times}"
+        match(f"{search} against {name}, {times}", game, ours, rival, games, target, column, **settings)
 
     return play
 

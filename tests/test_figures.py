@@ -92,6 +92,19 @@ def test_the_strength_page_needs_its_own_figures_alone(tmp_path):
     assert pages.is_whole(pages.strength_blocks(cells, "", "", pages.Given()))
 
 
+def test_a_long_run_owes_the_strength_page_its_long_matches():
+    def cells_of(columns):
+        return numbered([(game, column) for column, games in columns.items() for game in games])
+
+    given, short = EVERY_PEER._replace(long=True), pages.MATCHES | pages.SEARCH
+    assert not pages.is_whole(pages.strength_blocks(cells_of(short), "", "", given))
+    cells = cells_of(short | pages.LONG_MATCHES)
+    files = pages.strength_blocks(cells, "", "", given)
+    assert pages.is_whole(files)
+    shown = figures(files["docs/strength.md"]["long matches"] + "\n")
+    assert shown["chess", "Ethereal, 200 ms"] == cells["chess", "Ethereal, 200 ms"].text
+
+
 def test_a_benchmark_that_broke_off_is_shown_and_holds_no_other_back():
     cells = whole_run()
     del cells["chess", "bulk perft, start"]

@@ -34,6 +34,7 @@ SEARCH = {
     "MCTS, two threads": GAMES,
 }
 MATCHES = {"the release": GAMES, "Ethereal": ("chess",), "Stockfish": ("chess",), "Fairy-Stockfish": ("gryphon",)}
+LONG_MATCHES = {f"{rival}, 200 ms": games for rival, games in MATCHES.items()} | {"the release, 2 ms to 20": GAMES}
 MCTS_MATCHES = {"the release's MCTS": GAMES, "the release's alpha-beta": OWN_GAMES, "today's alpha-beta": GAMES}
 MANAGER = {"manager": GAMES}
 RELEASE = dict.fromkeys(["plain, start", "plain, middle games", "tuned", "start-up", "a call"], GAMES)
@@ -59,12 +60,13 @@ COSTS = [
 
 
 class Given(NamedTuple):
-    """The optional peers."""
+    """The optional peers, and whether the long benchmarks ran."""
 
     release: Path | None = None
     fastchess: Path | None = None
     engines: Sequence[Outsider] = ()
     perft_programs: Sequence[Outsider] = ()
+    long: bool = False
 
 
 class Cell(NamedTuple):
@@ -129,10 +131,11 @@ def performance_blocks(cells, machine, versions, given, gap=ABSENT):
 
 def strength_blocks(cells, machine, versions, given, gap=ABSENT):
     """Likewise."""
-    matches = {column: games for column, games in MATCHES.items() if given.release or column != "the release"}
+    matches, long_matches = _playable(MATCHES, given), _playable(LONG_MATCHES, given)
     page = {
         "machine": f"{machine}\n{versions}",
         "matches": table_of_games(cells, matches, gap),
+        "long matches": table_of_games(cells, long_matches, gap) if given.long else _without("`--long`"),
         "search": table_of_games(cells, SEARCH, gap),
     }
     return {
@@ -143,14 +146,17 @@ def strength_blocks(cells, machine, versions, given, gap=ABSENT):
 
 def mcts_blocks(cells, machine, versions, given, gap=ABSENT):
     """Likewise."""
-    columns = {column: games for column, games in MCTS_MATCHES.items() if given.release or "release" not in column}
-    return {"docs/mcts.md": {"machine": machine, "matches": table_of_games(cells, columns, gap)}}
+    return {"docs/mcts.md": {"machine": machine, "matches": table_of_games(cells, _playable(MCTS_MATCHES, given), gap)}}
 
 
 def python_blocks(cells, machine, versions, given, gap=ABSENT):
     """Likewise."""
     columns = PYTHON if given.release else PYTHON | {"`Board`": ("chess",)}
     return {"docs/learning.md": {"machine": machine, "python": table_of_games(cells, columns, gap)}}
+
+
+def _playable(columns, given):
+    return {rival: games for rival, games in columns.items() if given.release or "release" not in rival}
 
 
 def _paragraphs(*texts):
