@@ -51,7 +51,7 @@ def test_spsa_follows_the_winner(monkeypatch):
 def test_a_sound_search_beats_one_that_prunes_everything():
     game = find_game("chess")
     reckless = game.tuning._replace(futility=1, late_moves=1, quiescence_plies=0)
-    assert sum(spsa.play_pair(game, [game.tuning, reckless], 500, seed) for seed in range(6)) >= 3
+    assert sum(spsa.play_pair(game, [game.tuning, reckless], 500, seed) for seed in range(30)) >= 15
 
 
 def test_tuning_one_search_leaves_the_other_s_parameters_alone(monkeypatch):
