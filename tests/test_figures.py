@@ -30,16 +30,19 @@ def figures(page):
 
 def whole_run():
     """With the standing peers alone."""
-    columns = pages.PERFT | pages.MANAGER
-    keys = [(game, column) for column, games in columns.items() for game in games]
+    keys = keys_of(pages.PERFT | pages.MANAGER)
     return numbered(keys + [(work, "result") for work in pages.COSTS + pages.WATCHERS])
 
 
 def optional_figures():
-    keys = [(game, column) for column, games in (pages.RELEASE | pages.DEEP).items() for game in games]
+    keys = keys_of(pages.RELEASE | pages.DEEP)
     keys += [(each, column) for each in (COUNTER, ENGINE) for column in pages.OUTSIDE_PERFT]
     keys += [(ENGINE, column) for column in pages.OUTSIDE_SEARCH]
     return numbered(keys + [(work, "result") for work in pages.MANAGERS])
+
+
+def keys_of(columns):
+    return [(game, column) for column, games in columns.items() for game in games]
 
 
 def numbered(keys):
@@ -81,7 +84,7 @@ def test_a_run_is_whole_with_every_figure_of_the_peers_that_it_was_given():
 
 
 def test_the_strength_page_needs_its_own_figures_alone(tmp_path):
-    cells = numbered([(game, column) for column, games in (pages.MATCHES | pages.SEARCH).items() for game in games])
+    cells = numbered(keys_of(pages.MATCHES | pages.SEARCH))
     files = pages.strength_blocks(cells, "", "", EVERY_PEER)
     assert pages.is_whole(files)
     pages.write(files, tmp_path)
@@ -93,12 +96,9 @@ def test_the_strength_page_needs_its_own_figures_alone(tmp_path):
 
 
 def test_a_long_run_owes_the_strength_page_its_long_matches():
-    def cells_of(columns):
-        return numbered([(game, column) for column, games in columns.items() for game in games])
-
     given, short = EVERY_PEER._replace(long=True), pages.MATCHES | pages.SEARCH
-    assert not pages.is_whole(pages.strength_blocks(cells_of(short), "", "", given))
-    cells = cells_of(short | pages.LONG_MATCHES)
+    assert not pages.is_whole(pages.strength_blocks(numbered(keys_of(short)), "", "", given))
+    cells = numbered(keys_of(short | pages.LONG_MATCHES))
     files = pages.strength_blocks(cells, "", "", given)
     assert pages.is_whole(files)
     shown = figures(files["docs/strength.md"]["long matches"] + "\n")
